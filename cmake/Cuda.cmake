@@ -1,0 +1,25 @@
+# Turns the CUDA back end on wherever nvcc is, for the GPUs present or else for common ones.
+
+include(CheckLanguage)
+check_language(CUDA)
+if(CMAKE_CUDA_COMPILER)
+  option(GALE_CUDA "Build the CUDA back end" ON)
+else()
+  set(GALE_CUDA OFF)
+  message(STATUS "No nvcc: building the host back end alone")
+endif()
+
+if(GALE_CUDA)
+  if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
+    execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
+                    OUTPUT_VARIABLE _found ERROR_QUIET)
+    string(REGEX MATCHALL "(^|\n)[0-9]+\\.[0-9]" _found "${_found}")
+    list(TRANSFORM _found REPLACE "[.\n]" "")
+    list(REMOVE_DUPLICATES _found)
+    if(NOT _found)
+      set(_found 80-real 90)
+    endif()
+    set(CMAKE_CUDA_ARCHITECTURES "${_found}" CACHE STRING "The GPUs to compile for")
+  endif()
+  enable_language(CUDA)
+endif()

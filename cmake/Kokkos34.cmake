@@ -1,0 +1,53 @@
+# Kokkos 3.4.01, the newest that a stable Debian carries, and the edits that it needs for CUDA 13.
+
+function(gale_edit file old new)
+  file(READ "${file}" text)
+  string(REPLACE "${old}" "${new}" text "${text}")
+  file(WRITE "${file}" "${text}")
+endfunction()
+
+function(gale_provide_kokkos34 home_variable source_variable)
+  set(home "${GALE_CACHE}/kokkos-3.4.01")
+  set(source "${home}/edited")
+  if(NOT EXISTS "${source}")
+    if(NOT GALE_DISTRIBUTION STREQUAL "debian")
+      message(FATAL_ERROR "${GALE_LAMMPS_SOURCE} has no lib/kokkos. Name an installed Kokkos "
+                          "with GALE_KOKKOS_HOST_ROOT and GALE_KOKKOS_CUDA_ROOT.")
+    endif()
+    set(raw "${home}/source")
+    file(REMOVE_RECURSE "${raw}")
+    gale_fetch(trilinos=13.2.0-6 trilinos_13.2.0.orig.tar.gz
+               0ddb47784ba7b8a6b9a07a4822b33be508feb4ccd54301b2a5d10c9e54524b90
+               "*/packages/kokkos" "${raw}")
+    # It builds for one architecture and knows none after sm_86; nvcc has dropped its default.
+    gale_edit("${raw}/bin/nvcc_wrapper" "[ \"$arch_set\" -eq 0 ]" "true")
+    gale_edit("${raw}/bin/nvcc_wrapper" "\"sm_35\"" "\"sm_80\"")
+    gale_edit("${raw}/cmake/kokkos_arch.cmake" "CHECK_CUDA_ARCH(AMPERE80  sm_80)"
+              "SET(KOKKOS_CUDA_ARCH_FLAG sm_80)\nSET(CUDA_ARCH_ALREADY_SPECIFIED AMPERE80)")
+    # It refuses a GPU of a later generation, although the driver compiles the PTX for it.
+    set(cuda "${raw}/core/src/Cuda")
+    gale_edit("${cuda}/Kokkos_Cuda_Instance.cpp"
+              "compiled_major != cudaProp.major || compiled_minor > cudaProp.minor"
+              "compiled_major > cudaProp.major")
+    # Its half-precision type clashes with CUDA's, and GALE uses neither.
+    gale_edit("${cuda}/Kokkos_Cuda_Half.hpp" "#ifdef KOKKOS_ENABLE_CUDA" "#if 0")
+    # This call has another signature in CUDA 13, and serves only managed memory, which GALE avoids.
+    gale_edit("${cuda}/Kokkos_CudaSpace.cpp" "cudaMemPrefetchAsync(ptr, bytes, space.cuda_device(),"
+              "cudaStreamQuery(")
+    file(RENAME "${raw}" "${source}")
+  endif()
+  set(${home_variable} "${home}" PARENT_SCOPE)
+  set(${source_variable} "${source}" PARENT_SCOPE)
+endfunction()
+
+function(gale_kokkos34_cuda_options result)
+  set(flags "-w")
+  foreach(architecture IN LISTS CMAKE_CUDA_ARCHITECTURES)
+    string(REGEX MATCH "[0-9]+" n "${architecture}")
+    string(APPEND flags " -gencode arch=compute_${n},code=sm_${n}")
+    if(NOT architecture MATCHES "-real")
+      string(APPEND flags " -gencode arch=compute_${n},code=compute_${n}")
+    endif()
+  endforeach()
+  set(${result} -DKokkos_ARCH_AMPERE80=ON "-DCMAKE_CXX_FLAGS=${flags}" PARENT_SCOPE)
+endfunction()
