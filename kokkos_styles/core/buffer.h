@@ -1,0 +1,126 @@
+// Arrays on the device or in pinned host memory, and the handles that kernels hold on them.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "core/kokkos.h"
+#include "core/runtime.h"
+#include "interface/vec3.h"
+
+namespace gale {
+
+// A bare pointer, unless Kokkos checks bounds. Unlike a View it costs nothing to copy into each of
+// the thousands of launches a second.
+template <class T>
+class Span {
+ public:
+  Span() = default;
+#ifdef KOKKOS_ENABLE_DEBUG_BOUNDS_CHECK
+  Span(T *data, std::size_t size) : data_(data), size_(size) {}
+  GALE_INLINE T &operator[](std::int64_t i) const {
+    if (i < 0 || static_cast<std::size_t>(i) >= size_) Kokkos::abort("GALE: index out of bounds");
+    return data_[i];
+  }
+#else
+  Span(T *data, std::size_t /*size*/) : data_(data) {}
+  GALE_INLINE T &operator[](std::int64_t i) const { return data_[i]; }
+#endif
+  GALE_INLINE explicit operator bool() const { return data_ != nullptr; }
+
+ private:
+  T *data_ = nullptr;
+#ifdef KOKKOS_ENABLE_DEBUG_BOUNDS_CHECK
+  std::size_t size_ = 0;
+#endif
+};
+
+template <class T, runtime::Memory where = runtime::Memory::device>
+class Buffer {
+ public:
+  explicit Buffer(const char *label) : label_(label) {}
+  Buffer(Buffer &&other) noexcept : label_(other.label_) { swap(other); }
+  Buffer(const Buffer &) = delete;
+  Buffer &operator=(const Buffer &) = delete;
+  Buffer &operator=(Buffer &&) = delete;
+  ~Buffer() { release(); }
+
+  // Growing loses the contents. It takes a little extra, so that drifting sizes settle.
+  void resize(std::size_t size) {
+    if (size > capacity_) {
+      release();
+      const std::size_t capacity = size + size / 16;
+      data_ = static_cast<T *>(runtime::allocate(where, label_, capacity * sizeof(T)));
+      capacity_ = capacity;
+    }
+    size_ = size;
+  }
+
+  void zeroed(std::size_t size) {
+    resize(size);
+    runtime::zero(data_, size * sizeof(T));
+  }
+
+  // A null source leaves the buffer empty.
+  void upload(const T *source, std::size_t size) {
+    resize(source == nullptr ? 0 : size);
+    runtime::copy(data_, source, size_ * sizeof(T));
+  }
+  void upload(const std::vector<T> &source) { upload(source.data(), source.size()); }
+
+  // The destination is valid after runtime::wait().
+  void download(T *destination) const { runtime::copy(destination, data_, size_ * sizeof(T)); }
+
+  std::vector<T> to_vector() const {
+    std::vector<T> result(size_);
+    download(result.data());
+    runtime::wait();
+    return result;
+  }
+
+  void swap(Buffer &other) noexcept {
+    std::swap(data_, other.data_);
+    std::swap(size_, other.size_);
+    std::swap(capacity_, other.capacity_);
+  }
+
+  std::size_t size() const { return size_; }
+  std::size_t capacity() const { return capacity_; }
+  T *data() const { return size_ > 0 ? data_ : nullptr; }
+  Span<T> span() const { return {data(), size_}; }
+  Span<const T> view() const { return {data(), size_}; }
+
+ private:
+  void release() {
+    if (data_ != nullptr) runtime::release(where, label_, data_, capacity_ * sizeof(T));
+    data_ = nullptr;
+    size_ = capacity_ = 0;
+  }
+
+  const char *label_;
+  T *data_ = nullptr;
+  std::size_t size_ = 0, capacity_ = 0;
+};
+
+// Host memory that kernels can write and that transfers at full speed.
+template <class T>
+using Pinned = Buffer<T, runtime::Memory::pinned>;
+
+// A condition that kernels raise and the host reads after runtime::wait().
+class Flag {
+ public:
+  Flag() {
+    word_.resize(1);
+    *word_.data() = 0;
+  }
+  Span<int> span() const { return word_.span(); }
+  bool take() const { return std::exchange(*word_.data(), 0) != 0; }
+
+ private:
+  Pinned<int> word_{"flag"};
+};
+
+}  // namespace gale

@@ -1,0 +1,24 @@
+// The calls that go past Kokkos to CUDA, and their twins for the host.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+namespace gale::device {
+
+using Status = std::string;  // empty for success, else the CUDA code and its meaning
+
+std::string version();
+std::vector<std::string> names();
+// Throws if the module has no code for the device, where Kokkos would abort.
+void select(int device);
+
+Status copy(void *to, const void *from, std::size_t bytes);
+Status zero(void *data, std::size_t bytes);
+Status launch_status();
+Status wait();
+
+void write_out_of_bounds();
+
+}  // namespace gale::device

@@ -1,0 +1,82 @@
+#include <cuda_runtime.h>
+
+#include <stdexcept>
+
+#include "core/device.h"
+#include "core/kokkos.h"
+
+namespace gale::device {
+namespace {
+
+__global__ void stray_write(int *nowhere) { *nowhere = 1; }
+
+Status describe(cudaError_t code) {
+  if (code == cudaSuccess) return {};
+  return "CUDA error " + std::to_string(code) + " (" + cudaGetErrorName(code) + ": " +
+         cudaGetErrorString(code) + ")";
+}
+
+void require(cudaError_t code, const std::string &advice) {
+  if (code == cudaSuccess) return;
+  cudaGetLastError();
+  throw std::runtime_error(advice + ": " + describe(code));
+}
+
+std::string dotted(int version) {
+  return std::to_string(version / 1000) + "." + std::to_string(version % 1000 / 10);
+}
+
+cudaDeviceProp properties(int device) {
+  cudaDeviceProp result{};
+  require(cudaGetDeviceProperties(&result, device), "cannot query GPU " + std::to_string(device));
+  return result;
+}
+
+cudaStream_t stream() { return Execution().cuda_stream(); }
+
+}  // namespace
+
+std::string version() { return "CUDA " + dotted(CUDART_VERSION); }
+
+std::vector<std::string> names() {
+  int driver = 0;
+  require(cudaDriverGetVersion(&driver), "cannot query the NVIDIA driver");
+  if (driver == 0) {
+    throw std::runtime_error("no NVIDIA driver is installed; install one, or move to a GPU node");
+  }
+  int count = 0;
+  const cudaError_t code = cudaGetDeviceCount(&count);
+  require(code, code == cudaErrorInsufficientDriver
+                    ? "the NVIDIA driver serves CUDA " + dotted(driver) +
+                          " and GALE was built with " + version() +
+                          "; update the driver, or build with an older nvcc"
+                    : "no GPU is visible; check nvidia-smi and CUDA_VISIBLE_DEVICES");
+  std::vector<std::string> result;
+  for (int device = 0; device < count; ++device) result.emplace_back(properties(device).name);
+  return result;
+}
+
+void select(int device) {
+  require(cudaSetDevice(device),
+          "cannot open GPU " + std::to_string(device) + "; see whether another job holds it");
+  const cudaDeviceProp gpu = properties(device);
+  const std::string architecture = std::to_string(10 * gpu.major + gpu.minor);
+  cudaFuncAttributes unused{};
+  require(cudaFuncGetAttributes(&unused, stray_write),
+          std::string("GALE has no code for the ") + gpu.name +
+              "; build it with -DCMAKE_CUDA_ARCHITECTURES=" + architecture);
+}
+
+Status copy(void *to, const void *from, std::size_t bytes) {
+  return describe(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream()));
+}
+
+Status zero(void *data, std::size_t bytes) {
+  return describe(cudaMemsetAsync(data, 0, bytes, stream()));
+}
+
+Status launch_status() { return describe(cudaGetLastError()); }
+Status wait() { return describe(cudaStreamSynchronize(stream())); }
+void write_out_of_bounds() { stray_write<<<1, 1, 0, stream()>>>(nullptr); }
+
+}  // namespace gale::device

@@ -1,0 +1,32 @@
+#include <cstring>
+
+#include "core/device.h"
+#include "core/kokkos.h"
+
+namespace gale::device {
+namespace {
+
+// A stray write would end the process here, so the host only pretends.
+bool fault_pending = false;
+
+}  // namespace
+
+std::string version() { return Execution::name(); }
+std::vector<std::string> names() { return {"CPU"}; }
+void select(int /*device*/) {}
+
+Status copy(void *to, const void *from, std::size_t bytes) {
+  std::memcpy(to, from, bytes);
+  return {};
+}
+
+Status zero(void *data, std::size_t bytes) {
+  std::memset(data, 0, bytes);
+  return {};
+}
+
+Status launch_status() { return {}; }
+Status wait() { return fault_pending ? "a simulated illegal memory access" : ""; }
+void write_out_of_bounds() { fault_pending = true; }
+
+}  // namespace gale::device

@@ -1,0 +1,30 @@
+// The spaces of this back end, and all that differs between the versions of Kokkos.
+#pragma once
+
+#include <Kokkos_Core.hpp>
+
+namespace gale {
+
+#ifdef GALE_CUDA
+using Execution = Kokkos::Cuda;
+using DeviceSpace = Kokkos::CudaSpace;
+using PinnedSpace = Kokkos::CudaHostPinnedSpace;
+constexpr bool on_gpu = true;
+#else
+using Execution = Kokkos::DefaultHostExecutionSpace;
+using DeviceSpace = Kokkos::HostSpace;
+using PinnedSpace = Kokkos::HostSpace;
+constexpr bool on_gpu = false;
+#endif
+
+// Kokkos 3.4 has no InitializationSettings; the command-line form works in every version.
+inline void start_kokkos(int device) {
+  std::string program = "gale";
+  std::string quiet = "--kokkos-disable-warnings";
+  std::string which = "--kokkos-device-id=" + std::to_string(device);
+  char *words[] = {program.data(), quiet.data(), which.data(), nullptr};
+  int count = 3;
+  Kokkos::initialize(count, words);
+}
+
+}  // namespace gale

@@ -1,0 +1,256 @@
+// Launching kernels: one thread an item, or a team of lanes an item with sums in a fixed order.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <limits>
+
+#include "core/buffer.h"
+#include "core/kokkos.h"
+#include "core/math.h"
+#include "core/runtime.h"
+
+#ifdef __CUDA_ARCH__
+#define GALE_UNROLL _Pragma("unroll")
+#define GALE_NO_UNROLL _Pragma("unroll 1")
+#define GALE_UNROLL_BY_FOUR _Pragma("unroll 4")
+#else
+#define GALE_UNROLL
+#define GALE_NO_UNROLL
+#define GALE_UNROLL_BY_FOUR
+#endif
+
+namespace gale {
+
+constexpr int warp_size = 32;
+
+template <class Kernel>
+void launch(const char *label, int count, const Kernel &kernel) {
+  if (count == 0) return;
+  // Without the hint, Kokkos passes a large kernel through constant memory, and waits to do so.
+  const auto policy = Kokkos::Experimental::require(
+      Kokkos::RangePolicy<Execution, Kokkos::IndexType<int>, Kokkos::LaunchBounds<128>>(0, count),
+      Kokkos::Experimental::WorkItemProperty::HintLightWeight);
+  try {
+    Kokkos::parallel_for(label, policy, kernel);
+  } catch (const std::exception &error) {
+    runtime::launch_failed(label, error.what());
+  }
+  runtime::launched(label);
+}
+
+// `kernel(item, sum, final)` adds the item's weight to `sum`, which is exact when `final` is set.
+// Waits for the device if given a `total` to fill.
+template <class Kernel, class... Total>
+void scan(const char *label, int count, const Kernel &kernel, Total &...total) {
+  try {
+    Kokkos::parallel_scan(label, Kokkos::RangePolicy<Execution, Kokkos::IndexType<int>>(0, count),
+                          kernel, total...);
+  } catch (const std::exception &error) {
+    runtime::launch_failed(label, error.what());
+  }
+  runtime::launched(label);
+}
+
+// N numbers that start at zero and add up.
+template <class T, int N>
+struct Sums {
+  T value[N > 0 ? N : 1] = {};
+
+  GALE_INLINE T &operator[](int k) { return value[k]; }
+  GALE_INLINE const T &operator[](int k) const { return value[k]; }
+  GALE_INLINE Vec3<T> vector(int k) const { return {value[k], value[k + 1], value[k + 2]}; }
+  GALE_INLINE void set(int k, const Vec3<T> &v) {
+    value[k] = v.x;
+    value[k + 1] = v.y;
+    value[k + 2] = v.z;
+  }
+
+  // Adds what `pick` makes of each of another's numbers.
+  template <class Pick>
+  GALE_INLINE void add(const Sums &other, const Pick &pick) {
+    GALE_UNROLL
+    for (int k = 0; k < N; ++k) value[k] += pick(other.value[k]);
+  }
+};
+
+// Where the warps of a kernel leave their shares of N global results, which are sums or maxima.
+template <int N, bool maxima = false>
+struct Shares {
+  Span<double> of_warps;
+  int warps;
+
+  static GALE_INLINE double neutral() { return maxima ? -HUGE_VAL : 0.0; }
+  static GALE_INLINE double join(double a, double b) { return maxima ? larger(a, b) : a + b; }
+};
+
+// Folds the shares in an order that depends only on their number.
+template <int N, bool maxima = false>
+class Reduction {
+ public:
+  using Place = Shares<N, maxima>;
+
+  Place prepare(int warps) {
+    warps_ = warps;
+    folded_.resize(std::size_t{N} * groups());
+    if (warps <= max_groups) return {folded_.span(), warps};
+    shares_.resize(std::size_t{N} * warps);
+    return {shares_.span(), warps};
+  }
+
+  void fold() {
+    if (warps_ <= max_groups) return;
+    const Span<const double> shares = shares_.view();
+    const Span<double> folded = folded_.span();
+    const int warps = warps_;
+    launch(
+        "gale::fold_sums", N * max_groups, KOKKOS_LAMBDA(int t) {
+          const std::int64_t row = std::int64_t{t / max_groups} * warps;
+          double result = Place::neutral();
+          for (int w = t % max_groups; w < warps; w += max_groups) {
+            result = Place::join(result, shares[row + w]);
+          }
+          folded[t] = result;
+        });
+  }
+
+  std::array<double, N> read() const {
+    runtime::wait();
+    std::array<double, N> results{};
+    for (int k = 0; k < N; ++k) {
+      results[k] = Place::neutral();
+      for (int g = 0; g < groups(); ++g) {
+        results[k] = Place::join(results[k], folded_.data()[k * groups() + g]);
+      }
+    }
+    return results;
+  }
+
+ private:
+  static constexpr int max_groups = 256;
+  int groups() const { return smaller(warps_, int{max_groups}); }
+
+  int warps_ = 0;
+  Buffer<double> shares_{"shares of sums"};
+  Pinned<double> folded_{"sums"};
+};
+
+namespace detail {
+
+// A kernel for teams has
+//   Partial gather(int item, int lane) const
+//   void finish(int item, Partial &whole, Sums<double, N> &share) const
+// On a GPU the lanes are threads of a warp. The host's twin takes a whole warp in one thread.
+template <class Kernel, int N, bool maxima>
+struct Teams {
+  using Place = Shares<N, maxima>;
+  using Partial = typename Kernel::Partial;
+
+  Kernel kernel;
+  int items, lane_bits;
+  Place shares;
+
+  static GALE_INLINE Sums<double, N> neutral() {
+    Sums<double, N> share;
+    GALE_UNROLL
+    for (int k = 0; k < N; ++k) share[k] = Place::neutral();
+    return share;
+  }
+
+  GALE_INLINE void commit(int warp, const Sums<double, N> &share) const {
+    GALE_UNROLL
+    for (int k = 0; k < N; ++k) shares.of_warps[std::int64_t{k} * shares.warps + warp] = share[k];
+  }
+
+#ifdef GALE_CUDA
+  struct FromLane {
+    int distance;
+    template <class T>
+    __device__ T operator()(T value) const {
+      return __shfl_down_sync(~0U, value, distance);
+    }
+  };
+
+  __device__ void operator()(int thread) const {
+    const int item = thread >> lane_bits;
+    const int lane = thread - (item << lane_bits);
+    Partial partial = item < items ? kernel.gather(item, lane) : Partial{};
+    for (int distance = (1 << lane_bits) / 2; distance > 0; distance /= 2) {
+      partial.add(partial, FromLane{distance});
+    }
+    Sums<double, N> share = neutral();
+    if (item < items && lane == 0) kernel.finish(item, partial, share);
+    if constexpr (N > 0) {
+      for (int distance = warp_size / 2; distance >= 1 << lane_bits; distance /= 2) {
+        GALE_UNROLL
+        for (int k = 0; k < N; ++k) share[k] = Place::join(share[k], FromLane{distance}(share[k]));
+      }
+      if (thread % warp_size == 0) commit(thread / warp_size, share);
+    }
+  }
+#else
+  void operator()(int warp) const {
+    const int first = warp * (warp_size >> lane_bits);
+    Sums<double, N> total = neutral();
+    for (int item = first; item < smaller(items, first + (warp_size >> lane_bits)); ++item) {
+      Partial partial{};
+      for (int lane = 0; lane < 1 << lane_bits; ++lane) {
+        partial.add(kernel.gather(item, lane), [](auto value) { return value; });
+      }
+      Sums<double, N> share = neutral();
+      kernel.finish(item, partial, share);
+      for (int k = 0; k < N; ++k) total[k] = Place::join(total[k], share[k]);
+    }
+    commit(warp, total);
+  }
+#endif
+};
+
+template <class Body, int N>
+struct SingleLane {
+  using Partial = Sums<double, 0>;
+  Body body;
+  GALE_INLINE Partial gather(int /*item*/, int /*lane*/) const { return {}; }
+  GALE_INLINE void finish(int item, Partial & /*whole*/, Sums<double, N> &share) const {
+    body(item, share);
+  }
+};
+
+}  // namespace detail
+
+inline int warps_for(int items, int lane_bits) {
+  return static_cast<int>(((std::int64_t{items} << lane_bits) + warp_size - 1) / warp_size);
+}
+
+// Small systems get several lanes an item, to fill a GPU. The host does the same for the smallest,
+// where it costs little, so that it runs the same layouts.
+inline int lane_bits_for(int items, int at_most) {
+  const std::int64_t enough =
+      on_gpu ? (getenv("KNOB_FILL") ? atoi(getenv("KNOB_FILL")) : 100000) : 500;
+  int bits = 0;
+  while (bits < at_most && (std::int64_t{items} << bits) < enough) ++bits;
+  return bits;
+}
+
+template <class Kernel>
+void launch_teams(const char *label, int items, int lane_bits, const Kernel &kernel) {
+  launch(label, warps_for(items, lane_bits) * (on_gpu ? warp_size : 1),
+         detail::Teams<Kernel, 0, false>{kernel, items, lane_bits, {}});
+}
+
+template <class Kernel, int N, bool maxima>
+void launch_teams(const char *label, int items, int lane_bits, const Kernel &kernel,
+                  Reduction<N, maxima> &reduction) {
+  const int warps = warps_for(items, lane_bits);
+  launch(label, warps * (on_gpu ? warp_size : 1),
+         detail::Teams<Kernel, N, maxima>{kernel, items, lane_bits, reduction.prepare(warps)});
+  reduction.fold();
+}
+
+// `body(item, share)` sets the item's share of each result.
+template <class Body, int N, bool maxima>
+void reduce(const char *label, int items, Reduction<N, maxima> &reduction, const Body &body) {
+  launch_teams(label, items, 0, detail::SingleLane<Body, N>{body}, reduction);
+}
+
+}  // namespace gale

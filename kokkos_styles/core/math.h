@@ -1,0 +1,102 @@
+// Elementary functions and small matrices for kernels, in float and double.
+#pragma once
+
+#include <cmath>
+
+#include "interface/vec3.h"
+
+namespace gale {
+
+template <class T>
+GALE_INLINE T inverse_sqrt(T x) {
+#ifdef __CUDA_ARCH__
+  return rsqrt(x);
+#else
+  return 1 / std::sqrt(x);
+#endif
+}
+
+// A NaN comes out as `lo`, so the result is always safe to use as an index.
+template <class T>
+GALE_INLINE T clamp(T x, T lo, T hi) {
+  return x > lo ? (x < hi ? x : hi) : lo;
+}
+
+template <class T>
+GALE_INLINE T larger(T a, T b) {
+  return a > b ? a : b;
+}
+
+template <class T>
+GALE_INLINE T smaller(T a, T b) {
+  return a < b ? a : b;
+}
+
+// x^exponent for positive x, with short cuts for the exponents in common use.
+template <class T>
+GALE_INLINE T power(T x, T exponent) {
+  if (exponent == 1) return x;
+  if (exponent == 2) return x * x;
+  if (exponent == T(0.5)) return std::sqrt(x);
+  if (exponent == T(1.5)) return x * std::sqrt(x);
+  return std::exp(exponent * std::log(x));
+}
+
+// c0 + c1 x + c2 x^2 + ...
+template <class T>
+GALE_INLINE T polynomial(T /*x*/, double c0) {
+  return static_cast<T>(c0);
+}
+template <class T, class... Higher>
+GALE_INLINE T polynomial(T x, double c0, Higher... higher) {
+  return mad(polynomial(x, higher...), x, static_cast<T>(c0));
+}
+
+template <class T>
+struct Symmetric {
+  T xx, yy, zz, xy, xz, yz;
+
+  GALE_INLINE Symmetric operator+(const Symmetric &b) const {
+    return {xx + b.xx, yy + b.yy, zz + b.zz, xy + b.xy, xz + b.xz, yz + b.yz};
+  }
+  GALE_INLINE Vec3<T> column(int c) const {
+    return c == 0 ? Vec3<T>{xx, xy, xz} : c == 1 ? Vec3<T>{xy, yy, yz} : Vec3<T>{xz, yz, zz};
+  }
+  GALE_INLINE Vec3<T> operator*(const Vec3<T> &v) const {
+    return {dot(column(0), v), dot(column(1), v), dot(column(2), v)};
+  }
+  // The inverse times the determinant.
+  GALE_INLINE Symmetric adjugate() const {
+    return {mad(yy, zz, -yz * yz), mad(xx, zz, -xz * xz), mad(xx, yy, -xy * xy),
+            mad(xz, yz, -xy * zz), mad(xy, yz, -xz * yy), mad(xy, xz, -xx * yz)};
+  }
+};
+
+// The body's axes in space.
+struct Rotation {
+  Vec3d a, b, c;
+
+  GALE_INLINE explicit Rotation(const Quaternion &q) {
+    const double ww = q.w * q.w;
+    const double xx = q.x * q.x;
+    const double yy = q.y * q.y;
+    const double zz = q.z * q.z;
+    a = {ww + xx - yy - zz, 2 * mad(q.x, q.y, q.w * q.z), 2 * mad(q.x, q.z, -q.w * q.y)};
+    b = {2 * mad(q.x, q.y, -q.w * q.z), ww - xx + yy - zz, 2 * mad(q.y, q.z, q.w * q.x)};
+    c = {2 * mad(q.x, q.z, q.w * q.y), 2 * mad(q.y, q.z, -q.w * q.x), ww - xx - yy + zz};
+  }
+
+  GALE_INLINE Vec3d to_body(const Vec3d &v) const { return {dot(a, v), dot(b, v), dot(c, v)}; }
+  GALE_INLINE Vec3d to_space(const Vec3d &v) const { return mad(a, v.x, mad(b, v.y, c * v.z)); }
+
+  // R diag(principal) R^T
+  template <class T>
+  GALE_INLINE Symmetric<T> tensor(const Vec3d &principal) const {
+    const Vec3d x = to_space(componentwise(principal, {a.x, b.x, c.x}));
+    const Vec3d y = to_space(componentwise(principal, {a.y, b.y, c.y}));
+    const Vec3d z = to_space(componentwise(principal, {a.z, b.z, c.z}));
+    return {T(x.x), T(y.y), T(z.z), T(x.y), T(x.z), T(y.z)};
+  }
+};
+
+}  // namespace gale

@@ -1,0 +1,221 @@
+#include "dynamics/bonded.h"
+
+#include <numeric>
+
+#include "dynamics/bonded_forms.h"
+
+namespace gale {
+namespace {
+
+GALE_INLINE int atoms_in(int kind) { return kind == bonds ? 2 : kind == angles ? 3 : 4; }
+
+// A term's first, third and fourth atoms, seen from its second. The force on that one balances.
+struct Evaluated {
+  Vec3d r1, r3, r4;
+  Vec3d f1, f3, f4;
+  double energy;
+};
+
+struct Geometry {
+  Span<const Vec3d> x;
+  Span<const int> place;
+  Span<const BondedForm> forms;
+  Span<const BondedTerm> terms;
+  Triangular edges, to_fraction;
+  Vec3<bool> periodic;
+  Span<int> clamped, broken;
+
+  GALE_INLINE Evaluated evaluate(int kind, int index) const {
+    const BondedTerm term = terms[index];
+    const Vec3d anchor = at(term.atoms[1]);
+    Evaluated e{};
+    e.r1 = nearest(at(term.atoms[0]) - anchor);
+    if (kind != bonds) e.r3 = nearest(at(term.atoms[2]) - anchor);
+    if (kind == bonds) {
+      stretch(term, e);
+    } else if (kind == angles) {
+      bend(term, e);
+    } else {
+      e.r4 = nearest(at(term.atoms[3]) - anchor);
+      twist(term, e);
+    }
+    return e;
+  }
+
+ private:
+  GALE_INLINE Vec3d at(int atom) const { return x[place ? place[atom] : atom]; }
+
+  GALE_INLINE Vec3d nearest(const Vec3d &d) const {
+    const Vec3d s = to_fraction * d;
+    return d - edges * Vec3d{periodic.x ? std::rint(s.x) : 0, periodic.y ? std::rint(s.y) : 0,
+                             periodic.z ? std::rint(s.z) : 0};
+  }
+
+  GALE_INLINE void stretch(const BondedTerm &term, Evaluated &e) const {
+    Strain strain = Strain::fine;
+    const bonded::Value value = bonded::bond(forms[term.first_form], dot(e.r1, e.r1), strain);
+    if (strain != Strain::fine) (strain == Strain::broken ? broken : clamped)[0] = 1;
+    e.energy = value.energy;
+    e.f1 = e.r1 * (-2 * value.slope);
+  }
+
+  GALE_INLINE void bend(const BondedTerm &term, Evaluated &e) const {
+    const double inverse1 = inverse_sqrt(dot(e.r1, e.r1));
+    const double inverse3 = inverse_sqrt(dot(e.r3, e.r3));
+    const Vec3d u1 = e.r1 * inverse1;
+    const Vec3d u3 = e.r3 * inverse3;
+    const double cosine = clamp(dot(u1, u3), -1.0, 1.0);
+    const bonded::Value value = bonded::angle(forms[term.first_form], cosine);
+    e.energy = value.energy;
+    e.f1 = mad(u1, cosine, -u3) * (value.slope * inverse1);
+    e.f3 = mad(u3, cosine, -u1) * (value.slope * inverse3);
+  }
+
+  // The gradient of phi without singularities: Blondel and Karplus, J. Comput. Chem. 17, 1132
+  // (1996).
+  GALE_INLINE void twist(const BondedTerm &term, Evaluated &e) const {
+    const Vec3d axis = -e.r3;
+    const Vec3d far = e.r4 - e.r3;
+    const Vec3d a = cross(e.r1, axis);
+    const Vec3d b = cross(far, axis);
+    const auto inverse = [](double value) { return value > 0 ? 1 / value : 0; };
+    const double per_a = inverse(dot(a, a));
+    const double per_b = inverse(dot(b, b));
+    const double length = std::sqrt(dot(axis, axis));
+    const double norm = std::sqrt(per_a * per_b);
+    const double cosine = clamp(dot(a, b) * norm, -1.0, 1.0);
+    const double sine = length * norm * dot(a, far);
+
+    double slope = 0;
+    for (int k = 0; k < term.forms; ++k) {
+      const bonded::Value value = bonded::torsion(forms[term.first_form + k], cosine, sine);
+      e.energy += value.energy;
+      slope += value.slope;
+    }
+    e.f1 = a * (slope * per_a * length);
+    e.f4 = b * (-slope * per_b * length);
+    const Vec3d shared = a * (dot(e.r1, axis) * per_a) - b * (dot(far, axis) * per_b);
+    e.f3 = shared * (slope * inverse(length)) - e.f4;
+  }
+};
+
+struct Forces {
+  using Partial = Sums<double, 3>;
+
+  Geometry geometry;
+  Span<const int> start, origin;
+  Span<const BondedForces::Membership> memberships;
+  Span<Vec3d> force;
+  int lanes;
+
+  GALE_INLINE Partial gather(int atom, int lane) const {
+    const int row = origin ? origin[atom] : atom;
+    Partial sum;
+    for (int k = start[row] + lane; k < start[row + 1]; k += lanes) {
+      const BondedForces::Membership member = memberships[k];
+      const Evaluated e = geometry.evaluate(member.kind, member.term);
+      Vec3d f = -(e.f1 + e.f3 + e.f4);
+      if (member.role == 0) f = e.f1;
+      if (member.role == 2) f = e.f3;
+      if (member.role == 3) f = e.f4;
+      sum.set(0, sum.vector(0) + f);
+    }
+    return sum;
+  }
+
+  GALE_INLINE void finish(int atom, const Partial &sum, Sums<double, 0> & /*share*/) const {
+    force[atom] += sum.vector(0);
+  }
+};
+
+struct Tally {
+  Geometry geometry;
+  int kind, first;
+
+  GALE_INLINE void operator()(int term, Sums<double, 7> &share) const {
+    const Evaluated e = geometry.evaluate(kind, first + term);
+    const auto add = [&](const Vec3d &r, const Vec3d &f) {
+      share.set(0, share.vector(0) + componentwise(r, f));
+      share.set(3, share.vector(3) + Vec3d{r.x * f.y, r.x * f.z, r.y * f.z});
+    };
+    add(e.r1, e.f1);
+    add(e.r3, e.f3);
+    add(e.r4, e.f4);
+    share[6] = e.energy;
+  }
+};
+
+}  // namespace
+
+void BondedForces::set(const BondedSpec &spec, int atoms) {
+  std::vector<BondedTerm> terms;
+  std::vector<int> start(atoms + 1);
+  for (int kind = 0; kind < bonded_classes; ++kind) {
+    for (const BondedTerm &term : spec.terms[kind]) {
+      terms.push_back(term);
+      for (int role = 0; role < atoms_in(kind); ++role) ++start[term.atoms[role] + 1];
+    }
+    first_term_[kind + 1] = static_cast<int>(terms.size());
+  }
+  terms_.upload(terms);
+  if (terms.empty()) return;
+  std::partial_sum(start.begin(), start.end(), start.begin());
+
+  std::vector<Membership> memberships(start.back());
+  std::vector<int> next = start;
+  for (int kind = 0; kind < bonded_classes; ++kind) {
+    for (int term = first_term_[kind]; term < first_term_[kind + 1]; ++term) {
+      for (int role = 0; role < atoms_in(kind); ++role) {
+        memberships[next[terms[term].atoms[role]]++] = {term, static_cast<std::uint8_t>(kind),
+                                                        static_cast<std::uint8_t>(role)};
+      }
+    }
+  }
+  forms_.upload(spec.forms);
+  start_.upload(start);
+  memberships_.upload(memberships);
+}
+
+void BondedForces::follow(const Particles &atoms) {
+  place_.resize(terms_.size() > 0 ? atoms.origin.size() : 0);
+  const auto place = place_.span();
+  const auto origin = atoms.origin.view();
+  launch(
+      "gale::find_bonded_atoms", static_cast<int>(place_.size()),
+      KOKKOS_LAMBDA(int i) { place[origin[i]] = i; });
+}
+
+void BondedForces::add_forces(const Particles &atoms, const Box &box, Buffer<Vec3d> &force,
+                              bool tally) {
+  if (terms_.size() == 0) return;
+  const Geometry geometry{atoms.x.view(), place_.view(),   forms_.view(),
+                          terms_.view(),  box.edges,       box.edges.inverse(),
+                          box.periodic,   clamped_.span(), broken_.span()};
+  const int lane_bits = lane_bits_for(atoms.owned, memberships_.size() > 8UL * atoms.owned ? 5 : 2);
+  launch_teams("gale::bonded", atoms.owned, lane_bits,
+               Forces{geometry, start_.view(), atoms.origin.view(), memberships_.view(),
+                      force.span(), 1 << lane_bits});
+  for (int kind = 0; tally && kind < bonded_classes; ++kind) {
+    reduce("gale::bonded_sums", first_term_[kind + 1] - first_term_[kind], tallies_[kind],
+           Tally{geometry, kind, first_term_[kind]});
+  }
+}
+
+BondedTotals BondedForces::totals() const {
+  BondedTotals totals;
+  for (int kind = 0; kind < bonded_classes; ++kind) {
+    if (first_term_[kind + 1] == first_term_[kind]) continue;
+    const auto sums = tallies_[kind].read();
+    std::copy_n(sums.begin(), 6, totals.virial[kind].begin());
+    totals.energy[kind] = sums[6];
+  }
+  return totals;
+}
+
+Strain BondedForces::take_strain() const {
+  const bool clamped = clamped_.take();
+  if (broken_.take()) return Strain::broken;
+  return clamped ? Strain::clamped : Strain::fine;
+}
+
+}  // namespace gale

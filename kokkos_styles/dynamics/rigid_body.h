@@ -1,0 +1,43 @@
+// The free rotation of an ellipsoid.
+#pragma once
+
+#include "core/math.h"
+
+namespace gale {
+
+// In the body's frame. An axis without inertia does not turn.
+GALE_INLINE Vec3d body_spin(const Rotation &rotation, const Vec3d &angmom, const Vec3d &inertia) {
+  const Vec3d l = rotation.to_body(angmom);
+  const auto rate = [](double part, double moment) { return moment == 0 ? 0 : part / moment; };
+  return {rate(l.x, inertia.x), rate(l.y, inertia.y), rate(l.z, inertia.z)};
+}
+
+GALE_INLINE Vec3d angular_velocity(const Quaternion &q, const Vec3d &angmom, const Vec3d &inertia) {
+  const Rotation rotation(q);
+  return rotation.to_space(body_spin(rotation, angmom, inertia));
+}
+
+GALE_INLINE Quaternion normalized(double w, const Vec3d &v) {
+  const double scale = inverse_sqrt(mad(w, w, dot(v, v)));
+  return {w * scale, v.x * scale, v.y * scale, v.z * scale};
+}
+
+// One Euler step of dq/dt = omega q / 2.
+GALE_INLINE Quaternion turned(const Quaternion &q, const Vec3d &omega, double dt) {
+  const Vec3d v{q.x, q.y, q.z};
+  return normalized(mad(-dt / 2, dot(omega, v), q.w),
+                    mad(mad(omega, q.w, cross(omega, v)), dt / 2, v));
+}
+
+// Richardson's extrapolation from one whole step and two half steps, the scheme of nve/asphere.
+GALE_INLINE Quaternion rotate(const Quaternion &q, const Vec3d &angmom, const Vec3d &inertia,
+                              double dt) {
+  const Vec3d omega = angular_velocity(q, angmom, inertia);
+  const Quaternion coarse = turned(q, omega, dt);
+  const Quaternion midway = turned(q, omega, dt / 2);
+  const Quaternion fine = turned(midway, angular_velocity(midway, angmom, inertia), dt / 2);
+  return normalized(2 * fine.w - coarse.w,
+                    Vec3d{fine.x, fine.y, fine.z} * 2 - Vec3d{coarse.x, coarse.y, coarse.z});
+}
+
+}  // namespace gale

@@ -1,0 +1,51 @@
+// What a back-end module (libgale_cuda.so, libgale_host.so) offers to the program that opens it.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "interface/engine.h"
+
+namespace gale {
+
+struct Usage {
+  std::size_t device_bytes = 0, peak_device_bytes = 0, pinned_bytes = 0;
+  std::int64_t allocations = 0;  // made since the start, freed or not
+  std::int64_t launches = 0;
+  std::int64_t downloads = 0;  // of a resident system's atoms
+};
+
+// Real failures, on demand, for testing how they are reported.
+struct Sabotage {
+  std::size_t memory_limit = 0;  // in bytes; 0 for none
+  std::string fault_after;       // a kernel that writes out of bounds runs after this one
+  double force_error = 0;        // added to one component of the first offloaded atom
+};
+
+class Backend {
+ public:
+  virtual ~Backend() = default;
+
+  virtual std::string versions() const = 0;
+  // The names of the usable devices. Throws, with the cause and the remedy, if there are none.
+  virtual std::vector<std::string> devices() = 0;
+  // A process can open only one device. Opening that one again does nothing.
+  virtual void open(int device) = 0;
+  virtual int opened_device() const = 0;  // -1 before open()
+
+  virtual std::unique_ptr<Engine> make_engine(Precision precision) = 0;
+
+  // Wait after each kernel, so that a fault is pinned to it.
+  virtual void set_debug(bool on) = 0;
+  virtual Usage usage() const = 0;
+  virtual void sabotage(const Sabotage &what) = 0;
+};
+
+// The module's only exported function.
+using BackendEntry = Backend *();
+constexpr const char *backend_entry = "gale_backend";
+
+}  // namespace gale

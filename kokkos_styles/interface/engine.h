@@ -1,0 +1,79 @@
+// One pair potential with its neighbor list, on one back end.
+//
+// Every method reports a failure as a std::exception whose text names the cause.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "interface/potentials.h"
+#include "interface/system.h"
+
+namespace gale {
+
+class Dynamics;
+
+enum class Precision : std::uint8_t { mixed, full };
+
+struct Request {
+  bool tally = false;     // energies and the virial
+  bool per_atom = false;  // those for each atom as well
+  std::array<double, 4> special_lj{1, 1, 1, 1}, special_coulomb{1, 1, 1, 1};
+};
+
+// Polar and nonpolar solvation are counted apart from the first two.
+enum EnergyKind : std::uint8_t { van_der_waals, coulomb, polar, nonpolar, energy_kinds };
+
+struct Totals {
+  std::array<double, energy_kinds> energy{};
+  std::array<double, 6> virial{};  // xx, yy, zz, xy, xz, yz
+  bool beyond_table = false;       // an EAM density passed the end of its table
+};
+
+// For the owned atoms. The arrays are the engine's, and last until its next call.
+struct Results {
+  Totals totals;
+  const Vec3d *force = nullptr;
+  const Vec3d *torque = nullptr;  // null if the potential has none
+  const double *energy = nullptr;
+  const Tensor6 *virial = nullptr;
+};
+
+// How the ghosts learn a value that a many-body potential has found for the owned atoms.
+struct GhostSource {
+  std::vector<int> owners;                 // the owner of each ghost, if all are on this rank
+  std::function<void(double *)> exchange;  // otherwise: fills in the ghosts' part of the array
+};
+
+enum class Field : std::uint8_t { density, embedding_slope, neighbor_count, born_radius };
+
+struct ListEntry {
+  int atom, special_level;
+};
+
+class Engine {
+ public:
+  virtual ~Engine() = default;
+
+  virtual void set_potential(int types, const PotentialSpec &spec) = 0;
+
+  // Offloading: the caller owns the atoms and their ghosts.
+  virtual void build_list(const Atoms &atoms, const Specials &specials, const Box &box,
+                          const ListRules &rules, GhostSource ghosts) = 0;
+  virtual void start(const Atoms &atoms, const Request &request) = 0;
+  virtual Results finish() = 0;
+
+  // Residence. The engine must outlive the result, whose list any build_list() replaces.
+  virtual std::unique_ptr<Dynamics> make_dynamics() = 0;
+
+  // A quantity of the last evaluation, for each owned atom in the caller's order. If it was
+  // exchanged, the ghosts' values follow.
+  virtual std::vector<double> field(Field which) = 0;
+  // The neighbors of each owned atom after build_list().
+  virtual std::vector<std::vector<ListEntry>> list() = 0;
+};
+
+}  // namespace gale

@@ -1,0 +1,51 @@
+// The Langevin force, the same for the host's atoms and the device's.
+#pragma once
+
+#include <Random123/philox.h>
+
+#include <cstdint>
+
+#include "interface/vec3.h"
+
+namespace gale {
+
+struct LangevinBath {
+  std::int64_t step;
+  std::uint32_t seed;
+  std::uint32_t epoch;  // counts the times that the step number was set back
+  double friction;      // force per momentum
+  double noise;         // the width of the uniform force on a unit mass
+  double spin_scale;    // the friction on rotation relative to that on translation; 0 for none
+
+  // Three numbers uniform in (-1/2, 1/2), from Philox 4x32-10 (Salmon et al., SC '11).
+  GALE_INLINE Vec3d draw(int tag, std::uint32_t stream) const {
+    const auto time = static_cast<std::uint64_t>(step);
+    const philox4x32_ctr_t counter = {{static_cast<std::uint32_t>(tag), stream,
+                                       static_cast<std::uint32_t>(time),
+                                       static_cast<std::uint32_t>(time >> 32)}};
+    const philox4x32_key_t key = {{seed, epoch}};
+    const philox4x32_ctr_t bits = philox4x32(counter, key);
+    const auto centered = [](std::uint32_t word) { return (word + 0.5) * 0x1p-32 - 0.5; };
+    return {centered(bits.v[0]), centered(bits.v[1]), centered(bits.v[2])};
+  }
+
+  // `coupling` is one over the `scale` of the atom's type.
+  GALE_INLINE Vec3d random_force(int tag, double mass, double coupling) const {
+    return draw(tag, 0) * (noise * std::sqrt(mass * coupling));
+  }
+
+  GALE_INLINE Vec3d force(int tag, double mass, double coupling, const Vec3d &v) const {
+    return mad(v, -friction * mass * coupling, random_force(tag, mass, coupling));
+  }
+
+  // As in stock LAMMPS, the principal moments weigh the axes of space. Friction and noise carry the
+  // same weights, so the ensemble is canonical all the same.
+  GALE_INLINE Vec3d torque(int tag, const Vec3d &inertia, double coupling,
+                           const Vec3d &omega) const {
+    const Vec3d weight = inertia * (spin_scale * coupling);
+    const Vec3d root{std::sqrt(weight.x), std::sqrt(weight.y), std::sqrt(weight.z)};
+    return mad(componentwise(weight, omega), -friction, componentwise(root, draw(tag, 1)) * noise);
+  }
+};
+
+}  // namespace gale

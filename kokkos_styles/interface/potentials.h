@@ -1,0 +1,93 @@
+// The coefficients of each pair potential. Tables by pair of types follow pair_index().
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <variant>
+#include <vector>
+
+#include "interface/vec3.h"
+
+namespace gale {
+
+// c12 / r^12 - c6 / r^6 - offset
+struct LennardJonesPair {
+  double cutoff_sq, c12, c6, offset;
+};
+
+struct CoulombPair {
+  double cutoff_sq, prefactor;  // the prefactor holds the unit conversion and any scale
+};
+
+// A van der Waals term and a Coulomb term, either of which may be absent.
+struct CentralSpec {
+  enum class Coulomb : std::uint8_t { none, cut, debye, dsf, wolf, ewald };
+
+  std::vector<LennardJonesPair> lennard_jones;
+  double switch_from_sq = -1;  // where CHARMM's switch starts; negative for a plain cut
+  Coulomb coulomb = Coulomb::none;
+  std::vector<CoulombPair> coulomb_pairs;
+  double screening = 0;       // kappa, alpha or g_ewald
+  double coulomb_cutoff = 0;  // for dsf and wolf, which shift at it
+  double self_prefactor = 0;  // likewise
+};
+
+struct GayBerneSpec {
+  struct Shape {
+    Vec3d axes_sq;   // the semi-axes, squared
+    Vec3d well;      // the relative well depths, to the power -1/mu
+    double measure;  // (ab + c^2) sqrt(ab)
+    bool sphere;
+  };
+  struct Pair {
+    double epsilon, sigma;
+    LennardJonesPair spheres;  // its cutoff serves every form
+  };
+
+  double gamma = 1, half_upsilon = 0, mu = 1;
+  std::vector<Shape> shapes;  // by type
+  std::vector<Pair> pairs;
+};
+
+struct EamSpec {
+  // On each interval ((c[0] p + c[1]) p + c[2]) p + c[3], with p from 0 to 1.
+  using Spline = std::vector<std::array<double, 4>>;
+  struct Tables {
+    std::vector<Spline> embedding, density, pair;  // a pair spline holds r times the energy
+    double inverse_dr, inverse_drho, rho_max;
+  };
+  struct Pair {
+    int density;  // the spline of what the second type gives to the first
+    int pair;
+    double scale;
+  };
+
+  std::shared_ptr<const Tables> tables;
+  double cutoff_sq = 0;
+  std::vector<int> embedding;  // by type
+  std::vector<Pair> pairs;
+};
+
+struct BornSpec {
+  struct Type {
+    double radius, offset_radius, scaled_radius;
+    double alpha, beta, gamma;
+    double surface;  // the nonpolar energy when the Born radius equals `radius`
+  };
+  // height / (1 + (r - peak)^2 + 0.3 (r - peak)^6) up to `reach`, added to the first's integral.
+  struct Neck {
+    double peak, height, reach;
+  };
+
+  bool rescale = true;  // false for HCT, which uses the integral as it is
+  std::vector<Type> types;
+  std::vector<Neck> necks;  // empty without the neck term
+  std::vector<LennardJonesPair> lennard_jones;
+  double coulomb_constant = 0, solute = 1, solvent = 1, kappa = 0;
+  double cutoff = 0;  // 0 for all pairs
+};
+
+using PotentialSpec = std::variant<CentralSpec, GayBerneSpec, EamSpec, BornSpec>;
+
+}  // namespace gale

@@ -1,0 +1,83 @@
+// The box, the atoms and the rules of a neighbor list, as the engine is told them.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "interface/vec3.h"
+
+namespace gale {
+
+// A list entry keeps two of its 32 bits for the special-bond level.
+constexpr int max_atoms_with_ghosts = (1 << 30) - 1;
+// Coefficients are tabulated for each pair of types.
+constexpr int max_types = 4096;
+// Building a list of rows this long already takes seconds.
+constexpr int max_neighbors = 1 << 18;
+// Periodic images of an atom on either side of the box, along each axis.
+constexpr int max_images = 500;
+
+struct Box {
+  Vec3d lo, hi;
+  Triangular edges;
+  Vec3<bool> periodic;
+  Vec3<bool> fixed_lo, fixed_hi;  // the faces through which atoms are lost
+  bool triclinic;
+
+  // The distances between opposite faces.
+  Vec3d heights() const {
+    const Triangular m = edges.inverse();
+    return {1 / std::hypot(m.xx, m.xy, m.xz), 1 / std::hypot(m.yy, m.yz), edges.zz};
+  }
+};
+
+// Arrays in the caller's order: owned atoms, then ghosts. Those that no one needs may be null.
+struct Atoms {
+  int owned = 0;
+  int total = 0;
+  Vec3d *x = nullptr;
+  int *type = nullptr;  // from 1
+  int *tag = nullptr;
+  int *mask = nullptr;
+  int *molecule = nullptr;
+  double *charge = nullptr;
+  Quaternion *orientation = nullptr;
+};
+
+// The 1-2, 1-3 and 1-4 partners of each owned atom.
+struct Specials {
+  struct Partner {
+    int tag;
+    int level;  // 1 to 3
+  };
+  std::vector<int> start;  // one more than the owned atoms; empty if there are no bonds
+  std::vector<Partner> partners;
+};
+
+struct ListRules {
+  enum class Special : std::uint8_t { drop, plain, mark };
+
+  // One `neigh_modify exclude` of a group or molecule kind.
+  struct Exclusion {
+    enum Kind : std::uint8_t { groups, same_molecule, other_molecules } kind;
+    int first_bit, second_bit;
+  };
+
+  int types = 0;
+  std::vector<double> cutoff;  // with the skin, by pair_index(); 0 where a pair is not listed
+  std::vector<char> has_type;  // by type: whether the potential acts on it at all
+  std::array<Special, 4> special{Special::plain, Special::plain, Special::plain, Special::plain};
+  std::vector<Exclusion> exclusions;
+  int include_bit = 0;     // if set, atoms outside this group take no part
+  bool all_pairs = false;  // no list and no cutoff: each owned atom meets every atom
+
+  double longest_cutoff() const { return *std::max_element(cutoff.begin(), cutoff.end()); }
+};
+
+// The place of a pair of types in a table of table_size() entries.
+GALE_INLINE int pair_index(int types, int i, int j) { return i * (types + 1) + j; }
+inline int table_size(int types) { return (types + 1) * (types + 1); }
+
+}  // namespace gale

@@ -1,0 +1,79 @@
+// Cells over the owned atoms and one list cutoff around them.
+//
+// Cells are half a cutoff wide and thinner along x, where a run of them is contiguous in memory.
+// A grid that would have far more cells than atoms is folded onto itself, so that memory follows
+// the atoms and not the volume. Distant atoms then share cells, and fail the distance test.
+#pragma once
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "core/math.h"
+
+namespace gale {
+
+struct Bounds {
+  Vec3d lo, hi;
+};
+
+struct CellGrid {
+  int reach = getenv("KNOB_R") ? atoi(getenv("KNOB_R")) : 2;    // cells to a cutoff along y and z
+  int reach_x = getenv("KNOB_X") ? atoi(getenv("KNOB_X")) : 4;  // and along x
+
+  Vec3d origin{}, per_length{};
+  Vec3d span{};  // in cells, before folding
+  Vec3<int> size{1, 1, 1};
+  bool folded = false;
+
+  CellGrid() = default;
+  CellGrid(const Bounds &owned, double cutoff, int atoms) {
+    // The cells are a little too large, so that rounding never hides a neighbor.
+    const double length = cutoff * (1 + 1e-3);
+    per_length = Vec3d{1.0 * reach_x, 1.0 * reach, 1.0 * reach} * (1 / length);
+    const Vec3d rim{length * 1.01, length * 1.01, length * 1.01};
+    origin = owned.lo - rim;
+    span = componentwise(owned.hi + rim - origin, per_length);
+
+    double counts[3] = {std::ceil(span.x), std::ceil(span.y), std::ceil(span.z)};
+    const double budget = std::min(16.0 * atoms + 32768, 1e9);
+    while (counts[0] * counts[1] * counts[2] > budget) {
+      double &longest = *std::max_element(counts, counts + 3);
+      longest = std::ceil(std::min(longest, 1e9) / 2);
+      folded = true;
+    }
+    size = Vec3d{counts[0], counts[1], counts[2]}.as<int>();
+  }
+
+  GALE_INLINE int cells() const { return size.x * size.y * size.z; }
+
+  struct Place {
+    Vec3<int> cell;
+    Vec3<float> within;  // from 0 to 1
+    bool inside;
+  };
+
+  GALE_INLINE Place place(const Vec3d &x) const {
+    const Vec3d at = componentwise(x - origin, per_length);
+    const Vec3d whole{std::floor(at.x), std::floor(at.y), std::floor(at.z)};
+    return {{fold(whole.x, size.x), fold(whole.y, size.y), fold(whole.z, size.z)},
+            (at - whole).as<float>(),
+            at.x >= 0 && at.y >= 0 && at.z >= 0 && at.x < span.x && at.y < span.y && at.z < span.z};
+  }
+
+  // The first cell of a row along x. The row may be up to one grid outside.
+  GALE_INLINE int row(int y, int z) const {
+    return (wrap(z, size.z) * size.y + wrap(y, size.y)) * size.x;
+  }
+
+  static GALE_INLINE int wrap(int cell, int size) {
+    return cell < 0 ? cell + size : cell >= size ? cell - size : cell;
+  }
+
+ private:
+  GALE_INLINE int fold(double cell, int count) const {
+    if (folded) cell -= count * std::floor(cell / count);
+    return static_cast<int>(clamp(cell, 0.0, count - 1.0));
+  }
+};
+
+}  // namespace gale

@@ -1,0 +1,190 @@
+#include "neighbors/neighbor_list.h"
+
+#include <algorithm>
+#include <stdexcept>
+#include <string>
+
+#include "neighbors/pair_filter.h"
+
+namespace gale {
+namespace {
+
+// One thread searches for one atom, along the rows of cells that its sphere touches.
+template <class Filter>
+struct Search {
+  Span<const Site<float>> sites;
+  Span<const Image> images;
+  Span<const int> centers, cell_start;
+  Span<const Vec3d> x;
+  CellGrid grid;
+  Filter filter;
+  float quantum_sq, reach_in_quanta_sq;
+  Span<Chunk> chunks;
+  Span<int> counts;
+  ListLayout layout;
+
+  // Counts on past the end of the row, so that a build that overflows tells how much room to make.
+  struct Row {
+    Chunk last;
+    int count;
+  };
+
+  GALE_INLINE void append(int row, Row &found, std::uint32_t entry) const {
+    found.last = {found.last.b, found.last.c, found.last.d, entry};
+    if (++found.count % 4 == 0 && found.count <= layout.capacity()) {
+      chunks[layout.place(row, found.count / 4 - 1)] = found.last;
+    }
+  }
+
+  // The distance, in cells, from a point within its cell to the cell `steps` away.
+  static GALE_INLINE float gap(int steps, float within) {
+    const float from = static_cast<float>(steps) - within;
+    return larger(larger(from, -1 - from), 0.0F);
+  }
+
+  GALE_INLINE void operator()(int row, Sums<double, 1> &longest) const {
+    const int own = centers[row];
+    const int atom = images[own].atom;
+    const Site<float> me = sites[own];
+    longest[0] = 0;
+    if (!filter.takes_part(atom, me.type)) {
+      counts[row] = -1;
+      return;
+    }
+    const auto center = filter.center(atom, me.type);
+    const CellGrid::Place at = grid.place(x[atom]);
+    Row found{};
+
+    const auto search_sites = [&](int first, int last) {
+      for (int j = first; j < last; ++j) {
+        const Site<float> other = sites[j];
+        const Vec3<float> d = me.minus(other, 1);
+        const float rsq = dot(d, d);
+        if (rsq > reach_in_quanta_sq || j == own) continue;
+        const int level = filter.level(center, j, other.type, rsq * quantum_sq);
+        if (level >= 0) append(row, found, j | static_cast<std::uint32_t>(level) << level_shift);
+      }
+    };
+
+    const float radius = static_cast<float>(grid.reach);
+    const float stretch = static_cast<float>(grid.reach_x) / radius;
+    for (int dz = -grid.reach; dz <= grid.reach; ++dz) {
+      const float gap_z = gap(dz, at.within.z);
+      for (int dy = -grid.reach; dy <= grid.reach; ++dy) {
+        const float gap_y = gap(dy, at.within.y);
+        const float rest = radius * radius - gap_z * gap_z - gap_y * gap_y;
+        if (!(rest > 0)) continue;
+        const float half_chord = clamp(std::sqrt(rest), 0.0F, radius) * stretch;
+        const float within = clamp(at.within.x, 0.0F, 0.9999F);
+        const int cells = grid.row(at.cell.y + dy, at.cell.z + dz);
+        const int end = at.cell.x + static_cast<int>(within + half_chord) + 1;
+        // Twice only where the run wraps around a folded grid.
+        for (int from = at.cell.x + static_cast<int>(std::floor(within - half_chord));
+             from < end;) {
+          const int cell = CellGrid::wrap(from, grid.size.x);
+          const int run = smaller(end - from, grid.size.x - cell);
+          search_sites(cell_start[cells + cell], cell_start[cells + cell + run]);
+          from += run;
+        }
+      }
+    }
+
+    counts[row] = found.count;
+    longest[0] = found.count;
+    while (found.count % 4 != 0) append(row, found, own);
+  }
+};
+
+bool needs_filter(const ListRules &rules, double longest_cutoff) {
+  for (int i = 1; i <= rules.types; ++i) {
+    for (int j = 1; j <= rules.types; ++j) {
+      if (rules.cutoff[pair_index(rules.types, i, j)] != longest_cutoff) return true;
+    }
+  }
+  return longest_cutoff == 0 || rules.include_bit != 0 || !rules.exclusions.empty();
+}
+
+}  // namespace
+
+void NeighborList::set_specials(const Specials &specials) {
+  special_start_.upload(specials.start);
+  partners_.upload(specials.partners);
+}
+
+void NeighborList::build(const Particles &atoms, const SiteTable &sites, const Box &box,
+                         const ListRules &rules) {
+  const double cutoff = rules.longest_cutoff();
+  // Whatever rounds to the cutoff is listed; the force kernels make the exact test.
+  const double reach = cutoff * (1 + 1e-6) / sites.quantum();
+  counts_.resize(atoms.owned);
+  layout_.lane_bits = lane_bits_for(atoms.owned, 3);
+
+  const auto search = [&](const auto &filter) {
+    for (;;) {
+      layout_.rounds = ((longest_ + 3) / 4 + (1 << layout_.lane_bits) - 1) >> layout_.lane_bits;
+      chunks_.resize(std::size_t{warp_size} * warps_for(atoms.owned, layout_.lane_bits) *
+                     layout_.rounds);
+      reduce("gale::build_list", atoms.owned, longest_found_,
+             Search<std::decay_t<decltype(filter)>>{
+                 sites.sites<float>(), sites.images().view(), sites.centers().view(),
+                 sites.cell_start(), atoms.x.view(), sites.grid(), filter,
+                 static_cast<float>(sites.quantum() * sites.quantum()),
+                 static_cast<float>(reach * reach), chunks_.span(), counts_.span(), layout_});
+      const int longest = static_cast<int>(std::max(longest_found_.read()[0], 0.0));
+      if (longest <= layout_.capacity()) return;
+      if (longest > max_neighbors) {
+        throw std::runtime_error("an atom has " + std::to_string(longest) +
+                                 " neighbors, and the limit is " + std::to_string(max_neighbors) +
+                                 ". Check the cutoff, its units and the density");
+      }
+      longest_ = longest + longest / 8 + 4;
+    }
+  };
+
+  if (!sites.grid().folded && partners_.size() == 0 && !needs_filter(rules, cutoff)) {
+    search(KeepAll{});
+    return;
+  }
+  cutoffs_.upload(rules.cutoff);
+  has_type_.upload(rules.has_type);
+  exclusions_.upload(rules.exclusions);
+  const auto half = [&](int axis) {
+    return box.periodic[axis] ? (box.hi[axis] - box.lo[axis]) / 2 : HUGE_VAL;
+  };
+  search(PairFilter{sites.images().view(),
+                    {atoms.x.view(), box.edges},
+                    atoms.tag.view(),
+                    atoms.mask.view(),
+                    atoms.molecule.view(),
+                    atoms.origin.view(),
+                    cutoffs_.view(),
+                    has_type_.view(),
+                    exclusions_.view(),
+                    special_start_.view(),
+                    partners_.view(),
+                    {rules.special[0], rules.special[1], rules.special[2], rules.special[3]},
+                    {half(0), half(1), half(2)},
+                    rules.types,
+                    static_cast<int>(rules.exclusions.size()),
+                    rules.include_bit,
+                    sites.grid().folded});
+}
+
+std::vector<std::vector<ListEntry>> NeighborList::rows(const SiteTable &sites) const {
+  const std::vector<Chunk> chunks = chunks_.to_vector();
+  const std::vector<int> counts = counts_.to_vector();
+  const std::vector<Image> images = sites.images().to_vector();
+  const std::vector<int> centers = sites.centers().to_vector();
+  std::vector<std::vector<ListEntry>> result(counts.size());
+  for (int row = 0; row < static_cast<int>(counts.size()); ++row) {
+    for (int k = 0; k < counts[row]; ++k) {
+      const Chunk &chunk = chunks[layout_.place(row, k / 4)];
+      const std::uint32_t entry = std::array{chunk.a, chunk.b, chunk.c, chunk.d}[k % 4];
+      result[images[centers[row]].atom].push_back(
+          {images[entry & site_bits].atom, static_cast<int>(entry >> level_shift)});
+    }
+  }
+  return result;
+}
+
+}  // namespace gale

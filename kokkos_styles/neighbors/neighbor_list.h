@@ -1,0 +1,123 @@
+// A full neighbor list over the sites, built on the device, that sizes itself.
+//
+// Each owned atom has a row of all its neighbors, in cell order, so a kernel sums the forces on one
+// atom with no atomics and always in the same order. A row is cut into chunks of four entries,
+// which are dealt in turn to the atom's lanes. The 32 threads of a warp keep their chunks side by
+// side, so that each round of a warp is one contiguous read of 512 bytes.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "core/launch.h"
+#include "interface/engine.h"
+#include "neighbors/sites.h"
+
+namespace gale {
+
+// A list entry is a site, with the special-bond level in the top two bits.
+constexpr int level_shift = 30;
+constexpr std::uint32_t site_bits = (1U << level_shift) - 1;
+
+struct alignas(16) Chunk {
+  std::uint32_t a, b, c, d;  // the atom's own site fills the end of its last chunk
+};
+
+struct ListLayout {
+  int lane_bits = 0;
+  int rounds = 0;  // the most chunks that one lane can hold
+
+  GALE_INLINE std::int64_t first_of(int row, int lane) const {
+    const int thread = (row << lane_bits) + lane;
+    return std::int64_t{thread / warp_size} * rounds * warp_size + thread % warp_size;
+  }
+  GALE_INLINE std::int64_t place(int row, int chunk) const {
+    const int round = chunk >> lane_bits;
+    return first_of(row, chunk - (round << lane_bits)) + std::int64_t{round} * warp_size;
+  }
+  GALE_INLINE int capacity() const { return 4 * (rounds << lane_bits); }
+};
+
+// A kernel's way through the list.
+struct ListedNeighbors {
+  Span<const Chunk> chunks;
+  Span<const int> counts;  // -1 for an atom that takes no part at all
+  ListLayout layout;
+
+  GALE_INLINE bool takes_part(int row) const { return counts[row] >= 0; }
+
+  // Calls `meet(site, level, its Site)` for the lane's share of the row. Four sites are in flight
+  // at a time; a `light` body is also unrolled.
+  template <bool light, class Sites, class Meet>
+  GALE_INLINE void visit(int row, int own_site, int lane, const Sites &sites,
+                         const Meet &meet) const {
+    const int lanes = 1 << layout.lane_bits;
+    int left = (counts[row] + 3) / 4 - lane;
+    if (left <= 0) return;
+    std::int64_t at = layout.first_of(row, lane);
+    Chunk next = stream(at);
+    const auto take = [&](std::uint32_t entry, const auto &site) {
+      const int j = static_cast<int>(entry & site_bits);
+      if (j != own_site) meet(j, static_cast<int>(entry >> level_shift), site);
+    };
+    for (; left > 0; left -= lanes) {
+      Chunk now = next;
+      at += warp_size;
+      if (left > lanes) next = stream(at);
+      if constexpr (light) {
+        const auto a = sites[now.a & site_bits];
+        const auto b = sites[now.b & site_bits];
+        const auto c = sites[now.c & site_bits];
+        const auto d = sites[now.d & site_bits];
+        take(now.a, a);
+        take(now.b, b);
+        take(now.c, c);
+        take(now.d, d);
+      } else {
+        GALE_NO_UNROLL
+        for (int k = 0; k < 4; ++k) {
+          const auto site = sites[now.a & site_bits];
+          take(now.a, site);
+          now = {now.b, now.c, now.d, 0};
+        }
+      }
+    }
+  }
+
+ private:
+  // The list is read once a step, and must not push the sites out of the caches.
+  GALE_INLINE Chunk stream(std::int64_t at) const {
+#ifdef __CUDA_ARCH__
+    const uint4 words = __ldcs(reinterpret_cast<const uint4 *>(&chunks[at]));
+    return {words.x, words.y, words.z, words.w};
+#else
+    return chunks[at];
+#endif
+  }
+};
+
+class NeighborList {
+ public:
+  void set_specials(const Specials &specials);
+  // The sites must be fresh for a search.
+  void build(const Particles &atoms, const SiteTable &sites, const Box &box,
+             const ListRules &rules);
+
+  ListedNeighbors view() const { return {chunks_.view(), counts_.view(), layout_}; }
+  std::vector<std::vector<ListEntry>> rows(const SiteTable &sites) const;
+
+ private:
+  ListLayout layout_;
+  int longest_ = 0;  // the row length that there is room for
+  Buffer<Chunk> chunks_{"neighbor list"};
+  Buffer<int> counts_{"neighbor counts"};
+  Reduction<1, true> longest_found_;
+
+  Buffer<int> special_start_{"special starts"};
+  Buffer<Specials::Partner> partners_{"special partners"};
+  Buffer<double> cutoffs_{"list cutoffs"};
+  Buffer<char> has_type_{"listed types"};
+  Buffer<ListRules::Exclusion> exclusions_{"exclusions"};
+};
+
+}  // namespace gale

@@ -1,0 +1,107 @@
+// Which of the pairs within the longest cutoff are listed, and at which special-bond level.
+#pragma once
+
+#include "interface/system.h"
+#include "neighbors/particles.h"
+
+namespace gale {
+
+// For one cutoff, no bonds and no exclusions: every pair found.
+struct KeepAll {
+  struct Center {};
+
+  static GALE_INLINE bool takes_part(int /*atom*/, int /*type*/) { return true; }
+  static GALE_INLINE Center center(int /*atom*/, int /*type*/) { return {}; }
+  static GALE_INLINE int level(const Center & /*center*/, int /*site*/, int /*type*/,
+                               float /*rsq*/) {
+    return 0;
+  }
+};
+
+struct PairFilter {
+  static constexpr int dropped = -1;
+
+  Span<const Image> images;
+  Positions position;
+  Span<const int> tag, mask, molecule, origin;
+  Span<const double> cutoff;
+  Span<const char> has_type;
+  Span<const ListRules::Exclusion> exclusions;
+  Span<const int> special_start;
+  Span<const Specials::Partner> partners;
+  ListRules::Special special[4];
+  Vec3d half_box;  // infinite where the box is not periodic
+  int types, exclusion_count, include_bit;
+  bool folded;  // distant sites can then seem close in fixed point
+
+  struct Center {
+    int atom, type;
+    int first, last, lowest_tag, highest_tag;  // of its special partners
+  };
+
+  GALE_INLINE bool takes_part(int atom, int type) const {
+    return has_type[type] != 0 && (include_bit == 0 || (mask[atom] & include_bit) != 0);
+  }
+
+  GALE_INLINE Center center(int atom, int type) const {
+    Center center{atom, type, 0, 0, 0x7fffffff, 0};
+    if (special_start) {
+      const int row = origin ? origin[atom] : atom;
+      center.first = special_start[row];
+      center.last = special_start[row + 1];
+    }
+    for (int k = center.first; k < center.last; ++k) {
+      center.lowest_tag = smaller(center.lowest_tag, partners[k].tag);
+      center.highest_tag = larger(center.highest_tag, partners[k].tag);
+    }
+    return center;
+  }
+
+  GALE_INLINE int level(const Center &center, int site, int type, float rsq) const {
+    const double reach = cutoff[pair_index(types, center.type, type)] * (1 + 1e-6);
+    if (reach == 0 || rsq > reach * reach) return dropped;
+    if (!folded && include_bit == 0 && exclusion_count == 0 && center.first == center.last)
+      return 0;
+
+    const Image other = images[site];
+    if (folded) {
+      const Vec3d d = position.x[center.atom] - position(other);
+      if (!(dot(d, d) <= reach * reach)) return dropped;
+    }
+    if (include_bit != 0 && (mask[other.atom] & include_bit) == 0) return dropped;
+    for (int k = 0; k < exclusion_count; ++k) {
+      if (excludes(exclusions[k], center.atom, other.atom)) return dropped;
+    }
+    return center.first == center.last ? 0 : special_level(center, other);
+  }
+
+ private:
+  GALE_INLINE bool excludes(const ListRules::Exclusion &rule, int i, int j) const {
+    const auto in = [&](int atom, int bit) { return (mask[atom] & bit) != 0; };
+    if (rule.kind == ListRules::Exclusion::groups) {
+      return (in(i, rule.first_bit) && in(j, rule.second_bit)) ||
+             (in(i, rule.second_bit) && in(j, rule.first_bit));
+    }
+    return in(i, rule.first_bit) && in(j, rule.first_bit) &&
+           (molecule[i] == molecule[j]) == (rule.kind == ListRules::Exclusion::same_molecule);
+  }
+
+  GALE_INLINE int special_level(const Center &center, const Image &other) const {
+    const int id = tag[other.atom];
+    if (id < center.lowest_tag || id > center.highest_tag) return 0;
+    int k = center.first;
+    while (k < center.last && partners[k].tag != id) ++k;
+    if (k == center.last) return 0;
+
+    // Only the nearest image of a partner is special.
+    const Vec3d d = position.x[center.atom] - position(other);
+    if (std::abs(d.x) > half_box.x || std::abs(d.y) > half_box.y || std::abs(d.z) > half_box.z) {
+      return 0;
+    }
+    const int level = partners[k].level;
+    if (special[level] == ListRules::Special::drop) return dropped;
+    return special[level] == ListRules::Special::mark ? level : 0;
+  }
+};
+
+}  // namespace gale

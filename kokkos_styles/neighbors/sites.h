@@ -1,0 +1,113 @@
+// What pair kernels read: owned atoms and ghosts together, sorted by cell, 16 or 32 bytes each.
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+
+#include "core/launch.h"
+#include "interface/engine.h"
+#include "neighbors/cell_grid.h"
+#include "neighbors/particles.h"
+
+namespace gale {
+
+template <class Real>
+struct Site;
+
+template <>
+struct alignas(16) Site<double> {
+  Vec3d x;
+  int type, unused;
+
+  GALE_INLINE Vec3d minus(const Site &other, double /*quantum*/) const { return x - other.x; }
+};
+
+// Fixed point, modulo 2^32. The difference of two sites is exact as long as it fits, so the range
+// has to cover the cutoff and not the box, and precision is the same everywhere.
+template <>
+struct alignas(16) Site<float> {
+  Vec3<std::uint32_t> x;
+  int type;
+
+  GALE_INLINE Vec3<float> minus(const Site &other, float quantum) const {
+    return (x - other.x).as<std::int32_t>().as<float>() * quantum;
+  }
+
+  static GALE_INLINE std::uint32_t quantize(double quanta) {
+    // Adding 1.5 * 2^52 leaves the nearest integer in the low bits, with no case for NaN or range.
+    const double turns = std::rint(quanta * 0x1p-32);
+    const double shifted = mad(turns, -0x1p32, quanta) + 0x1.8p52;
+    std::uint64_t bits = 0;
+    memcpy(&bits, &shifted, sizeof bits);
+    return static_cast<std::uint32_t>(bits);
+  }
+};
+
+class SiteTable {
+ public:
+  explicit SiteTable(Precision precision) : precision_(precision) {}
+
+  // Sorts the atoms and their periodic `ghosts`, in an order that does not depend on scheduling.
+  void sort(const Particles &atoms, const Buffer<Image> &ghosts, const Box &box,
+            const Bounds &bounds, double cutoff);
+  // One site an atom, in the atoms' order, for sums over all pairs.
+  void keep_order(const Particles &atoms, const Bounds &bounds);
+
+  // Gives, for the owned atoms in cell order, their present indices, and refers to them from now on
+  // by their rank in that order. The caller moves the atoms to match.
+  void renumber(Buffer<int> &old_index);
+
+  // Takes the atoms' present positions, types and charges. The list builder always searches the
+  // fixed-point sites.
+  void refresh(const Particles &atoms, const Box &box, bool for_search = false);
+
+  int count() const { return static_cast<int>(images_.size()); }
+  double quantum() const { return quantum_; }
+  const CellGrid &grid() const { return grid_; }
+  const Buffer<Image> &images() const { return images_; }
+  const Buffer<int> &centers() const { return centers_; }  // the owned atoms' sites, ascending
+  Span<const int> cell_start() const { return cell_start_.view(); }
+
+  template <class Real>
+  Span<const Site<Real>> sites() const {
+    if constexpr (std::is_same_v<Real, float>) {
+      return fixed_.view();
+    } else {
+      return exact_.view();
+    }
+  }
+
+  template <class Real>
+  Span<const Real> charges() const {
+    if constexpr (std::is_same_v<Real, float>) {
+      return short_charges_.view();
+    } else {
+      return charges_.view();
+    }
+  }
+
+ private:
+  void cover(double distance);
+
+  Precision precision_;
+  double quantum_ = 1;
+  CellGrid grid_;
+  Buffer<Image> images_{"sites' atoms"};
+  Buffer<int> centers_{"owned sites"};
+  Buffer<int> cell_start_{"cell starts"};
+  Buffer<Site<float>> fixed_{"fixed-point sites"};
+  Buffer<Site<double>> exact_{"sites"};
+  Buffer<float> short_charges_{"sites' charges"};
+  Buffer<double> charges_{"sites' charges"};
+
+  // The low half counts a cell's sites and the high half its owned ones, so one scan serves both.
+  Buffer<unsigned long long> occupancy_{"cell counts"};
+  Buffer<int> cell_of_{"cells"}, slot_of_{"places in cells"}, new_index_{"new order"};
+  Buffer<Image> unordered_{"binned sites"};
+  Buffer<int> unordered_cell_{"binned cells"};
+};
+
+// The bounds of the finite positions among the first `count`.
+Bounds find_bounds(const Particles &atoms, int count, Reduction<6, true> &scratch);
+
+}  // namespace gale

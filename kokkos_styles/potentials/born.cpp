@@ -1,0 +1,318 @@
+// Lennard-Jones, Coulomb and Generalized Born solvation in three passes: the Born radii; the
+// energies, with the forces at fixed radii; and the forces through the change of the radii.
+
+#include <algorithm>
+
+#include "potentials/born_terms.h"
+#include "potentials/sweep.h"
+#include "potentials/van_der_waals.h"
+
+namespace gale {
+namespace {
+
+using born::Radial;
+
+template <class Real>
+struct alignas(16) Charged {
+  Real charge, radius, inverse_radius;
+};
+
+template <class Real>
+struct alignas(2 * sizeof(Real)) Chained {
+  Real scaled_radius;
+  Real pull;  // the energy's slope by the atom's descreening integral
+};
+
+template <class Real>
+struct StoreRadius {
+  Span<Charged<Real>> at_sites;
+  Span<const Real> charges;
+  GALE_INLINE void operator()(int site, double radius) const {
+    at_sites[site] = {charges[site], Real(radius), Real(1 / radius)};
+  }
+};
+
+template <class Real>
+struct StorePull {
+  Span<Chained<Real>> at_sites;
+  Span<const Site<Real>> sites;
+  Span<const Real> scaled_radii;
+  GALE_INLINE void operator()(int site, double pull) const {
+    at_sites[site] = {scaled_radii[sites[site].type], Real(pull)};
+  }
+};
+
+// What the passes share. `cut` is whether there is a cutoff.
+template <class Real, bool cut>
+struct Model : Pass<Real> {
+  Span<const BornSpec::Type> types;
+  Span<const Real> offset_radii, scaled_radii;
+  Span<const born::Neck<Real>> necks;
+  int type_count;
+  Real far_sq;  // beyond it, the series serves every pair of types
+  born::Taper<Real> taper;
+
+  GALE_INLINE bool out_of_reach(Real rsq) const { return cut && !(rsq < taper.cutoff_sq); }
+  GALE_INLINE Radial<Real> tapered(const Radial<Real> &term, Real rsq) const {
+    return cut ? term * taper(rsq) : term;
+  }
+
+  // What an atom of type `by`, with the scaled radius s, adds to the integral of one of type `of`.
+  GALE_INLINE Radial<Real> near_descreening(int of, int by, Real s, Real rsq) const {
+    const Real inverse_r = inverse_sqrt(rsq);
+    const Real r = rsq * inverse_r;
+    const Radial<Real> spheres = born::descreening(offset_radii[of], s, r, inverse_r);
+    return necks ? spheres + necks[pair_index(type_count, of, by)](r, inverse_r) : spheres;
+  }
+};
+
+struct Where {
+  int site, type;
+};
+
+template <class Real, bool cut>
+struct RadiusPass : Model<Real, cut> {
+  static constexpr bool gives_forces = false;
+  static constexpr int extras = 1;
+
+  bool rescale;
+  Span<double> radius, radius_slope;
+  StoreRadius<Real> store;
+
+  GALE_INLINE Where center(int site, int type) const { return {site, type}; }
+
+  template <class Sum>
+  GALE_INLINE void pair(const Where &me, const Neighbor<Real> &other, Sum &sum) const {
+    if (this->out_of_reach(other.rsq)) return;
+    const Real s = this->scaled_radii[other.type];
+    const Radial<Real> term = other.rsq > this->far_sq
+                                  ? born::far_descreening(s, 1 / other.rsq)
+                                  : this->near_descreening(me.type, other.type, s, other.rsq);
+    sum.extra[0] += this->tapered(term, other.rsq).value;
+  }
+
+  template <class Sum>
+  GALE_INLINE void finish(const Where &me, int atom, Sum &sum) const {
+    const born::Radius found = born::radius(this->types[me.type], rescale, sum.extra[0]);
+    radius[atom] = found.value;
+    radius_slope[atom] = found.slope;
+    store(me.site, found.value);
+  }
+};
+
+template <class Real, bool cut>
+struct EnergyPass : Model<Real, cut> {
+  static constexpr int extras = 1;  // twice the energy's slope by the atom's radius
+
+  Span<const Charged<Real>> charged;
+  Span<const typename LennardJones<Real>::Coefficients> dispersion;
+  SpecialFactors<Real> special_lj, special_coulomb;
+  born::Screening<Real> screening;
+  Real coulomb_constant;
+  Span<const double> radius, radius_slope;
+  Span<double> pull;
+  StorePull<Real> store;
+
+  struct Center {
+    Where where;
+    int row;
+    Real strength, radius, decay;
+  };
+
+  GALE_INLINE Center center(int site, int type) const {
+    const Charged<Real> me = charged[site];
+    return {{site, type},
+            pair_index(this->type_count, type, 0),
+            coulomb_constant * me.charge,
+            me.radius,
+            me.inverse_radius / 4};
+  }
+
+  template <class Sum>
+  GALE_INLINE void pair(const Center &me, const Neighbor<Real> &other, Sum &sum) const {
+    if (this->out_of_reach(other.rsq)) return;
+    const Charged<Real> they = charged[other.site];
+    const Real product = me.strength * they.charge;
+
+    const Real exponent = other.rsq * me.decay * they.inverse_radius;
+    const Real gaussian = std::exp(-exponent);
+    const Real damped = they.radius * gaussian;
+    const Radial<Real> unit = screening(mad(me.radius, damped, other.rsq));
+    const Real solvation = product * unit.value;
+    const Real by_f = product * unit.slope_over_r;
+    Real by_radius = by_f * mad(damped, exponent, damped);
+
+    const Real inverse_r = inverse_sqrt(other.rsq);
+    const Real inverse_rsq = inverse_r * inverse_r;
+    Real vacuum = product * screening.inverse_solute * inverse_r;
+    Term<Real> lj = LennardJones<Real>()(dispersion[me.row + other.type], other.rsq, inverse_rsq);
+    if (other.level != 0) {
+      const Real factor = special_lj[other.level];
+      lj = factor == 0 ? Term<Real>{0, 0}
+                       : Term<Real>{factor * lj.energy, factor * lj.force_times_r};
+      vacuum *= special_coulomb[other.level];
+    }
+    Real push =
+        mad(vacuum + lj.force_times_r, inverse_rsq, by_f * mad(gaussian, Real(0.25), Real(-1)));
+
+    Real weight = 1;
+    if constexpr (cut) {
+      const Radial<Real> taper = this->taper(other.rsq);
+      weight = taper.value;
+      push = mad(push, weight, -(solvation + vacuum + lj.energy) * taper.slope_over_r);
+      by_radius *= weight;
+    }
+    sum.add_central(push, other.d);
+    sum.extra[0] += by_radius;
+    sum.add_pair_energy(van_der_waals, weight * lj.energy);
+    sum.add_pair_energy(coulomb, weight * vacuum);
+    sum.add_pair_energy(polar, weight * solvation);
+  }
+
+  template <class Sum>
+  GALE_INLINE void finish(const Center &me, int atom, Sum &sum) const {
+    const BornSpec::Type &type = this->types[me.where.type];
+    const double b = radius[atom];
+    const double half_square = 0.5 * me.strength * charged[me.where.site].charge;
+    const Radial<Real> own = screening(me.radius * me.radius);
+    const double cube = (type.radius / b) * (type.radius / b) * (type.radius / b);
+    const double surface = type.surface * cube * cube;
+    sum.add_own_energy(polar, half_square * own.value);
+    sum.add_own_energy(nonpolar, surface);
+
+    const double by_radius =
+        0.5 * sum.extra[0] + half_square * own.slope_over_r * b - 6 * surface / b;
+    pull[atom] = by_radius * radius_slope[atom];
+    store(me.where.site, pull[atom]);
+  }
+};
+
+template <class Real, bool cut>
+struct ChainPass : Model<Real, cut> {
+  Span<const Chained<Real>> chained;
+
+  struct Center {
+    int type;
+    Chained<Real> own;
+  };
+  GALE_INLINE Center center(int site, int type) const { return {type, chained[site]}; }
+
+  template <class Sum>
+  GALE_INLINE void pair(const Center &me, const Neighbor<Real> &other, Sum &sum) const {
+    if (this->out_of_reach(other.rsq)) return;
+    const Chained<Real> they = chained[other.site];
+    Radial<Real> mine;
+    Radial<Real> theirs;
+    if (other.rsq > this->far_sq) {
+      const Real inverse_rsq = 1 / other.rsq;
+      mine = born::far_descreening(they.scaled_radius, inverse_rsq);
+      theirs = born::far_descreening(me.own.scaled_radius, inverse_rsq);
+    } else {
+      mine = this->near_descreening(me.type, other.type, they.scaled_radius, other.rsq);
+      theirs = this->near_descreening(other.type, me.type, me.own.scaled_radius, other.rsq);
+    }
+    const Radial<Real> energy{mad(me.own.pull, mine.value, they.pull * theirs.value),
+                              mad(me.own.pull, mine.slope_over_r, they.pull * theirs.slope_over_r)};
+    sum.add_central(-this->tapered(energy, other.rsq).slope_over_r, other.d);
+  }
+};
+
+template <class Real>
+class Born : public Potential {
+ public:
+  void set(int types, const PotentialSpec &any) override {
+    type_count_ = types;
+    spec_ = std::get<BornSpec>(any);
+    types_.upload(spec_.types);
+    upload_as(offset_radii_, spec_.types,
+              [](const auto &type) { return Real(type.offset_radius); });
+    upload_as(scaled_radii_, spec_.types,
+              [](const auto &type) { return Real(type.scaled_radius); });
+    upload_as(necks_, spec_.necks, [](const BornSpec::Neck &neck) {
+      return born::Neck<Real>{Real(neck.peak), Real(neck.height), Real(neck.reach)};
+    });
+    upload_as(dispersion_, spec_.lennard_jones, LennardJones<Real>::convert);
+
+    double scaled = 0;
+    double own = 0;
+    for (const BornSpec::Type &type : spec_.types) {
+      scaled = std::max(scaled, std::abs(type.scaled_radius));
+      own = std::max(own, type.offset_radius);
+    }
+    far_ = std::max(born::far_ratio * scaled, own + scaled);
+    for (const BornSpec::Neck &neck : spec_.necks) far_ = std::max(far_, neck.reach);
+    if (std::is_same_v<Real, double>) far_ = HUGE_VAL;
+  }
+
+  void evaluate(Workspace &work) override {
+    if (spec_.cutoff > 0) {
+      run<true>(work, work.list.view());
+    } else {
+      run<false>(work, work.all_pairs.view());
+    }
+  }
+
+  const Buffer<double> *field(Field which) const override {
+    return which == Field::born_radius ? &radius_ : nullptr;
+  }
+
+ private:
+  template <bool cut, class Neighbors>
+  void run(Workspace &work, const Neighbors &neighbors) {
+    for (Buffer<double> *array : {&radius_, &radius_slope_, &pull_})
+      array->resize(work.atoms.total);
+    charged_.resize(work.sites.count());
+    chained_.resize(work.sites.count());
+    const Model<Real, cut> model{
+        {},
+        types_.view(),
+        offset_radii_.view(),
+        scaled_radii_.view(),
+        necks_.view(),
+        type_count_,
+        Real(far_ * far_),
+        cut ? born::Taper<Real>::before(spec_.cutoff) : born::Taper<Real>{}};
+    const StoreRadius<Real> store_radius{charged_.span(), work.sites.charges<Real>()};
+    const StorePull<Real> store_pull{chained_.span(), work.sites.sites<Real>(),
+                                     scaled_radii_.view()};
+
+    sweep("gale::born_radii", work, neighbors,
+          RadiusPass<Real, cut>{model, spec_.rescale, radius_.span(), radius_slope_.span(),
+                                store_radius});
+    spread_to_ghosts(work, radius_, store_radius);
+    sweep(
+        "gale::born_energy", work, neighbors,
+        EnergyPass<Real, cut>{model,
+                              charged_.view(),
+                              dispersion_.view(),
+                              SpecialFactors<Real>(work.request.special_lj),
+                              SpecialFactors<Real>(work.request.special_coulomb),
+                              {Real(1 / spec_.solute), Real(1 / spec_.solvent), Real(spec_.kappa)},
+                              Real(spec_.coulomb_constant),
+                              radius_.view(),
+                              radius_slope_.view(),
+                              pull_.span(),
+                              store_pull});
+    spread_to_ghosts(work, pull_, store_pull);
+    sweep("gale::born_chain", work, neighbors, ChainPass<Real, cut>{model, chained_.view()});
+  }
+
+  int type_count_ = 0;
+  double far_ = 0;
+  BornSpec spec_;
+  Buffer<BornSpec::Type> types_{"Born types"};
+  Buffer<Real> offset_radii_{"offset radii"}, scaled_radii_{"scaled radii"};
+  Buffer<born::Neck<Real>> necks_{"neck coefficients"};
+  Buffer<typename LennardJones<Real>::Coefficients> dispersion_{"Lennard-Jones coefficients"};
+  Buffer<double> radius_{"Born radii"}, radius_slope_{"Born slopes"}, pull_{"Born chain factors"};
+  Buffer<Charged<Real>> charged_{"sites' Born radii"};
+  Buffer<Chained<Real>> chained_{"sites' chain factors"};
+};
+
+}  // namespace
+
+std::unique_ptr<Potential> make_potential(const BornSpec & /*kind*/, Precision precision) {
+  return in_precision<Born>(precision);
+}
+
+}  // namespace gale

@@ -1,0 +1,139 @@
+// A van der Waals term and a Coulomb term, composed.
+
+#include <type_traits>
+
+#include "potentials/coulomb.h"
+#include "potentials/sweep.h"
+#include "potentials/van_der_waals.h"
+
+namespace gale {
+namespace {
+
+template <class Real>
+struct alignas(2 * sizeof(Real)) CoulombCoefficients {
+  Real cutoff_sq, prefactor;
+};
+
+template <class Real, class VanDerWaals, class Coulomb>
+struct CentralPass : Pass<Real> {
+  static constexpr bool charged = !std::is_same_v<Coulomb, NoCoulomb>;
+
+  VanDerWaals dispersion;
+  Coulomb electrostatics;
+  Span<const typename VanDerWaals::Coefficients> dispersion_table;
+  Span<const CoulombCoefficients<Real>> coulomb_table;
+  Span<const Real> charges;
+  SpecialFactors<Real> special_lj, special_coulomb;
+  int types;
+
+  struct Center {
+    int row;
+    Real charge;
+  };
+
+  GALE_INLINE Center center(int site, int type) const {
+    return {pair_index(types, type, 0), charged ? charges[site] : 0};
+  }
+
+  template <class Sum>
+  GALE_INLINE void pair(const Center &me, const Neighbor<Real> &other, Sum &sum) const {
+    const auto coefficients = dispersion_table[me.row + other.type];
+    Real force_times_r = 0;
+    Real inverse_rsq = 0;
+    if constexpr (charged) {
+      const CoulombCoefficients<Real> c = coulomb_table[me.row + other.type];
+      const Real product = c.prefactor * me.charge * charges[other.site];
+      if (!(other.rsq < larger(c.cutoff_sq, coefficients.cutoff_sq))) return;
+      const Real inverse_r = inverse_sqrt(other.rsq);
+      inverse_rsq = inverse_r * inverse_r;
+      if (other.rsq < c.cutoff_sq) {
+        const Term<Real> term =
+            electrostatics(product, special_coulomb[other.level], other.rsq * inverse_r, inverse_r);
+        force_times_r = term.force_times_r;
+        sum.add_pair_energy(coulomb, term.energy);
+      }
+    } else {
+      if (!(other.rsq < coefficients.cutoff_sq)) return;
+      inverse_rsq = 1 / other.rsq;
+    }
+    // An excluded pair may overlap so far that its energy overflows.
+    const Real factor = special_lj[other.level];
+    if (other.rsq < coefficients.cutoff_sq && factor != 0) {
+      const Term<Real> term = dispersion(coefficients, other.rsq, inverse_rsq);
+      force_times_r = mad(factor, term.force_times_r, force_times_r);
+      sum.add_pair_energy(van_der_waals, factor * term.energy);
+    }
+    sum.add_central(force_times_r * inverse_rsq, other.d);
+  }
+
+  template <class Sum>
+  GALE_INLINE void finish([[maybe_unused]] const Center &me, int /*atom*/,
+                          [[maybe_unused]] Sum &sum) const {
+    if constexpr (charged) sum.add_own_energy(coulomb, electrostatics.self * me.charge * me.charge);
+  }
+};
+
+template <class Real>
+class Central : public Potential {
+ public:
+  void set(int types, const PotentialSpec &spec) override {
+    types_ = types;
+    spec_ = std::get<CentralSpec>(spec);
+    upload_as(dispersion_, spec_.lennard_jones, LennardJones<Real>::convert);
+    upload_as(coulomb_, spec_.coulomb_pairs, [](const CoulombPair &pair) {
+      return CoulombCoefficients<Real>{Real(pair.cutoff_sq), Real(pair.prefactor)};
+    });
+  }
+
+  void evaluate(Workspace &work) override {
+    using Kind = CentralSpec::Coulomb;
+    const LennardJones<Real> plain;
+    switch (spec_.coulomb) {
+      case Kind::none: return run("gale::lj", work, plain, NoCoulomb{});
+      case Kind::cut: return run("gale::lj_coul_cut", work, plain, PlainCoulomb<Real>{});
+      case Kind::debye:
+        return run("gale::lj_coul_debye", work, plain, DebyeCoulomb<Real>{Real(spec_.screening)});
+      case Kind::dsf:
+        return run("gale::lj_coul_dsf", work, plain, shifted_coulomb<Real, false>(spec_));
+      case Kind::wolf:
+        return run("gale::lj_coul_wolf", work, plain, shifted_coulomb<Real, true>(spec_));
+      case Kind::ewald:
+        if (spec_.switch_from_sq < 0) {
+          return run("gale::lj_coul_long", work, plain, ewald_coulomb<Real>(spec_));
+        }
+        return run("gale::charmm_coul_long", work,
+                   CharmmLennardJones<Real>{Real(spec_.switch_from_sq)},
+                   ewald_coulomb<Real>(spec_));
+    }
+  }
+
+ private:
+  template <class VanDerWaals, class Coulomb>
+  void run(const char *label, Workspace &work, const VanDerWaals &dispersion,
+           const Coulomb &electrostatics) {
+    sweep(
+        label, work, work.list.view(),
+        CentralPass<Real, VanDerWaals, Coulomb>{{},
+                                                dispersion,
+                                                electrostatics,
+                                                dispersion_.view(),
+                                                coulomb_.view(),
+                                                work.sites.charges<Real>(),
+                                                SpecialFactors<Real>(work.request.special_lj),
+                                                SpecialFactors<Real>(work.request.special_coulomb),
+                                                types_});
+  }
+
+  int types_ = 0;
+  CentralSpec spec_;
+  Buffer<typename LennardJones<Real>::Coefficients> dispersion_{"Lennard-Jones coefficients"};
+  Buffer<CoulombCoefficients<Real>> coulomb_{"Coulomb coefficients"};
+};
+
+}  // namespace
+
+std::unique_ptr<Potential> make_potential(const CentralSpec & /*kind*/, Precision precision) {
+  return in_precision<Central>(precision);
+}
+
+}  // namespace gale

@@ -1,0 +1,86 @@
+// The Coulomb terms. `product` is the two charges with the unit conversion, and `factor` is from
+// special_bonds.
+#pragma once
+
+#include <cmath>
+
+#include "potentials/van_der_waals.h"
+
+namespace gale {
+
+struct NoCoulomb {};
+
+template <class Real>
+struct PlainCoulomb {
+  static constexpr double self = 0;
+
+  GALE_INLINE Term<Real> operator()(Real product, Real factor, Real /*r*/, Real inverse_r) const {
+    const Real energy = factor * product * inverse_r;
+    return {energy, energy};
+  }
+};
+
+template <class Real>
+struct DebyeCoulomb {
+  static constexpr double self = 0;
+  Real kappa;
+
+  GALE_INLINE Term<Real> operator()(Real product, Real factor, Real r, Real inverse_r) const {
+    const Real screened = factor * product * std::exp(-kappa * r);
+    return {screened * inverse_r, screened * (kappa + inverse_r)};
+  }
+};
+
+// erfc(alpha r) / r with shifts: the real-space part of an Ewald sum; the sum of Wolf et al., J.
+// Chem. Phys. 110, 8254 (1999); the shifted force of Fennell and Gezelter, J. Chem. Phys. 124,
+// 234104 (2006). Each keeps the erfc and the constants of its stock style, which differ in the 8th
+// digit.
+template <class Real, bool exact_erfc>
+struct DampedCoulomb {
+  Real alpha;
+  Real two_over_root_pi;
+  Real force_shift = 0, energy_shift = 0, energy_slope = 0;
+  double self = 0;  // the energy of a lone unit charge
+
+  GALE_INLINE Term<Real> operator()(Real product, Real factor, Real r, Real inverse_r) const {
+    const Real x = alpha * r;
+    const Real gaussian = std::exp(-x * x);
+    const Real kept = complement(x, gaussian) + (factor - 1);
+    const Real bare = product * inverse_r;
+    return {bare * mad(-r, mad(r, energy_slope, energy_shift), kept),
+            bare * mad(r * r, force_shift, mad(two_over_root_pi * x, gaussian, kept))};
+  }
+
+ private:
+  static GALE_INLINE Real complement(Real x, [[maybe_unused]] Real gaussian) {
+    if constexpr (exact_erfc) {
+      return std::erfc(x);
+    } else {  // Abramowitz and Stegun, 7.1.26
+      const Real t = 1 / mad(Real(0.3275911), x, Real(1));
+      return t * gaussian *
+             polynomial(t, 0.254829592, -0.284496736, 1.421413741, -1.453152027, 1.061405429);
+    }
+  }
+};
+
+template <class Real>
+DampedCoulomb<Real, false> ewald_coulomb(const CentralSpec &spec) {
+  return {Real(spec.screening), Real(1.12837917)};
+}
+
+// Wolf's force is shifted and its energy is not sloped to match, so one is not the other's
+// gradient.
+template <class Real, bool wolf>
+DampedCoulomb<Real, wolf> shifted_coulomb(const CentralSpec &spec) {
+  const double alpha = spec.screening;
+  const double cutoff = spec.coulomb_cutoff;
+  const double at_cutoff = std::erfc(alpha * cutoff) / cutoff;
+  const double gaussian = std::exp(-alpha * alpha * cutoff * cutoff);
+  const double force_shift = -(at_cutoff + M_2_SQRTPI * alpha * gaussian) / cutoff;
+  const double slope = wolf ? 0 : force_shift;
+  const double shift = at_cutoff - slope * cutoff;
+  return {Real(alpha), Real(M_2_SQRTPI), Real(force_shift),
+          Real(shift), Real(slope),      -spec.self_prefactor * (shift + M_2_SQRTPI * alpha) / 2};
+}
+
+}  // namespace gale

@@ -1,0 +1,218 @@
+// The Gay-Berne potential for unlike biaxial ellipsoids: Berardi, Fava and Zannoni, Chem. Phys.
+// Lett. 297, 8 (1998); Everaers and Ejtehadi, Phys. Rev. E 67, 041710 (2003). The closed form of
+// the force and torque, and its symbols, are in docs/pair_gayberne.md.
+
+#include "potentials/sweep.h"
+#include "potentials/van_der_waals.h"
+
+namespace gale {
+namespace {
+
+// A particle's shape and well tensors, G and B, in space.
+template <class Real>
+struct Frame {
+  Symmetric<Real> shape, well;
+};
+
+// Three arrays of four numbers a site, so that neighboring sites share cache lines.
+template <class Real>
+struct Frames {
+  struct alignas(16) Quad {
+    Real a, b, c, d;
+  };
+  Span<Quad> quads;
+  std::int64_t sites;
+
+  GALE_INLINE Frame<Real> load(int site) const {
+    const Quad p = quads[site];
+    const Quad q = quads[sites + site];
+    const Quad r = quads[2 * sites + site];
+    return {{p.a, p.b, p.c, p.d, q.a, q.b}, {q.c, q.d, r.a, r.b, r.c, r.d}};
+  }
+  GALE_INLINE void store(int site, const Symmetric<Real> &g, const Symmetric<Real> &b) const {
+    quads[site] = {g.xx, g.yy, g.zz, g.xy};
+    quads[sites + site] = {g.xz, g.yz, b.xx, b.yy};
+    quads[2 * sites + site] = {b.zz, b.xy, b.xz, b.yz};
+  }
+};
+
+template <class Real>
+struct Orient {
+  Span<const Image> images;
+  Span<const int> type;
+  Span<const Quaternion> orientation;
+  Span<const GayBerneSpec::Shape> shapes;
+  Frames<Real> frames;
+
+  GALE_INLINE void operator()(int site) const {
+    const int atom = images[site].atom;
+    const GayBerneSpec::Shape shape = shapes[type[atom]];
+    const Rotation rotation(shape.sphere ? Quaternion{1, 0, 0, 0} : orientation[atom]);
+    frames.store(site, rotation.tensor<Real>(shape.axes_sq), rotation.tensor<Real>(shape.well));
+  }
+};
+
+template <class Real>
+struct alignas(16) Coefficients {
+  Real cutoff_sq, sigma, four_epsilon;
+  Real measures;  // 2 s_i s_j; 0 for two spheres, which are a Lennard-Jones pair
+};
+
+template <class Real>
+struct GayBernePass : Pass<Real> {
+  static constexpr bool light = false;
+  static constexpr int extras = 9;  // the torque's first two terms, then the sum of U / G
+
+  Frames<Real> frames;
+  Span<const Coefficients<Real>> table;
+  Span<const typename LennardJones<Real>::Coefficients> spheres;
+  Span<const GayBerneSpec::Shape> shapes;
+  Span<Vec3d> torque;
+  SpecialFactors<Real> special;
+  Real gamma, half_upsilon, mu;
+  int types;
+
+  struct Center {
+    Frame<Real> frame;
+    int type, row;
+  };
+
+  GALE_INLINE Center center(int site, int type) const {
+    return {frames.load(site), type, pair_index(types, type, 0)};
+  }
+
+  template <class Sum>
+  GALE_INLINE void pair(const Center &me, const Neighbor<Real> &other, Sum &sum) const {
+    const Coefficients<Real> c = table[me.row + other.type];
+    const Real factor = special[other.level];
+    if (!(other.rsq < c.cutoff_sq) || factor == 0) return;
+    if (c.measures == 0) {
+      const Real inverse_rsq = 1 / other.rsq;
+      const Term<Real> term =
+          LennardJones<Real>()(spheres[me.row + other.type], other.rsq, inverse_rsq);
+      sum.add_central(factor * term.force_times_r * inverse_rsq, other.d);
+      sum.add_pair_energy(van_der_waals, factor * term.energy);
+      return;
+    }
+
+    const Frame<Real> theirs = frames.load(other.site);
+    const Real inverse_r = inverse_sqrt(other.rsq);
+    const Vec3<Real> u = other.d * -inverse_r;
+
+    const Symmetric<Real> shape = me.frame.shape + theirs.shape;
+    const Symmetric<Real> shape_adjugate = shape.adjugate();
+    const Real inverse_det = 1 / dot(shape.column(0), shape_adjugate.column(0));
+    const Vec3<Real> k = shape_adjugate * u * inverse_det;
+    const Real q = dot(u, k);
+
+    const Symmetric<Real> well = me.frame.well + theirs.well;
+    const Symmetric<Real> well_adjugate = well.adjugate();
+    const Vec3<Real> m = well_adjugate * u * (1 / dot(well.column(0), well_adjugate.column(0)));
+    const Real p = dot(u, m);
+
+    const Real contact = inverse_sqrt(q * Real(0.5));
+    const Real inverse_gap = 1 / mad(other.rsq, inverse_r, mad(gamma, c.sigma, -contact));
+    const Real rho = c.sigma * inverse_gap;
+    const Real rho6 = (rho * rho * rho) * (rho * rho * rho);
+    const Real weight = factor * c.four_epsilon * rho6 *
+                        power(c.measures * inverse_det, half_upsilon) * power(2 * p, mu);
+    const Real energy = weight * (rho6 - 1);
+    const Real slope = weight * inverse_gap * mad(Real(-12), rho6, Real(6));
+    const Real g = slope * contact * contact * contact * Real(0.5);
+    const Real h = 2 * mu * energy / p;
+
+    const Vec3<Real> gk = k * g;
+    const Vec3<Real> hm = m * h;
+    const Real along = mad(-inverse_r, mad(g, q, h * p), slope);
+    sum.add_force(mad(gk + hm, inverse_r, u * along), other.d);
+    sum.add_pair_energy(van_der_waals, energy);
+
+    sum.extra.set(
+        0, sum.extra.vector(0) + cross(me.frame.shape * k, gk) + cross(me.frame.well * m, hm));
+    const Real scale = energy * inverse_det;
+    const Symmetric<Real> &a = shape_adjugate;
+    sum.extra.set(3, mad(Vec3<Real>{a.xx, a.yy, a.zz}, scale, sum.extra.vector(3)));
+    sum.extra.set(6, mad(Vec3<Real>{a.xy, a.xz, a.yz}, scale, sum.extra.vector(6)));
+  }
+
+  template <class Sum>
+  GALE_INLINE void finish(const Center &me, int atom, Sum &sum) const {
+    const auto &e = sum.extra;
+    const Symmetric<Real> weighted{e[3], e[4], e[5], e[6], e[7], e[8]};
+    Vec3<Real> total = e.vector(0);
+    GALE_UNROLL
+    for (int c = 0; c < 3; ++c) {
+      total = mad(cross(me.frame.shape.column(c), weighted.column(c)), 2 * half_upsilon, total);
+    }
+    torque[atom] = shapes[me.type].sphere ? Vec3d{} : total.template as<double>();
+  }
+
+  GALE_INLINE void skip(int /*site*/, int atom) const { torque[atom] = {}; }
+};
+
+template <class Real>
+class GayBerne : public Potential {
+ public:
+  void set(int types, const PotentialSpec &any) override {
+    const auto &spec = std::get<GayBerneSpec>(any);
+    types_ = types;
+    gamma_ = spec.gamma;
+    half_upsilon_ = spec.half_upsilon;
+    mu_ = spec.mu;
+    shapes_.upload(spec.shapes);
+    std::vector<Coefficients<Real>> table(table_size(types));
+    for (int i = 1; i <= types; ++i) {
+      for (int j = 1; j <= types; ++j) {
+        const GayBerneSpec::Shape &a = spec.shapes[i];
+        const GayBerneSpec::Shape &b = spec.shapes[j];
+        const GayBerneSpec::Pair &pair = spec.pairs[pair_index(types, i, j)];
+        table[pair_index(types, i, j)] = {
+            Real(pair.spheres.cutoff_sq), Real(pair.sigma), Real(4 * pair.epsilon),
+            Real(a.sphere && b.sphere ? 0 : 2 * a.measure * b.measure)};
+      }
+    }
+    table_.upload(table);
+    upload_as(spheres_, spec.pairs, [](const GayBerneSpec::Pair &pair) {
+      return LennardJones<Real>::convert(pair.spheres);
+    });
+  }
+
+  void evaluate(Workspace &work) override {
+    const int sites = work.sites.count();
+    quads_.resize(std::size_t{3} * sites);
+    const Frames<Real> frames{quads_.span(), sites};
+    launch("gale::gayberne_frames", sites,
+           Orient<Real>{work.sites.images().view(), work.atoms.type.view(),
+                        work.atoms.orientation.view(), shapes_.view(), frames});
+    sweep("gale::gayberne", work, work.list.view(),
+          GayBernePass<Real>{{},
+                             frames,
+                             table_.view(),
+                             spheres_.view(),
+                             shapes_.view(),
+                             work.torque.span(),
+                             SpecialFactors<Real>(work.request.special_lj),
+                             gamma_,
+                             half_upsilon_,
+                             mu_,
+                             types_});
+  }
+
+  bool has_torque() const override { return true; }
+
+ private:
+  int types_ = 0;
+  Real gamma_ = 0, half_upsilon_ = 0, mu_ = 0;
+  Buffer<GayBerneSpec::Shape> shapes_{"Gay-Berne shapes"};
+  Buffer<Coefficients<Real>> table_{"Gay-Berne coefficients"};
+  Buffer<typename LennardJones<Real>::Coefficients> spheres_{"Lennard-Jones coefficients"};
+  Buffer<typename Frames<Real>::Quad> quads_{"Gay-Berne frames"};
+};
+
+}  // namespace
+
+std::unique_ptr<Potential> make_potential(const GayBerneSpec & /*kind*/, Precision precision) {
+  return in_precision<GayBerne>(precision);
+}
+
+}  // namespace gale

@@ -1,0 +1,68 @@
+// What a potential is given, and what it has to do.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "core/launch.h"
+#include "interface/engine.h"
+#include "neighbors/all_pairs.h"
+#include "neighbors/neighbor_list.h"
+
+namespace gale {
+
+constexpr int tally_size = energy_kinds + 6;  // the energies, then the virial
+
+// The atoms with their neighbors, and the arrays for the results, by owned atom.
+struct Workspace {
+  explicit Workspace(Precision precision) : sites(precision) {}
+
+  Particles atoms;
+  SiteTable sites;
+  NeighborList list;
+  AllPairs all_pairs;
+
+  Buffer<int> ghost_owners{"ghosts' owners"};
+  std::function<void(double *)> exchange;
+  Pinned<double> exchanged{"ghosts' values"};
+
+  Request request;
+  Buffer<Vec3d> force{"forces"}, torque{"torques"};
+  Buffer<double> energy{"per-atom energies"};
+  Buffer<Tensor6> virial{"per-atom virials"};
+  Reduction<tally_size> tallies[2];  // one for each pass that gives forces
+  int force_passes = 0;
+  Flag beyond_table;
+};
+
+class Potential {
+ public:
+  virtual ~Potential() = default;
+  virtual void set(int types, const PotentialSpec &spec) = 0;
+  // Queues the kernels that overwrite the results.
+  virtual void evaluate(Workspace &work) = 0;
+  virtual bool has_torque() const { return false; }
+  virtual const Buffer<double> *field(Field /*which*/) const { return nullptr; }
+};
+
+std::unique_ptr<Potential> make_potential(const CentralSpec &, Precision precision);
+std::unique_ptr<Potential> make_potential(const GayBerneSpec &, Precision precision);
+std::unique_ptr<Potential> make_potential(const EamSpec &, Precision precision);
+std::unique_ptr<Potential> make_potential(const BornSpec &, Precision precision);
+
+template <template <class> class Kind>
+std::unique_ptr<Potential> in_precision(Precision precision) {
+  if (precision == Precision::mixed) return std::make_unique<Kind<float>>();
+  return std::make_unique<Kind<double>>();
+}
+
+// Uploads what `convert` makes of each element.
+template <class Out, class In, class Convert>
+void upload_as(Buffer<Out> &buffer, const std::vector<In> &source, const Convert &convert) {
+  std::vector<Out> converted;
+  converted.reserve(source.size());
+  for (const In &element : source) converted.push_back(convert(element));
+  buffer.upload(converted);
+}
+
+}  // namespace gale
