@@ -1,0 +1,216 @@
+#include "command/check.h"
+
+#include <cstring>
+#include <utility>
+
+#include "atom.h"
+#include "comm.h"
+#include "command/comparison.h"
+#include "command/snapshot.h"
+#include "domain.h"
+#include "error.h"
+#include "fix/operations.h"
+#include "force.h"
+#include "pair/driver.h"
+#include "pair/hybrid_view.h"
+#include "plugin/backends.h"
+#include "run/eligibility.h"
+#include "run/resident_system.h"
+#include "update.h"
+
+using namespace LAMMPS_NS;
+
+namespace gale {
+namespace {
+
+class Check : protected Pointers {
+ public:
+  Check(LAMMPS *lmp, int steps, int repeats)
+      : Pointers(lmp), steps_(steps), repeats_(repeats), asked_(settings_of(lmp)), found_(lmp) {}
+
+  void run() {
+    try {
+      lmp->init();
+      reneighbor_host(lmp);
+      for (Pair *pair : HybridView::styles_of(force->pair)) {
+        if (PairDriver *driver = PairDriver::of(pair)) check_style(*driver);
+      }
+    } catch (...) {
+      put_back();
+      throw;
+    }
+    put_back();
+    if (comm->me != 0) return;
+    utils::logmesg(lmp, "GALE check of {} atoms\n{}{}{}GALE check: {}\n", atom->natoms,
+                   line("style", "quantity", "against", "error", "limit", "worst atom", "verdict"),
+                   table_, notes_, passed_ ? "PASS" : "FAIL");
+    if (!passed_) error->warning(FLERR, "gale check failed; do not trust this system to GALE");
+  }
+
+ private:
+  template <class... Cells>
+  static std::string line(const Cells &...cells) {
+    return fmt::format("  {:<32} {:<9} {:<14} {:>9} {:>7} {:>10}  {}\n", cells...);
+  }
+
+  void put_back() {
+    update->whichflag = 0;
+    update->first_update = 0;  // the lists are gone, so even `run ... pre no` has to set up
+    settings_of(lmp) = asked_;
+    found_.restore();
+  }
+
+  // Initializes as for dynamics, with ghosts and lists for the atoms in their present order.
+  void prepare(PairDriver &driver, const Settings &settings) {
+    settings_of(lmp) = settings;
+    update->whichflag = 0;
+    lmp->init();
+    rebuild_host_ghosts(lmp);
+    update->whichflag = 1;
+    driver.prepare_run();
+  }
+
+  std::array<Sample, 2> sample(PairDriver &driver) {
+    return {take_sample(lmp, driver.pair(), 1), take_sample(lmp, driver.pair(), 1 + 1e-5)};
+  }
+
+  std::array<Sample, 2> reference(PairDriver &driver, Device device) {
+    Settings settings = asked_;
+    settings.device = device;
+    settings.precision = Precision::full;
+    prepare(driver, settings);
+    // Stock's Coulomb table is coarser than the limit.
+    const int table_bits = std::exchange(driver.pair().ncoultablebits, 0);
+    std::array<Sample, 2> result = sample(driver);
+    driver.pair().ncoultablebits = table_bits;
+    return result;
+  }
+
+  void check_style(PairDriver &driver) {
+    prepare(driver, asked_);
+    if (driver.device() == Device::stock) {
+      notes_ += fmt::format("  {} runs LAMMPS's own code here, so there is nothing to compare\n",
+                            driver.name());
+      return;
+    }
+    const std::string title = fmt::format("{} ({}, {})", driver.name(), name_of(driver.device()),
+                                          name_of(driver.precision()));
+    const double limit = driver.precision() == Precision::mixed ? 2e-4 : 1e-10;
+    const PairTraits traits = driver.style().traits();
+    const std::string caveat = driver.style().torque_caveat();
+
+    Snapshot start(lmp);
+    const auto tested = sample(driver);
+    const auto trusted = reference(driver, traits.has_stock ? Device::stock : Device::host);
+    for (const Quantity quantity : {forces, torques, energies, virials}) {
+      if (quantity == torques && !traits.oriented) continue;
+      const bool departs = quantity == torques && !caveat.empty();
+      const Deviation worst =
+          compare(lmp, quantity, tested, departs ? reference(driver, Device::host) : trusted);
+      if (departs) notes_ += fmt::format("  {}: {}\n", driver.name(), caveat);
+      table_ += line(title, quantity_names[quantity],
+                     traits.has_stock && !departs ? "stock" : "host, double",
+                     fmt::format("{:.1e}", worst.error), fmt::format("{:.0e}", limit),
+                     worst.atom_id, verdict(worst.error <= limit));
+    }
+
+    const int differing = count_differing_runs(driver, start);
+    table_ += line(title, "bits", fmt::format("{} x {} steps", repeats_, steps_), differing, 0, "-",
+                   verdict(differing == 0));
+    start.restore();
+  }
+
+  const char *verdict(bool good) {
+    passed_ = passed_ && good;
+    return good ? "pass" : "FAIL";
+  }
+
+  // The runs leave the user's fixes out, since their state, streams and files could not be put
+  // back.
+  int count_differing_runs(PairDriver &driver, Snapshot &start) {
+    std::vector<Vec3d> first;
+    int differing = 0;
+    for (int repeat = 0; repeat < repeats_; ++repeat) {
+      start.restore();
+      prepare(driver, asked_);
+      if (obstacle_in_system(lmp).empty()) {
+        guarded(lmp, [&] { run_resident(); });
+      } else {
+        run_offloaded(driver.pair());
+      }
+      std::vector<Vec3d> end;
+      for (double **array :
+           {atom->x, atom->v, atom->f, atom->torque_flag != 0 ? atom->torque : nullptr}) {
+        if (array != nullptr) end.insert(end.end(), rows(array), rows(array) + atom->nlocal);
+      }
+      if (repeat == 0) first = end;
+      int mine =
+          !end.empty() && std::memcmp(first.data(), end.data(), end.size() * sizeof(Vec3d)) != 0
+              ? 1
+              : 0;
+      int any = 0;
+      MPI_Allreduce(&mine, &any, 1, MPI_INT, MPI_MAX, world);
+      differing += any;
+    }
+    return differing;
+  }
+
+  void run_resident() {
+    ResidentSystem system(lmp);
+    system.begin_step();
+    for (int step = 1; step <= steps_; ++step) {
+      system.compute_forces(0, 0);
+      system.dynamics().push(advance(Operation::kick, 1, true, update->dt * force->ftm2v));
+      system.dynamics().push(advance(Operation::drift, 1, true, update->dt));
+      if (step % 5 == 0 && !system.rebuild_on_device()) break;
+    }
+    system.to_host(/*with_ghosts=*/false);
+  }
+
+  // No atom changes its rank. The list is rebuilt at each step, since `ago` stays zero.
+  void run_offloaded(Pair &pair) {
+    const double kick = update->dt * force->ftm2v;
+    for (int step = 0; step < steps_; ++step) {
+      std::fill_n(rows(atom->f), atom->nlocal, Vec3d{});
+      if (atom->torque_flag != 0) std::fill_n(rows(atom->torque), atom->nlocal, Vec3d{});
+      pair.compute(0, 0);
+      for (int i = 0; i < atom->nlocal; ++i) {
+        const double mass = atom->rmass != nullptr ? atom->rmass[i] : atom->mass[atom->type[i]];
+        rows(atom->v)[i] += rows(atom->f)[i] * (kick / mass);
+        rows(atom->x)[i] += rows(atom->v)[i] * update->dt;
+      }
+      comm->forward_comm();
+    }
+  }
+
+  int steps_, repeats_;
+  Settings asked_;
+  Snapshot found_;
+  std::string table_, notes_;
+  bool passed_ = true;
+};
+
+}  // namespace
+
+void check(LAMMPS *lmp, const std::vector<std::string> &words) {
+  Error &error = *lmp->error;
+  int steps = 20;
+  int repeats = 3;
+  for (std::size_t k = 0; k < words.size(); k += 2) {
+    if ((words[k] != "steps" && words[k] != "repeat") || k + 1 == words.size()) {
+      error.all(FLERR, "'gale check' takes 'steps N' and 'repeat M', but found '{}'", words[k]);
+    }
+    (words[k] == "steps" ? steps : repeats) = utils::inumeric(FLERR, words[k + 1], false, lmp);
+  }
+  if (steps < 1 || repeats < 2)
+    error.all(FLERR, "'gale check' needs at least 1 step and 2 repeats");
+  if (lmp->update->whichflag != 0) error.all(FLERR, "'gale check' cannot be used during a run");
+  const std::vector<Pair *> styles = HybridView::styles_of(lmp->force->pair);
+  if (lmp->domain->box_exist == 0 || std::none_of(styles.begin(), styles.end(), PairDriver::of)) {
+    error.all(FLERR,
+              "'gale check' needs a box with atoms and a GALE pair style; is '-sf gale' set?");
+  }
+  Check(lmp, steps, repeats).run();
+}
+
+}  // namespace gale

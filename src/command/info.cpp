@@ -1,0 +1,79 @@
+#include "command/info.h"
+
+#include <array>
+#include <map>
+#include <vector>
+
+#include "comm.h"
+#include "platform.h"
+#include "plugin/backends.h"
+#include "plugin/registry.h"
+#include "utils.h"
+
+using namespace LAMMPS_NS;
+
+namespace gale {
+namespace {
+
+template <class Describe>
+std::string or_the_cause(const Describe &describe) {
+  try {
+    return describe();
+  } catch (const std::runtime_error &failure) {
+    return std::string("none: ") + failure.what();
+  }
+}
+
+std::string memory_of(Device device) {
+  const Usage usage = backend(device).usage();
+  return fmt::format("{:.1f} MB in use, {:.1f} MB at most; {:.1f} MB pinned; {} kernel launches",
+                     1e-6 * static_cast<double>(usage.device_bytes),
+                     1e-6 * static_cast<double>(usage.peak_device_bytes),
+                     1e-6 * static_cast<double>(usage.pinned_bytes), usage.launches);
+}
+
+std::string of_each_rank(LAMMPS *lmp) {
+  const std::string gpu = or_the_cause([&] {
+    const int number = gpu_of_this_rank(lmp);
+    return fmt::format("{} ({}); {}", number, backend(Device::cuda).devices().at(number),
+                       memory_of(Device::cuda));
+  });
+  std::array<char, 1024> mine{};
+  fmt::format("  rank {}\n    GPU {}\n    host back end: {}\n", lmp->comm->me, gpu,
+              or_the_cause([] { return memory_of(Device::host); }))
+      .copy(mine.data(), mine.size() - 1);
+  std::vector<decltype(mine)> all(lmp->comm->nprocs);
+  MPI_Gather(mine.data(), mine.size(), MPI_CHAR, all.data(), mine.size(), MPI_CHAR, 0, lmp->world);
+  std::string text;
+  for (const auto &lines : all) text += lines.data();
+  return text;
+}
+
+std::string styles_on_offer() {
+  std::map<std::string, std::string> by_kind;
+  for (const StyleEntry &entry : catalog().entries) by_kind[entry.kind] += " " + entry.name;
+  std::string text;
+  for (const auto &[kind, names] : by_kind) text += fmt::format("  {}:{}\n", kind, names);
+  return text;
+}
+
+}  // namespace
+
+void print_info(LAMMPS *lmp) {
+  const Settings &settings = settings_of(lmp);
+  const std::string ranks = of_each_rank(lmp);
+  if (lmp->comm->me != 0) return;
+  utils::logmesg(lmp, "GALE {} for LAMMPS {}, {}\n", GALE_VERSION, lmp->version,
+                 platform::mpi_vendor());
+  for (const Device device : {Device::cuda, Device::host}) {
+    utils::logmesg(lmp, "  {} back end: {}\n", name_of(device),
+                   or_the_cause([&] { return backend(device).versions(); }));
+  }
+  utils::logmesg(lmp, "  settings: device {} precision {} resident {} debug {}\n{}{}",
+                 settings.device ? name_of(*settings.device) : "auto",
+                 settings.precision ? name_of(*settings.precision) : "auto",
+                 settings.resident ? "auto" : "off", settings.debug ? "on" : "off", ranks,
+                 styles_on_offer());
+}
+
+}  // namespace gale

@@ -1,0 +1,117 @@
+// The Lennard-Jones and Coulomb styles.
+
+#include "force.h"
+#include "pair/pair_gale.h"
+#include "pair_coul_cut.h"
+#include "pair_coul_debye.h"
+#include "pair_coul_dsf.h"
+#include "pair_coul_wolf.h"
+#include "pair_lj_cut.h"
+#include "pair_lj_cut_coul_cut.h"
+#include "plugin/registry.h"
+#ifdef GALE_HAS_EXTRA_PAIR
+#include "pair_lj_cut_coul_debye.h"
+#include "pair_lj_cut_coul_dsf.h"
+#include "pair_lj_cut_coul_wolf.h"
+#endif
+#ifdef GALE_HAS_KSPACE
+#include "pair_coul_long.h"
+#include "pair_lj_charmm_coul_long.h"
+#include "pair_lj_cut_coul_long.h"
+#endif
+
+using namespace LAMMPS_NS;
+
+namespace gale {
+namespace {
+
+using Coulomb = CentralSpec::Coulomb;
+enum class Dispersion : std::uint8_t { none, cut, charmm };
+
+// The stock classes of one kind of term name its coefficients alike.
+template <class Stock, Dispersion dispersion, Coulomb electrostatics>
+class PairCentral : public PairGale<Stock> {
+ public:
+  using PairGale<Stock>::PairGale;
+
+  PairTraits traits() const override {
+    PairTraits traits;
+    traits.charged = electrostatics != Coulomb::none;
+    return traits;
+  }
+
+  PotentialSpec coefficients(const TypePairs &pairs) override {
+    CentralSpec spec;
+    spec.lennard_jones = pairs.table([this](int i, int j) { return lennard_jones(i, j); });
+    if constexpr (dispersion == Dispersion::charmm) spec.switch_from_sq = this->cut_lj_innersq;
+    spec.coulomb = electrostatics;
+    if constexpr (electrostatics != Coulomb::none) {
+      spec.coulomb_pairs = pairs.table([this](int i, int j) { return coulomb(i, j); });
+    }
+    if constexpr (electrostatics == Coulomb::debye) spec.screening = this->kappa;
+    if constexpr (electrostatics == Coulomb::ewald) spec.screening = this->g_ewald;
+    if constexpr (electrostatics == Coulomb::dsf) spec.screening = this->alpha;
+    if constexpr (electrostatics == Coulomb::wolf) spec.screening = this->alf;
+    if constexpr (shifted) {
+      spec.coulomb_cutoff = this->cut_coul;
+      spec.self_prefactor = this->force->qqrd2e;
+    }
+    return spec;
+  }
+
+ private:
+  static constexpr bool shifted = electrostatics == Coulomb::dsf || electrostatics == Coulomb::wolf;
+
+  LennardJonesPair lennard_jones([[maybe_unused]] int i, [[maybe_unused]] int j) const {
+    if constexpr (dispersion == Dispersion::none) {
+      return {};
+    } else if constexpr (dispersion == Dispersion::charmm) {
+      return {this->cut_ljsq, this->lj3[i][j], this->lj4[i][j], 0};
+    } else if constexpr (electrostatics == Coulomb::none) {
+      return {this->cutsq[i][j], this->lj3[i][j], this->lj4[i][j], this->offset[i][j]};
+    } else {
+      return {this->cut_ljsq[i][j], this->lj3[i][j], this->lj4[i][j], this->offset[i][j]};
+    }
+  }
+
+  CoulombPair coulomb([[maybe_unused]] int i, [[maybe_unused]] int j) const {
+    CoulombPair pair{0, this->force->qqrd2e};
+    if constexpr (dispersion == Dispersion::none && !shifted) pair.prefactor *= this->scale[i][j];
+    if constexpr (shifted || electrostatics == Coulomb::ewald) {
+      pair.cutoff_sq = this->cut_coulsq;
+    } else if constexpr (dispersion == Dispersion::none) {
+      pair.cutoff_sq = this->cutsq[i][j];
+    } else {
+      pair.cutoff_sq = this->cut_coulsq[i][j];
+    }
+    return pair;
+  }
+};
+
+template <class Stock, Dispersion dispersion, Coulomb electrostatics>
+void add(Catalog &catalog, const std::string &name) {
+  catalog.add<Pair, PairCentral<Stock, dispersion, electrostatics>>("pair", name + "/gale");
+}
+
+}  // namespace
+
+void add_central_pairs(Catalog &catalog) {
+  add<PairLJCut, Dispersion::cut, Coulomb::none>(catalog, "lj/cut");
+  add<PairCoulCut, Dispersion::none, Coulomb::cut>(catalog, "coul/cut");
+  add<PairCoulDebye, Dispersion::none, Coulomb::debye>(catalog, "coul/debye");
+  add<PairCoulDSF, Dispersion::none, Coulomb::dsf>(catalog, "coul/dsf");
+  add<PairCoulWolf, Dispersion::none, Coulomb::wolf>(catalog, "coul/wolf");
+  add<PairLJCutCoulCut, Dispersion::cut, Coulomb::cut>(catalog, "lj/cut/coul/cut");
+#ifdef GALE_HAS_EXTRA_PAIR
+  add<PairLJCutCoulDebye, Dispersion::cut, Coulomb::debye>(catalog, "lj/cut/coul/debye");
+  add<PairLJCutCoulDSF, Dispersion::cut, Coulomb::dsf>(catalog, "lj/cut/coul/dsf");
+  add<PairLJCutCoulWolf, Dispersion::cut, Coulomb::wolf>(catalog, "lj/cut/coul/wolf");
+#endif
+#ifdef GALE_HAS_KSPACE
+  add<PairCoulLong, Dispersion::none, Coulomb::ewald>(catalog, "coul/long");
+  add<PairLJCutCoulLong, Dispersion::cut, Coulomb::ewald>(catalog, "lj/cut/coul/long");
+  add<PairLJCharmmCoulLong, Dispersion::charmm, Coulomb::ewald>(catalog, "lj/charmm/coul/long");
+#endif
+}
+
+}  // namespace gale

@@ -1,0 +1,152 @@
+#include <utility>
+
+#include "plugin/registry.h"
+
+#ifdef GALE_HAS_MANYBODY
+
+#include "atom.h"
+#include "comm.h"
+#include "memory.h"
+#include "modify.h"
+#include "pair/pair_gale.h"
+#include "pair_eam.h"
+#include "pair_eam_alloy.h"
+#include "pair_eam_fs.h"
+#include "update.h"
+
+using namespace LAMMPS_NS;
+
+namespace gale {
+namespace {
+
+// Stock keeps seven coefficients at each of the points 1 to n; the last four are the cubic.
+std::vector<EamSpec::Spline> cubics(double ***splines, int count, int points) {
+  std::vector<EamSpec::Spline> result(count);
+  for (int s = 0; s < count; ++s) {
+    for (int m = 1; m < points; ++m) {
+      const double *c = splines[s][m];
+      result[s].push_back({c[3], c[4], c[5], c[6]});
+    }
+  }
+  return result;
+}
+
+// In LAMMPS 4 Feb 2025 PairEAM is a virtual base of the alloy styles, so the twin has to construct
+// it.
+template <class Stock, class = void>
+constexpr bool has_virtual_root = true;
+template <class Stock>
+constexpr bool has_virtual_root<
+    Stock, std::void_t<decltype(static_cast<Stock *>(std::declval<PairEAM *>()))>> = false;
+
+template <class Stock>
+class PairEamGale : public PairGale<Stock> {
+ public:
+  template <class S = Stock, std::enable_if_t<has_virtual_root<S>, int> = 0>
+  explicit PairEamGale(LAMMPS *lmp) : PairEAM(lmp), PairGale<Stock>(lmp) {}
+  template <class S = Stock, std::enable_if_t<!has_virtual_root<S>, int> = 0>
+  explicit PairEamGale(LAMMPS *lmp) : PairGale<Stock>(lmp) {}
+
+  PairTraits traits() const override {
+    PairTraits traits;
+    traits.atoms_for_gpu = 128;
+    traits.many_body = true;
+    return traits;
+  }
+
+  std::string uncovered() override {
+    return this->modify->get_fix_by_style("^sgcmc").empty() ? "" : "fix sgcmc needs the stock code";
+  }
+
+  void init_style() override {
+    fill_host_arrays();  // pair_write initializes first, and reads them after
+    tables_.reset();
+    PairGale<Stock>::init_style();
+  }
+
+  PotentialSpec coefficients(const TypePairs &pairs) override {
+    if (!tables_) {
+      tables_ = std::make_shared<EamSpec::Tables>(EamSpec::Tables{
+          cubics(this->frho_spline, this->nfrho, this->nrho),
+          cubics(this->rhor_spline, this->nrhor, this->nr),
+          cubics(this->z2r_spline, this->nz2r, this->nr), this->rdr, this->rdrho, this->rhomax});
+    }
+    EamSpec spec{tables_, this->cutforcesq, std::vector<int>(pairs.types + 1), {}};
+    spec.pairs = pairs.table([this](int i, int j) {
+      return EamSpec::Pair{this->type2rhor[j][i], this->type2z2r[i][j], this->scale[i][j]};
+    });
+    for (int i = 1; i <= pairs.types; ++i) {
+      spec.embedding[i] = this->type2frho[i];
+      // An atom is embedded even where a hybrid gives its own kind to another style.
+      if (this->map[i] >= 0) spec.pairs[pair_index(pairs.types, i, i)].scale = this->scale[i][i];
+    }
+    return spec;
+  }
+
+  void warn_beyond_table() override {
+    if (std::exchange(this->exceeded_rhomax, 1) != 0) return;
+    this->error->warning(FLERR,
+                         "An EAM density lies beyond the end of the table, where the embedding "
+                         "energy is continued as a straight line");
+  }
+
+  double single(int i, int j, int itype, int jtype, double rsq, double factor_coul,
+                double factor_lj, double &fforce) override {
+    fill_host_arrays();
+    return Stock::single(i, j, itype, jtype, rsq, factor_coul, factor_lj, fforce);
+  }
+
+  void *extract_peratom(const char *name, int &columns) override {
+    fill_host_arrays();
+    return Stock::extract_peratom(name, columns);
+  }
+
+  void swap_eam(double *replacement, double **held) override {
+    fill_host_arrays();
+    Stock::swap_eam(replacement, held);
+  }
+
+ private:
+  // Few callers need the densities on the host, so they come down only when asked for.
+  void fill_host_arrays() {
+    PairDriver &driver = this->driver();
+    if (driver.device() == Device::stock || filled_ == driver.evaluations()) return;
+    filled_ = driver.evaluations();
+    this->embedstep = this->update->ntimestep;
+    const std::vector<double> density = driver.field(Field::density);
+    const std::vector<double> slope = driver.field(Field::embedding_slope);
+    const std::vector<double> neighbors = driver.field(Field::neighbor_count);
+
+    this->nmax = std::max(this->atom->nmax, static_cast<int>(slope.size()));
+    this->memory->grow(this->rho, this->nmax, "pair:rho");
+    this->memory->grow(this->fp, this->nmax, "pair:fp");
+    this->memory->grow(this->numforce, this->nmax, "pair:numforce");
+    std::copy(density.begin(), density.end(), this->rho);
+    std::copy(slope.begin(), slope.end(), this->fp);
+    std::copy(neighbors.begin(), neighbors.end(), this->numforce);
+    // On several ranks the ghosts' slopes are among the engine's, and this call is not collective.
+    const bool same_atoms = this->atom->nlocal == static_cast<int>(density.size());
+    if (this->comm->nprocs == 1 && same_atoms && this->atom->nghost > 0) {
+      driver.send_to_ghosts(this->fp);
+    }
+  }
+
+  std::shared_ptr<const EamSpec::Tables> tables_;
+  std::int64_t filled_ = 0;
+};
+
+}  // namespace
+
+void add_eam(Catalog &catalog) {
+  catalog.add<Pair, PairEamGale<PairEAM>>("pair", "eam/gale");
+  catalog.add<Pair, PairEamGale<PairEAMAlloy>>("pair", "eam/alloy/gale");
+  catalog.add<Pair, PairEamGale<PairEAMFS>>("pair", "eam/fs/gale");
+}
+
+}  // namespace gale
+
+#else
+
+void gale::add_eam(Catalog & /*catalog*/) {}
+
+#endif

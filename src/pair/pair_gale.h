@@ -1,0 +1,82 @@
+// Turns a stock pair style into its GALE twin. The twin supplies traits() and coefficients().
+#pragma once
+
+#include "force.h"
+#include "neighbor.h"
+#include "pair/driver.h"
+#include "pair/gale_pair.h"
+#include "pair/hybrid_view.h"
+#include "plugin/stock_names.h"
+
+namespace gale {
+
+template <class Stock>
+class PairGale : public Stock, public GalePair {
+ public:
+  explicit PairGale(LAMMPS_NS::LAMMPS *lmp) : Stock(lmp), driver_(lmp, *this, *this) {}
+
+  PairDriver &driver() override { return driver_; }
+  void begin_tally(int eflag, int vflag) override { this->ev_init(eflag, vflag); }
+
+  void init_style() override {
+    const int requests = this->neighbor->nrequest;
+    Stock::init_style();
+    driver_.choose(requests);
+  }
+
+  // Whatever changes a coefficient, fix adapt among others, ends by calling this.
+  double init_one(int i, int j) override {
+    driver_.coefficients_changed();
+    return Stock::init_one(i, j);
+  }
+
+  void setup() override {
+    Stock::setup();
+    driver_.prepare_run();
+    driver_.announce();
+  }
+
+  void finish() override {
+    Stock::finish();
+    driver_.end_run();
+  }
+
+  void compute(int eflag, int vflag) override {
+    if (driver_.device() == Device::stock) {
+      Stock::compute(eflag, vflag);
+    } else {
+      driver_.compute(eflag, vflag);
+    }
+  }
+
+  int pack_forward_comm(int count, int *atoms, double *buffer, int wraps, int *images) override {
+    const double *values = driver_.travelling();
+    if (values == nullptr) return Stock::pack_forward_comm(count, atoms, buffer, wraps, images);
+    for (int k = 0; k < count; ++k) buffer[k] = values[atoms[k]];
+    return count;
+  }
+
+  void unpack_forward_comm(int count, int first, double *buffer) override {
+    double *values = driver_.travelling();
+    if (values == nullptr) return Stock::unpack_forward_comm(count, first, buffer);
+    std::copy_n(buffer, count, values + first);
+  }
+
+  void write_restart(FILE *file) override {
+    overwrite_with_stock_name(this->lmp, file,
+                              LAMMPS_NS::utils::strip_style_suffix(keyword(), this->lmp));
+    Stock::write_restart(file);
+  }
+
+  void write_restart_settings(FILE *file) override {
+    if (this->force->pair != this) overwrite_with_stock_name(this->lmp, file, keyword());
+    Stock::write_restart_settings(file);
+  }
+
+ private:
+  std::string keyword() const { return HybridView::keyword_of(*this->force, this); }
+
+  PairDriver driver_;
+};
+
+}  // namespace gale

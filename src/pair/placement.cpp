@@ -1,0 +1,98 @@
+#include "pair/placement.h"
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+#include "atom.h"
+#include "comm.h"
+#include "compute.h"
+#include "error.h"
+#include "fix.h"
+#include "force.h"
+#include "group.h"
+#include "modify.h"
+#include "plugin/backends.h"
+#include "update.h"
+
+using namespace LAMMPS_NS;
+
+namespace gale {
+namespace {
+
+struct CommView : Comm {
+  static bool reduces_ghosts(Comm *comm) { return comm->*(&CommView::multi_reduce) != 0; }
+};
+
+// What only the inherited code can do.
+std::string uncovered(LAMMPS *lmp, GalePair &style) {
+  if (lmp->update->whichflag == 1 && utils::strmatch(lmp->update->integrate_style, "^respa")) {
+    return "run_style respa needs the stock code";
+  }
+  if (utils::strmatch(lmp->force->pair_style, "^hybrid/molecular")) {
+    return "pair_style hybrid/molecular needs the stock code";
+  }
+  if (CommView::reduces_ghosts(lmp->comm)) {
+    return "comm_modify reduce/multi leaves too few ghosts for a full list";
+  }
+  // These register with the pair style only after it has chosen.
+  for (const Compute *compute : lmp->modify->get_compute_list()) {
+    if (utils::strmatch(compute->style, "/tally$")) {
+      return fmt::format("compute {} needs the stock code", compute->style);
+    }
+  }
+  return style.uncovered();
+}
+
+}  // namespace
+
+Placement place(LAMMPS *lmp, GalePair &style) {
+  const PairTraits traits = style.traits();
+  const std::optional<Device> asked = settings_of(lmp).device;
+  if (asked == Device::stock) {
+    return traits.has_stock ? Placement{Device::stock, "'gale device stock' is set"}
+                            : Placement{Device::host, {}};
+  }
+  if (asked == Device::cuda) {
+    const std::string complaint = open_gpus(lmp);
+    if (!complaint.empty()) lmp->error->all(FLERR, "GALE cannot use 'device cuda': {}", complaint);
+  }
+  if (traits.has_stock) {
+    const std::string reason = uncovered(lmp, style);
+    if (!reason.empty()) return {Device::stock, reason};
+  }
+  if (lmp->atom->ntypes > max_types) {
+    lmp->error->all(FLERR, "GALE takes up to {} atom types, and this system has {}", max_types,
+                    lmp->atom->ntypes);
+  }
+  if (asked) return {*asked, {}};
+
+  const std::string reason =
+      lmp->atom->natoms < traits.atoms_for_gpu
+          ? fmt::format("a GPU does not pay below {} atoms", traits.atoms_for_gpu)
+          : open_gpus(lmp);
+  if (reason.empty()) return {Device::cuda, {}};
+  return {traits.host_beats_stock || !traits.has_stock ? Device::host : Device::stock, reason};
+}
+
+std::string differencing_style(LAMMPS *lmp) {
+  static const std::set<std::string> fixes{
+      "numdiff", "numdiff/virial", "gcmc", "gemc", "atom/swap",         "mol/swap", "neighbor/swap",
+      "widom",   "sgcmc",          "hmc",  "tfmc", "charge/regulation", "bond/swap"};
+  static const std::set<std::string> computes{"born/matrix", "fep", "fep/ta"};
+  for (const Fix *fix : lmp->modify->get_fix_list()) {
+    if (fixes.count(fix->style) > 0) return fmt::format("fix {}", fix->style);
+  }
+  for (const Compute *compute : lmp->modify->get_compute_list()) {
+    if (computes.count(compute->style) > 0) return fmt::format("compute {}", compute->style);
+  }
+  return {};
+}
+
+bool too_wide_for_mixed(LAMMPS *lmp) {
+  std::array<double, 6> ends{};
+  lmp->group->bounds(0, ends.data());
+  return std::max({ends[1] - ends[0], ends[3] - ends[2], ends[5] - ends[4]}) > 1000;
+}
+
+}  // namespace gale

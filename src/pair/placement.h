@@ -1,0 +1,26 @@
+// Where a pair style runs, and in which precision. The rules are fixed; nothing is timed.
+#pragma once
+
+#include <string>
+
+#include "lammps.h"
+#include "pair/gale_pair.h"
+#include "plugin/settings.h"
+
+namespace gale {
+
+struct Placement {
+  Device device = Device::stock;
+  std::string reason;  // why not on the GPU, unless that was asked for
+};
+
+// Collective.
+Placement place(LAMMPS_NS::LAMMPS *lmp, GalePair &style);
+
+// A fix or compute that takes differences of energies or forces, or nothing.
+std::string differencing_style(LAMMPS_NS::LAMMPS *lmp);
+
+// Whether atoms with no cutoff lie too far apart for fixed-point coordinates. Collective.
+bool too_wide_for_mixed(LAMMPS_NS::LAMMPS *lmp);
+
+}  // namespace gale

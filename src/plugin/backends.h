@@ -1,0 +1,39 @@
+// Finding the back ends, and a GPU for each rank.
+#pragma once
+
+#include <exception>
+#include <string>
+
+#include "comm.h"
+#include "error.h"
+#include "exceptions.h"
+#include "interface/backend.h"
+#include "lammps.h"
+#include "plugin/settings.h"
+#include "update.h"
+
+namespace gale {
+
+// Loads the module on first use, and throws if it cannot.
+Backend &backend(Device device);
+
+// This rank's GPU. Collective; throws if there is none.
+int gpu_of_this_rank(LAMMPS_NS::LAMMPS *lmp);
+
+// Opens a GPU on every rank. Collective; returns why that failed, the same on all, or nothing.
+std::string open_gpus(LAMMPS_NS::LAMMPS *lmp);
+
+// Runs `work`, and turns a failure of the engine into a LAMMPS error that ends every rank.
+template <class Work>
+auto guarded(LAMMPS_NS::LAMMPS *lmp, const Work &work) -> decltype(work()) {
+  try {
+    return work();
+  } catch (const LAMMPS_NS::LAMMPSException &) {
+    throw;
+  } catch (const std::exception &failure) {
+    lmp->error->one(FLERR, "GALE, rank {}, step {}: {}", lmp->comm->me, lmp->update->ntimestep,
+                    failure.what());
+  }
+}
+
+}  // namespace gale

@@ -1,0 +1,141 @@
+#include "plugin/host_data.h"
+
+#include "atom.h"
+#include "atom_vec_ellipsoid.h"
+#include "comm.h"
+#include "domain.h"
+#include "group.h"
+#include "molecule.h"
+#include "neighbor.h"
+
+using namespace LAMMPS_NS;
+
+namespace gale {
+namespace {
+
+static_assert(sizeof(tagint) == sizeof(int) && sizeof(imageint) == sizeof(int));
+
+void add_partners(const int *counts, const tagint *tags, tagint offset, Specials &specials) {
+  for (int k = 0; k < counts[2]; ++k) {
+    specials.partners.push_back({tags[k] + offset, k < counts[0] ? 1 : k < counts[1] ? 2 : 3});
+  }
+}
+
+// The atoms must be in box fractions if the box is triclinic.
+void make_ghosts_and_lists(LAMMPS *lmp) {
+  lmp->comm->borders();
+  if (lmp->domain->triclinic != 0) lmp->domain->lamda2x(lmp->atom->nlocal + lmp->atom->nghost);
+  lmp->neighbor->build(1);
+}
+
+void fit_to_box(LAMMPS *lmp) {
+  lmp->comm->setup();
+  if (lmp->neighbor->style != Neighbor::NSQ) lmp->neighbor->setup_bins();
+}
+
+}  // namespace
+
+Box box_of(LAMMPS *lmp) {
+  const Domain &d = *lmp->domain;
+  const bool deep = d.dimension == 3;
+  const auto fixed = [&](int side) {
+    return Vec3<bool>{d.boundary[0][side] == 1, d.boundary[1][side] == 1,
+                      deep && d.boundary[2][side] == 1};
+  };
+  const bool tilted = d.triclinic != 0;
+  return {{d.boxlo[0], d.boxlo[1], d.boxlo[2]},
+          {d.boxhi[0], d.boxhi[1], d.boxhi[2]},
+          {d.xprd, d.yprd, d.zprd, tilted ? d.yz : 0, tilted ? d.xz : 0, tilted ? d.xy : 0},
+          {d.xperiodic != 0, d.yperiodic != 0, deep && d.zperiodic != 0},
+          fixed(0),
+          fixed(1),
+          tilted};
+}
+
+Atoms atoms_of(LAMMPS *lmp, bool with_ghosts) {
+  const Atom &a = *lmp->atom;
+  return {a.nlocal,   a.nlocal + (with_ghosts ? a.nghost : 0),
+          rows(a.x),  a.type,
+          a.tag,      a.mask,
+          a.molecule, a.q};
+}
+
+void collect_orientations(LAMMPS *lmp, int count, std::vector<Quaternion> &orientations) {
+  const auto *shapes = dynamic_cast<AtomVecEllipsoid *>(lmp->atom->style_match("ellipsoid"));
+  const int *index = lmp->atom->ellipsoid;
+  orientations.resize(count);
+  for (int i = 0; i < count; ++i) {
+    const double *q = index[i] >= 0 ? shapes->bonus[index[i]].quat : nullptr;
+    orientations[i] = q != nullptr ? Quaternion{q[0], q[1], q[2], q[3]} : Quaternion{1, 0, 0, 0};
+  }
+}
+
+Specials specials_of(LAMMPS *lmp) {
+  const Atom &atom = *lmp->atom;
+  Specials specials;
+  if (atom.molecular == Atom::ATOMIC) return specials;
+  specials.start.push_back(0);
+  for (int i = 0; i < atom.nlocal; ++i) {
+    if (atom.molecular == Atom::MOLECULAR) {
+      add_partners(atom.nspecial[i], atom.special[i], 0, specials);
+    } else if (atom.molindex[i] >= 0) {
+      const Molecule &molecule = *atom.avec->onemols[atom.molindex[i]];
+      const int place = atom.molatom[i];
+      if (molecule.special != nullptr) {
+        add_partners(molecule.nspecial[place], molecule.special[place], atom.tag[i] - place - 1,
+                     specials);
+      }
+    }
+    specials.start.push_back(static_cast<int>(specials.partners.size()));
+  }
+  return specials;
+}
+
+void add_neighbor_settings(LAMMPS *lmp, ListRules &rules) {
+  using Exclusion = ListRules::Exclusion;
+  const Neighbor &neighbor = *lmp->neighbor;
+  const int *bit = lmp->group->bitmask;
+  for (int level = 1; level <= 3; ++level) {
+    rules.special[level] = static_cast<ListRules::Special>(neighbor.special_flag[level]);
+  }
+  for (int k = 0; k < neighbor.nex_type; ++k) {
+    rules.cutoff[pair_index(rules.types, neighbor.ex1_type[k], neighbor.ex2_type[k])] = 0;
+    rules.cutoff[pair_index(rules.types, neighbor.ex2_type[k], neighbor.ex1_type[k])] = 0;
+  }
+  for (int k = 0; k < neighbor.nex_group; ++k) {
+    rules.exclusions.push_back(
+        {Exclusion::groups, bit[neighbor.ex1_group[k]], bit[neighbor.ex2_group[k]]});
+  }
+  for (int k = 0; k < neighbor.nex_mol; ++k) {
+    rules.exclusions.push_back(
+        {neighbor.ex_mol_intra[k] != 0 ? Exclusion::same_molecule : Exclusion::other_molecules,
+         bit[neighbor.ex_mol_group[k]], 0});
+  }
+  if (neighbor.includegroup != 0) rules.include_bit = bit[neighbor.includegroup];
+}
+
+void reneighbor_host(LAMMPS *lmp) {
+  Domain &domain = *lmp->domain;
+  if (domain.triclinic != 0) domain.x2lamda(lmp->atom->nlocal);
+  domain.pbc();
+  domain.reset_box();
+  fit_to_box(lmp);
+  lmp->comm->exchange();
+  make_ghosts_and_lists(lmp);
+}
+
+void drop_ghosts(LAMMPS *lmp) {
+  Atom &atom = *lmp->atom;
+  if (atom.map_style != Atom::MAP_NONE) atom.map_clear();
+  atom.nghost = 0;
+  atom.avec->clear_bonus();
+}
+
+void rebuild_host_ghosts(LAMMPS *lmp) {
+  drop_ghosts(lmp);
+  if (lmp->domain->triclinic != 0) lmp->domain->x2lamda(lmp->atom->nlocal);
+  fit_to_box(lmp);
+  make_ghosts_and_lists(lmp);
+}
+
+}  // namespace gale

@@ -1,0 +1,129 @@
+#include "plugin/settings.h"
+
+#include <cstdlib>
+#include <map>
+#include <mutex>
+
+#include "error.h"
+#include "plugin/registry.h"
+#include "tokenizer.h"
+#include "utils.h"
+
+using namespace LAMMPS_NS;
+
+namespace gale {
+namespace {
+
+// Instances may live in different threads.
+std::mutex guard;
+
+std::map<const LAMMPS *, Settings> &all_settings() {
+  static auto *const all = new std::map<const LAMMPS *, Settings>;
+  return *all;
+}
+
+class Parser {
+ public:
+  Parser(LAMMPS *lmp, const std::vector<std::string> &words, const std::string &source)
+      : lmp_(lmp), words_(words), source_(source) {}
+
+  void apply_to(Settings &settings) {
+    while (next_ < words_.size()) {
+      keyword_ = words_[next_++];
+      if (keyword_ == "device") {
+        settings.device = choice<std::optional<Device>>({{"auto", {}},
+                                                         {"cuda", Device::cuda},
+                                                         {"host", Device::host},
+                                                         {"stock", Device::stock}});
+      } else if (keyword_ == "precision") {
+        settings.precision = choice<std::optional<Precision>>(
+            {{"auto", {}}, {"mixed", Precision::mixed}, {"double", Precision::full}});
+      } else if (keyword_ == "resident") {
+        settings.resident = choice<bool>({{"auto", true}, {"off", false}});
+      } else if (keyword_ == "debug") {
+        settings.debug = choice<bool>({{"on", true}, {"off", false}});
+      } else if (keyword_ == "gpus") {
+        settings.gpus = gpu_list();
+      } else {
+        lmp_->error->all(FLERR,
+                         "Unknown keyword '{}' in {}: expected device, precision, resident, debug "
+                         "or gpus",
+                         keyword_, source_);
+      }
+    }
+  }
+
+ private:
+  [[noreturn]] void refuse(const std::string &expected) const {
+    const std::string found = next_ < words_.size() ? "'" + words_[next_] + "'" : "nothing";
+    lmp_->error->all(FLERR, "'{}' in {} takes {}, but found {}", keyword_, source_, expected,
+                     found);
+  }
+
+  template <class T>
+  T choice(const std::vector<std::pair<std::string, T>> &options) {
+    std::string expected;
+    for (const auto &[word, value] : options) {
+      if (next_ < words_.size() && words_[next_] == word) {
+        ++next_;
+        return value;
+      }
+      expected += (expected.empty() ? "" : word == options.back().first ? " or " : ", ") + word;
+    }
+    refuse(expected);
+  }
+
+  // "0,2", "0 2" or "auto".
+  std::vector<int> gpu_list() {
+    std::vector<int> gpus;
+    if (next_ < words_.size() && words_[next_] == "auto") {
+      ++next_;
+      return gpus;
+    }
+    for (; next_ < words_.size() && utils::strmatch(words_[next_], "^[0-9,]+$"); ++next_) {
+      for (const std::string &number : Tokenizer(words_[next_], ",").as_vector()) {
+        gpus.push_back(utils::inumeric(FLERR, number, false, lmp_));
+      }
+    }
+    if (gpus.empty()) refuse("auto, or GPU numbers such as 0,2");
+    return gpus;
+  }
+
+  LAMMPS *lmp_;
+  const std::vector<std::string> &words_;
+  const std::string &source_;
+  std::size_t next_ = 0;
+  std::string keyword_;
+};
+
+}  // namespace
+
+const char *name_of(Device device) {
+  return device == Device::cuda ? "cuda" : device == Device::host ? "host" : "stock";
+}
+
+const char *name_of(Precision precision) {
+  return precision == Precision::mixed ? "mixed" : "double";
+}
+
+Settings &settings_of(LAMMPS *lmp) {
+  install(lmp);
+  const std::lock_guard<std::mutex> lock(guard);
+  return all_settings()[lmp];
+}
+
+void reset_settings(LAMMPS *lmp) {
+  const char *options = std::getenv("GALE_OPTIONS");
+  const Settings fresh = parse_settings(
+      lmp, {}, utils::split_words(options != nullptr ? options : ""), "GALE_OPTIONS");
+  const std::lock_guard<std::mutex> lock(guard);
+  all_settings()[lmp] = fresh;
+}
+
+Settings parse_settings(LAMMPS *lmp, Settings settings, const std::vector<std::string> &words,
+                        const std::string &source) {
+  Parser(lmp, words, source).apply_to(settings);
+  return settings;
+}
+
+}  // namespace gale

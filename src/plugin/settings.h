@@ -1,0 +1,35 @@
+// What the `gale` command and GALE_OPTIONS set.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "interface/engine.h"
+#include "lammps.h"
+
+namespace gale {
+
+enum class Device : std::uint8_t { cuda, host, stock };
+
+const char *name_of(Device device);
+const char *name_of(Precision precision);
+
+struct Settings {
+  std::optional<Device> device;  // none for `auto`
+  std::optional<Precision> precision;
+  bool resident = true;
+  bool debug = false;
+  std::vector<int> gpus;  // empty for all that are visible
+};
+
+// The instance's settings, which start from GALE_OPTIONS.
+Settings &settings_of(LAMMPS_NS::LAMMPS *lmp);
+void reset_settings(LAMMPS_NS::LAMMPS *lmp);
+
+// Returns `settings` changed by keyword-value pairs. `source` names them in an error.
+Settings parse_settings(LAMMPS_NS::LAMMPS *lmp, Settings settings,
+                        const std::vector<std::string> &words, const std::string &source);
+
+}  // namespace gale

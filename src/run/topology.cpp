@@ -1,0 +1,169 @@
+#include "run/topology.h"
+
+#include <algorithm>
+#include <array>
+
+#include "angle.h"
+#include "atom.h"
+#include "bond.h"
+#include "dihedral.h"
+#include "force.h"
+#include "improper.h"
+#include "neighbor.h"
+#include "plugin/host_data.h"
+#include "run/resident_style.h"
+
+using namespace LAMMPS_NS;
+
+namespace gale {
+namespace {
+
+// Calls `visit(class, style)` for each that is in use.
+template <class Visit>
+void for_each_style(LAMMPS *lmp, const Visit &visit) {
+  if (lmp->atom->molecular == Atom::ATOMIC) return;
+  const Force &force = *lmp->force;
+  if (force.bond != nullptr) visit(bonds, force.bond);
+  if (force.angle != nullptr) visit(angles, force.angle);
+  if (force.dihedral != nullptr) visit(dihedrals, force.dihedral);
+  if (force.improper != nullptr) visit(impropers, force.improper);
+}
+
+// One class of terms, as the atoms store them and as the host has listed them.
+struct Stored {
+  const char *command, *style;
+  int width, types;
+  int *count, **type;
+  std::array<tagint **, 4> atoms;  // a bond's first atom is the one that stores it
+  int listed, **list;
+};
+
+Stored stored(LAMMPS *lmp, BondedClass kind) {
+  const Atom &a = *lmp->atom;
+  const Force &f = *lmp->force;
+  const Neighbor &n = *lmp->neighbor;
+  switch (kind) {
+    case bonds:
+      return {"bond_style", f.bond_style,           2,           a.nbondtypes, a.num_bond,
+              a.bond_type,  {nullptr, a.bond_atom}, n.nbondlist, n.bondlist};
+    case angles:
+      return {"angle_style",
+              f.angle_style,
+              3,
+              a.nangletypes,
+              a.num_angle,
+              a.angle_type,
+              {a.angle_atom1, a.angle_atom2, a.angle_atom3},
+              n.nanglelist,
+              n.anglelist};
+    case dihedrals:
+      return {"dihedral_style",
+              f.dihedral_style,
+              4,
+              a.ndihedraltypes,
+              a.num_dihedral,
+              a.dihedral_type,
+              {a.dihedral_atom1, a.dihedral_atom2, a.dihedral_atom3, a.dihedral_atom4},
+              n.ndihedrallist,
+              n.dihedrallist};
+    default:
+      return {"improper_style",
+              f.improper_style,
+              4,
+              a.nimpropertypes,
+              a.num_improper,
+              a.improper_type,
+              {a.improper_atom1, a.improper_atom2, a.improper_atom3, a.improper_atom4},
+              n.nimproperlist,
+              n.improperlist};
+  }
+}
+
+// The device finds each atom of a term as the nearest image to its second. That is certain while
+// they are less than half the box apart; 0.4 leaves room for the term to stretch.
+bool fits_in_box(LAMMPS *lmp, const Stored &terms) {
+  const Box box = box_of(lmp);
+  double room = HUGE_VAL;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (box.periodic[axis]) room = std::min(room, 0.4 * box.heights()[axis]);
+  }
+  const Vec3d *x = rows(lmp->atom->x);
+  for (int n = 0; n < terms.listed; ++n) {
+    for (int k = 0; k < terms.width; ++k) {
+      const Vec3d d = x[terms.list[n][k]] - x[terms.list[n][1]];
+      if (dot(d, d) > room * room) return false;
+    }
+  }
+  return true;
+}
+
+void add_terms(LAMMPS *lmp, const Stored &terms, const std::vector<BondedTerm> &of_type,
+               std::vector<BondedTerm> &result) {
+  Atom &atom = *lmp->atom;
+  for (int i = 0; i < atom.nlocal; ++i) {
+    for (int m = 0; m < terms.count[i]; ++m) {
+      if (terms.type[i][m] <= 0) continue;  // turned off
+      // Without newton_bond, each atom of a term stores it.
+      const tagint second = terms.atoms[1][i][m];
+      const bool its_keeper = terms.width == 2 ? atom.tag[i] < second : atom.tag[i] == second;
+      if (lmp->force->newton_bond == 0 && !its_keeper) continue;
+
+      BondedTerm term = of_type[terms.type[i][m]];
+      for (int k = 0; k < terms.width; ++k) {
+        term.atoms[k] = terms.atoms[k] != nullptr ? atom.map(terms.atoms[k][i][m]) : i;
+      }
+      // An atom is missing only if `thermo_modify lost/bond` has allowed it.
+      if (*std::min_element(term.atoms, term.atoms + terms.width) >= 0) result.push_back(term);
+    }
+  }
+}
+
+}  // namespace
+
+std::string obstacle_in_topology(LAMMPS *lmp) {
+  std::string obstacle;
+  for_each_style(lmp, [&](BondedClass kind, auto *style) {
+    const Stored terms = stored(lmp, kind);
+    if (!obstacle.empty()) return;
+    if (dynamic_cast<ResidentBonded *>(style) == nullptr) {
+      obstacle = fmt::format("{} {} runs on the host", terms.command, terms.style);
+    } else if (lmp->atom->molecular == Atom::TEMPLATE) {
+      obstacle = "the bonds of atom_style template stay on the host";
+    } else if (!fits_in_box(lmp, terms)) {
+      obstacle = "a bonded term spans nearly half of the box";
+    }
+  });
+  return obstacle;
+}
+
+BondedSpec bonded_spec(LAMMPS *lmp) {
+  BondedSpec spec;
+  for_each_style(lmp, [&](BondedClass kind, auto *style) {
+    const Stored terms = stored(lmp, kind);
+    if (terms.count == nullptr) return;
+    std::vector<BondedTerm> of_type(terms.types + 1);
+    for (int type = 1; type <= terms.types; ++type) {
+      const std::vector<BondedForm> forms = dynamic_cast<ResidentBonded &>(*style).forms_of(type);
+      of_type[type] = {{}, static_cast<int>(spec.forms.size()), static_cast<int>(forms.size())};
+      spec.forms.insert(spec.forms.end(), forms.begin(), forms.end());
+    }
+    add_terms(lmp, terms, of_type, spec.terms[kind]);
+  });
+  return spec;
+}
+
+void publish_bonded(LAMMPS *lmp, const BondedTotals &totals) {
+  for_each_style(lmp, [&](BondedClass kind, auto *style) {
+    style->energy = totals.energy[kind];
+    std::copy(totals.virial[kind].begin(), totals.virial[kind].end(), style->virial);
+  });
+}
+
+void tally_bonded_on_host(LAMMPS *lmp, int eflag, int vflag) {
+  Vec3d *f = rows(lmp->atom->f);
+  const std::vector<Vec3d> kept(f, f + lmp->atom->nlocal);
+  for_each_style(lmp, [&](BondedClass /*kind*/, auto *style) { style->compute(eflag, vflag); });
+  std::copy(kept.begin(), kept.end(), f);
+}
+
+}  // namespace gale

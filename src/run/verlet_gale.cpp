@@ -1,0 +1,221 @@
+#include "run/verlet_gale.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "atom.h"
+#include "fix.h"
+#include "fix/temperature.h"
+#include "force.h"
+#include "modify.h"
+#include "output.h"
+#include "plugin/backends.h"
+#include "plugin/host_data.h"
+#include "run/eligibility.h"
+#include "run/resident_style.h"
+#include "timer.h"
+#include "update.h"
+
+using namespace LAMMPS_NS;
+
+namespace gale {
+namespace {
+
+constexpr const char *join_id = "GALE_JOIN";
+
+// Collects the pair forces after the bonded and k-space terms, which the host found meanwhile.
+class FixJoin : public Fix {
+ public:
+  using Fix::Fix;
+  int setmask() override { return FixConst::PRE_REVERSE; }
+  void pre_reverse(int /*eflag*/, int /*vflag*/) override {
+    if (PairDriver *driver = PairDriver::of(force->pair)) driver->join();
+  }
+};
+
+// Gives a variable a value until the end of the scope, however that comes.
+template <class T>
+class Scoped {
+ public:
+  Scoped(T &variable, T value) : variable_(variable) { variable_ = value; }
+  Scoped(const Scoped &) = delete;
+  Scoped &operator=(const Scoped &) = delete;
+  ~Scoped() { variable_ = T{}; }
+
+ private:
+  T &variable_;
+};
+
+}  // namespace
+
+void VerletGale::register_style(LAMMPS *lmp) {
+  (*lmp->update->integrate_map)["verlet/gale"] = [](LAMMPS *instance, int narg, char **arg) {
+    return static_cast<Integrate *>(new VerletGale(instance, narg, arg));
+  };
+  (*lmp->modify->fix_map)[join_id] = [](LAMMPS *instance, int narg, char **arg) {
+    return static_cast<Fix *>(new FixJoin(instance, narg, arg));
+  };
+}
+
+void VerletGale::take_over(LAMMPS *lmp) {
+  Update &update = *lmp->update;
+  (*update.integrate_map)["verlet"] = update.integrate_map->at("verlet/gale");
+  if (update.whichflag != 0 || typeid(*update.integrate) != typeid(Verlet)) return;
+  delete update.integrate;
+  update.integrate = new VerletGale(lmp, 0, nullptr);
+  update.first_update = 0;  // `run ... pre no` must not skip the new style's set-up
+}
+
+bool VerletGale::is_internal(const Fix *fix) {
+  return dynamic_cast<const FixJoin *>(fix) != nullptr;
+}
+
+ResidentSystem *VerletGale::device(LAMMPS *lmp) {
+  const auto *self = dynamic_cast<VerletGale *>(lmp->update->integrate);
+  if (self == nullptr || !self->stepping_resident_ || self->system_->host_is_current())
+    return nullptr;
+  return self->system_.get();
+}
+
+bool VerletGale::is_due(Fix *fix) const { return update->ntimestep % fix->nevery == 0; }
+
+bool VerletGale::observed(LAMMPS *lmp) {
+  const auto &self = dynamic_cast<VerletGale &>(*lmp->update->integrate);
+  return lmp->output->next == lmp->update->ntimestep ||
+         std::any_of(self.end_of_step_.begin(), self.end_of_step_.end(), [&](Fix *fix) {
+           return dynamic_cast<ResidentFix *>(fix) == nullptr && self.is_due(fix);
+         });
+}
+
+void VerletGale::init() {
+  system_.reset();
+  const bool ours = PairDriver::of(force->pair) != nullptr;
+  if (ours) move_temperature_to_gale(lmp, "thermo_temp");
+  const bool host_has_work = force->kspace != nullptr || atom->molecular != Atom::ATOMIC;
+  const bool has_join = modify->get_fix_by_id(join_id) != nullptr;
+  if (ours && host_has_work && !has_join) modify->add_fix(fmt::format("{0} all {0}", join_id));
+  if (!(ours && host_has_work) && has_join) modify->delete_fix(join_id);
+  Verlet::init();
+}
+
+void VerletGale::setup(int flag) {
+  system_.reset();
+  Verlet::setup(flag);
+  just_loaded_ = update->nsteps > 0 && obstacle_to_residence(lmp).empty();
+  if (just_loaded_) guarded(lmp, [&] { system_ = std::make_unique<ResidentSystem>(lmp); });
+}
+
+void VerletGale::setup_minimal(int flag) {
+  // Without `flag` it relies on the host's ghosts and lists.
+  if (system_ && flag == 0) reneighbor_host(lmp);
+  system_.reset();
+  Verlet::setup_minimal(flag);
+}
+
+void VerletGale::run(int steps) {
+  if (steps == 0) return;
+  // Unless set-up has just run, anything may have happened to the host since the last steps.
+  const bool fresh = std::exchange(just_loaded_, false);
+  if (!fresh && !obstacle_to_residence(lmp).empty()) return run_offloaded(steps);
+  guarded(lmp, [&] {
+    if (!system_ || !system_->matches_host()) {
+      system_.reset();
+      reneighbor_host(lmp);
+      system_ = std::make_unique<ResidentSystem>(lmp);
+    } else if (!fresh) {
+      system_->from_host();
+    }
+    run_resident(steps);
+  });
+}
+
+void VerletGale::run_offloaded(int steps) {
+  if (system_) reneighbor_host(lmp);
+  system_.reset();
+  // A fix that acts between the start of the pair forces and their end might read them.
+  PairDriver *driver = PairDriver::of(force->pair);
+  const bool overlap = driver != nullptr && driver->device() != Device::stock &&
+                       pair_compute_flag != 0 && modify->get_fix_by_id(join_id) != nullptr &&
+                       modify->n_pre_force == 0 && modify->n_pre_reverse == 1 &&
+                       modify->get_fix_by_style("^mdi").empty();
+  const Scoped<PairDriver *> overlapping(overlapped_, overlap ? driver : nullptr);
+  Verlet::run(steps);
+}
+
+// Verlet::run calls this just ahead of the pair style.
+void VerletGale::force_clear() {
+  Verlet::force_clear();
+  if (overlapped_ != nullptr) overlapped_->defer_next();
+}
+
+void VerletGale::run_resident(int steps) {
+  thermo_needs_atoms_ = thermo_needs_atoms(lmp);
+  needs_ghosts_ = observers_need_ghosts(lmp);
+  end_of_step_.clear();
+  for (Fix *fix : modify->get_fix_list()) {
+    if ((modify->get_fix_mask(fix) & FixConst::END_OF_STEP) != 0) end_of_step_.push_back(fix);
+  }
+
+  const Scoped<bool> stepping(stepping_resident_, true);
+  try {
+    for (int done = 0; done < steps; ++done) {
+      if (timer->check_timeout(done)) {
+        update->nsteps = done;
+        break;
+      }
+      step();
+    }
+  } catch (const LAMMPSException &) {
+    // A program that catches the error may go on with these atoms.
+    const std::unique_ptr<ResidentSystem> failed = std::move(system_);
+    stepping_resident_ = false;
+    failed->to_host(/*with_ghosts=*/false);
+    throw;
+  }
+  system_->to_host(needs_ghosts_);
+}
+
+// The device works ahead of the host, so its time is booked where the host next waits for it.
+void VerletGale::step() {
+  const bigint now = ++update->ntimestep;
+  ev_set(now);
+  system_->begin_step();
+  timer->stamp();
+  modify->initial_integrate(vflag);
+  if (system_->rebuild_due()) {
+    system_->report_strain();
+    timer->stamp(Timer::PAIR);
+    system_->rebuild();
+    timer->stamp(Timer::NEIGH);
+  }
+  system_->compute_forces(eflag, vflag);
+  if (modify->n_post_force_any != 0) modify->post_force(vflag);
+  modify->final_integrate();
+  timer->stamp(Timer::PAIR);
+
+  end_step();
+  timer->stamp(Timer::MODIFY);
+  if (now != output->next) return;
+  const bool writes_atoms =
+      output->next_dump_any == now || (output->restart_flag != 0 && output->next_restart == now);
+  if (writes_atoms || thermo_needs_atoms_) system_->to_host(needs_ghosts_);
+  output->write(now);
+  if (system_->host_is_current() && !system_->matches_host()) system_->from_host();
+  timer->stamp(Timer::OUTPUT);
+}
+
+void VerletGale::end_step() {
+  bool host_changed = false;
+  for (Fix *fix : end_of_step_) {
+    if (!is_due(fix)) continue;
+    if (dynamic_cast<ResidentFix *>(fix) == nullptr) {
+      system_->to_host(needs_ghosts_);
+      host_changed = host_changed || may_change_atoms(fix);
+    }
+    fix->end_of_step();
+  }
+  if (host_changed || (system_->host_is_current() && !system_->matches_host()))
+    system_->from_host();
+}
+
+}  // namespace gale

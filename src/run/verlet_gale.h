@@ -1,0 +1,49 @@
+// run_style verlet/gale: steps on the device when it can, and is stock Verlet when it cannot.
+#pragma once
+
+#include <memory>
+
+#include "fix.h"
+#include "run/resident_system.h"
+#include "verlet.h"
+
+namespace gale {
+
+class VerletGale : public LAMMPS_NS::Verlet {
+ public:
+  using Verlet::Verlet;
+
+  static void register_style(LAMMPS_NS::LAMMPS *lmp);
+  // Replaces the default run style, which exists before any plugin is loaded.
+  static void take_over(LAMMPS_NS::LAMMPS *lmp);
+  static bool is_internal(const LAMMPS_NS::Fix *fix);
+
+  // The system that fixes and computes have to work on, or null if that is the host's atoms.
+  static ResidentSystem *device(LAMMPS_NS::LAMMPS *lmp);
+  // Whether output or a stock fix may ask for this step's sums.
+  static bool observed(LAMMPS_NS::LAMMPS *lmp);
+
+  void init() override;
+  void setup(int flag) override;
+  void setup_minimal(int flag) override;
+  void run(int steps) override;
+  void force_clear() override;
+
+ private:
+  void run_offloaded(int steps);
+  void run_resident(int steps);
+  void step();
+  void end_step();
+  bool is_due(LAMMPS_NS::Fix *fix) const;
+
+  std::unique_ptr<ResidentSystem> system_;
+  bool just_loaded_ = false;
+  bool stepping_resident_ = false;
+  PairDriver *overlapped_ = nullptr;  // while an offloaded run overlaps it with host work
+
+  // Fixed for the length of a run.
+  std::vector<LAMMPS_NS::Fix *> end_of_step_;
+  bool thermo_needs_atoms_ = true, needs_ghosts_ = true;
+};
+
+}  // namespace gale
