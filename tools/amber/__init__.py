@@ -1,0 +1,1 @@
+"""Converts Amber systems into LAMMPS input for pair style lj/coul/gbsa."""

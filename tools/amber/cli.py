@@ -1,0 +1,101 @@
+"""The command line of amber2gale."""
+
+import argparse
+import math
+import os
+import shlex
+import sys
+from pathlib import Path
+
+from .errors import Refusal
+from .output import write_all
+
+
+def molarity(text: str) -> float:
+    value = float(text)
+    if not (math.isfinite(value) and value >= 0):
+        raise argparse.ArgumentTypeError(f"needs a concentration of zero or more, not {text}")
+    return value
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="amber2gale",
+        description="Writes a LAMMPS data file, and an input that minimizes and then runs an "
+        "Amber system in Generalized Born solvent.",
+    )
+    parser.add_argument("prmtop", metavar="PRMTOP", type=Path, help="Amber topology")
+    parser.add_argument(
+        "coordinates", metavar="COORDS", type=Path, help="Amber inpcrd or restart, text or NetCDF"
+    )
+    parser.add_argument(
+        "--model",
+        required=True,
+        choices=("hct", "obc1", "obc2", "gbn2"),
+        help="solvent model: Amber's igb = 1, 2, 5 and 8, in this order",
+    )
+    parser.add_argument(
+        "--salt", metavar="MOLAR", type=molarity, default=0.0, help="1:1 salt in mol/L (default 0)"
+    )
+    parser.add_argument(
+        "--output",
+        metavar="PREFIX",
+        default="",
+        help="write PREFIX.data and PREFIX.in (default: PRMTOP's name, in the current folder)",
+    )
+    return parser.parse_args()
+
+
+def run_command(script: Path) -> str:
+    """The shell command that runs an input, which looks for its data in the current folder."""
+    command = shlex.join([os.environ.get("GALE_LMP", "lmp"), "-in", script.name])
+    if plugins := os.environ.get("LAMMPS_PLUGIN_PATH"):
+        command = f"LAMMPS_PLUGIN_PATH={shlex.quote(plugins)} {command}"
+    if script.parent != Path():
+        command = f"cd {shlex.quote(str(script.parent))} && {command}"
+    return command
+
+
+def convert(options: argparse.Namespace) -> None:
+    # These need ParmEd. Importing them here keeps --help and the message for its absence working.
+    from .born import assign_born
+    from .coordinates import read_coordinates
+    from .data_file import data_file
+    from .input_script import input_script
+    from .prmtop import read_prmtop
+
+    folder, name = os.path.split(options.output)
+    name = name or options.prmtop.stem
+    data, script = Path(folder, f"{name}.data"), Path(folder, f"{name}.in")
+
+    parm = read_prmtop(options.prmtop)
+    positions = read_coordinates(options.coordinates, parm)
+    born = assign_born(parm, options.model)
+    texts = {
+        data: data_file(parm, positions, born, options.model),
+        script: input_script(name, options.model, options.salt),
+    }
+    write_all(texts, keep=(options.prmtop, options.coordinates))
+
+    charge = round(sum(atom.charge for atom in parm.atoms), 3) + 0.0  # never -0
+    print(f"Wrote {data} ({len(parm.atoms)} atoms, net charge {charge:g}) and {script}. To run:")
+    print(f"    {run_command(script)}")
+
+
+def main() -> int:
+    options = parse_arguments()
+    try:
+        convert(options)
+    except Refusal as refusal:
+        cause = str(refusal)
+    except OSError as error:
+        cause = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+    except ModuleNotFoundError as error:
+        cause = (
+            f"{sys.executable} lacks the module {error.name}: install ParmEd (on Debian, "
+            "python3-parmed), or set GALE_PYTHON to a Python that has it"
+        )
+    else:
+        return 0
+    print("amber2gale: error:", " ".join(cause.splitlines()), file=sys.stderr)
+    return 1

@@ -1,0 +1,85 @@
+"""Reads Amber coordinates, and makes sure that they belong to the topology."""
+
+import math
+from pathlib import Path
+from typing import Any
+
+from parmed.amber import NetCDFRestart
+
+from .errors import Refusal, describe
+
+Position = tuple[float, ...]
+
+FIELD_WIDTH = 12  # Fortran's 6F12.7: neighbors may touch, so splitting at blanks will not do
+FIELDS_PER_LINE = 6
+
+
+def read_coordinates(path: Path, parm: Any) -> list[Position]:
+    """Returns the positions in angstrom. Velocities and a box are ignored."""
+    content = path.read_bytes()
+    try:
+        if content.startswith(b"CDF"):
+            values = read_netcdf(path)
+        else:
+            values = read_text(content.decode("utf-8-sig", errors="replace"))
+        positions: list[Position] = list(zip(values[0::3], values[1::3], values[2::3]))
+        check_fit(positions, parm)
+    except Refusal as refusal:
+        raise Refusal(f"{path}: {refusal}") from refusal
+    return positions
+
+
+def read_netcdf(path: Path) -> list[float]:
+    try:
+        restart = NetCDFRestart.open_old(str(path))
+        if restart.Conventions != "AMBERRESTART":
+            raise Refusal("a NetCDF file, but not an Amber restart: extract one frame from it")
+        return [float(value) for value in restart.coordinates.flat]
+    except (AttributeError, LookupError, TypeError, ValueError) as error:
+        raise Refusal(f"truncated or damaged NetCDF restart: {error}") from error
+
+
+def read_text(text: str) -> list[float]:
+    """ParmEd's reader puts an atom at the origin when its numbers are cut off or overflow."""
+    lines = text.rstrip().splitlines()
+    try:
+        atoms = int(lines[1].split()[0])
+    except (IndexError, ValueError) as error:
+        raise Refusal("not an Amber inpcrd or restart: line 2 has no atom count") from error
+
+    values: list[float] = []
+    for number, line in enumerate(lines[2:], start=3):
+        for column in range(min(FIELDS_PER_LINE, 3 * atoms - len(values))):
+            field = line[column * FIELD_WIDTH:(column + 1) * FIELD_WIDTH]
+            if len(field) < FIELD_WIDTH:
+                raise Refusal(f"truncated or damaged: line {number} is too short")
+            try:
+                values.append(float(field))
+            except ValueError as error:
+                raise Refusal(f"line {number} has {field!r} in place of a number") from error
+    if len(values) < 3 * atoms:
+        raise Refusal(f"truncated: it holds {len(values) // 3} of its {atoms} atoms")
+    return values
+
+
+def check_fit(positions: list[Position], parm: Any) -> None:
+    if len(positions) != len(parm.atoms):
+        raise Refusal(
+            f"it has {len(positions)} atoms and the topology has {len(parm.atoms)}: "
+            "they describe different systems"
+        )
+    occupants: dict[Position, Any] = {}
+    for atom, position in zip(parm.atoms, positions):
+        if not all(map(math.isfinite, position)):
+            raise Refusal(f"the position of {describe(atom)} is not finite")
+        other = occupants.setdefault(position, atom)
+        if other is not atom:
+            raise Refusal(f"{describe(other)} and {describe(atom)} have the same position")
+    for bond in parm.bonds:
+        length = math.dist(positions[bond.atom1.idx], positions[bond.atom2.idx])
+        if not bond.type.req / 2 <= length <= bond.type.req * 2:
+            raise Refusal(
+                f"the bond of {describe(bond.atom1)} and {describe(bond.atom2)} is {length:.2f} "
+                f"angstrom long in place of {bond.type.req:.2f}: the coordinates belong to "
+                "another topology, or the molecule is broken"
+            )
