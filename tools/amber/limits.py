@@ -52,9 +52,9 @@ def check_topology(parm: Any) -> None:
     for atom in parm.atoms:
         if atom.mass <= 0 or atom.atomic_number == 0:
             raise Refusal(f"{describe(atom)} has no mass or element: {FOREIGN_POINTERS[30]}")
-    for dihedral in parm.dihedrals:
-        if dihedral.type.per != round(dihedral.type.per):
-            raise Refusal(f"a dihedral has the periodicity {dihedral.type.per}, not a whole number")
+    for periodicity in parm.parm_data["DIHEDRAL_PERIODICITY"]:  # ParmEd's own copy is truncated
+        if periodicity != round(periodicity):
+            raise Refusal(f"a dihedral has the periodicity {periodicity:g}, not a whole number")
     lennard_jones(parm)
     check_special_pairs(parm)
 

@@ -52,6 +52,9 @@ def check_values(sections: dict[str, list[Any]]) -> None:
     for name, values in sections.items():
         if any(isinstance(value, float) and not math.isfinite(value) for value in values):
             raise ValueError(f"section {name} holds a number that is not finite")
+    for name in ("ATOM_NAME", "AMBER_ATOM_TYPE", "RESIDUE_LABEL"):  # copied into the data file
+        if not "".join(sections.get(name, [])).isprintable():
+            raise ValueError(f"section {name} holds a control character")
 
 
 def check_end(raw: Any, last_line: str) -> None:
@@ -66,5 +69,5 @@ def check_end(raw: Any, last_line: str) -> None:
     for name in ("AMBER_ATOM_TYPE", "RADII", "SCREEN"):
         if name not in raw.parm_data:
             raise ValueError(f"the file ends with section {last} and has no section {name}")
-        if len(raw.parm_data[name]) != atoms:
-            raise ValueError(f"section {name} has {len(raw.parm_data[name])} of {atoms} values")
+        if (count := len(raw.parm_data[name])) != atoms:
+            raise ValueError(f"section {name} has {count} values for {atoms} atoms")
