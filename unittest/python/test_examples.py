@@ -1,0 +1,186 @@
+"""Each example, shortened, runs GALE's kernels and leaves sensible results."""
+
+import importlib
+import math
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+import numpy as np
+from matplotlib.image import imread
+
+ROOT = Path(__file__).resolve().parents[2]
+sys.dont_write_bytecode = True
+sys.path.insert(0, str(ROOT / "examples/common"))
+files = importlib.import_module("example_files")
+nematic = importlib.import_module("nematic_order")
+picture = importlib.import_module("ellipsoid_picture")
+
+
+def frame_of(quaternions):
+    """Ellipsoids of diameters 1, 1 and 3 at the origin."""
+    rows = [[*quaternion, 0, 0, 0, 1, 1, 3] for quaternion in quaternions]
+    names = "quatw quati quatj quatk x y z shapex shapey shapez".split()
+    return files.Frame(0, np.array([[-2., 2.]] * 3), dict(zip(names, np.array(rows, float).T)))
+
+
+def turn(axis, degrees):
+    half = math.radians(degrees) / 2
+    return [math.cos(half), *(math.sin(half) * np.eye(3)["xyz".index(axis)])]
+
+
+class Orientations(unittest.TestCase):
+    def test_parallel_and_antiparallel_particles_are_fully_ordered(self):
+        order, director = nematic.order_of_frame(frame_of([turn("y", 30), turn("y", 210)]))
+        self.assertAlmostEqual(order, 1)
+        self.assertAlmostEqual(abs(director @ [0.5, 0, math.sqrt(0.75)]), 1)
+
+    def test_three_perpendicular_particles_have_no_order(self):
+        frame = frame_of([turn(axis, 90) for axis in "xyz"])
+        self.assertAlmostEqual(nematic.order_of_frame(frame)[0], 0)
+
+    def test_a_cone_gives_the_second_legendre_polynomial(self):
+        frame = frame_of([turn(axis, angle) for axis in "xy" for angle in (30, -30)])
+        self.assertAlmostEqual(nematic.order_of_frame(frame)[0], 0.625)
+        np.testing.assert_allclose(nematic.angles_to_director(frame), 30)
+
+    def test_outlines_are_projections(self):
+        # Upright, seen end on, and leaning toward +x.
+        for quaternion, extent in ((turn("z", 0), [[1, 0], [0, 9]]),
+                                   (turn("x", 90), [[1, 0], [0, 1]]),
+                                   (turn("y", 45), [[5, 4], [4, 5]])):
+            figure = files.new_figure(2, 2)
+            axes = figure.subplots()
+            drawn = picture.draw_ellipsoids(axes, frame_of([quaternion]), np.zeros(1), "viridis")
+            figure.draw_without_rendering()
+            half = 2 * drawn.get_transforms()[0][:2, :2]
+            np.testing.assert_allclose(half @ half.T, extent, atol=1e-6)
+
+
+class Examples(unittest.TestCase):
+    """Runs a copy of the examples from another folder, with spaces in both paths."""
+
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory(prefix="gale examples ")
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+        self.copy = self.folder / "the checkout"
+        for name in "examples", "potentials":
+            shutil.copytree(ROOT / name, self.copy / name)
+        (self.copy / "tools").mkdir()
+        shutil.copy(ROOT / "tools/environment", self.copy / "tools")
+        self.environment = {**os.environ, "GALE_ROOT": str(ROOT), "GALE_OPTIONS": "device host",
+                            "MPLCONFIGDIR": str(self.folder / "matplotlib")}
+        self.environment.pop("GALE_OUTPUT", None)
+
+    def launch(self, name, **variables):
+        arguments = [word for key, value in variables.items() for word in ("-var", key, str(value))]
+        return subprocess.run([self.copy / "examples" / name / "run", *arguments], cwd=self.folder,
+                              env=self.environment, capture_output=True, text=True, timeout=600)
+
+    def run_example(self, name, log_line, **variables):
+        done = self.launch(name, **variables)
+        self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
+        self.output = self.folder / self.environment.get("GALE_OUTPUT", f"gale-{name}")
+        lines = re.findall(r"^GALE: \S+ on .*", (self.output / "log.lammps").read_text(), re.M)
+        self.assertTrue(lines)
+        for line in lines:
+            self.assertTrue(line.startswith(f"GALE: {log_line}"), line)
+        return done.stdout
+
+    def table(self, name):
+        return files.read_table(self.output / name)
+
+    def assert_coloured(self, name):
+        pixels = imread(self.output / name)[:, :, :3]
+        self.assertGreater(np.count_nonzero(np.ptp(pixels, axis=2) > 0.2), 200)
+
+    def test_demo(self):
+        text = self.run_example("demo", "gayberne on host, double, resident", n=2, steps=200)
+        frames = files.read_dump(self.output / "ellipsoids.dump")
+        self.assertEqual((len(frames), frames[-1].step), (21, 200))
+        np.testing.assert_array_equal(frames[-1].stack("shapex", "shapey", "shapez"),
+                                      [[1, 1, 3]] * 288)
+        self.assertAlmostEqual(nematic.order_of_frame(frames[0])[0], 1)
+        order = nematic.order_of_frame(frames[-1])[0]
+        self.assertTrue(0.7 < order < 0.97, order)
+        self.assertIn(f"S = {order:.3f}", text)
+        self.assert_coloured("demo.png")
+
+    def test_nematic_transition(self):
+        self.run_example("nematic_transition", "gayberne on host, double, resident",
+                         n=2, steps=240, points=2, low=0.30, high=0.32)
+        stages = self.table("order.txt")
+        np.testing.assert_allclose(stages["density"], [0.30, 0.32, 0.30])
+        self.assertEqual(np.argmax(stages["pressure"]), 1)
+        self.assertTrue(np.all((0.3 < stages["order"]) & (stages["order"] < 0.9)), stages)
+        # A thermostat that counted the spin about the long axis would give 1.5.
+        self.assertAlmostEqual(stages["temperature"].mean(), 1.25, delta=0.1)
+        samples = self.table("moments.txt")
+        np.testing.assert_allclose(samples["xx"] + samples["yy"] + samples["zz"], 1, atol=1e-5)
+        self.assert_coloured("nematic_transition.png")
+
+    def test_ellipsoid_polymer(self):
+        self.run_example("ellipsoid_polymer", "gayberne on host, double, resident",
+                         n=2, beads=12, steps=2000)
+        chains = self.table("chains.txt")
+        straight = 1.2 * math.sqrt((12 ** 2 - 1) / 12)
+        self.assertAlmostEqual(chains["radius"][0], straight, places=4)
+        self.assertTrue(2 < chains["radius"][-1] < 0.95 * straight, chains["radius"][-1])
+        for motion in "translation", "rotation":
+            self.assertAlmostEqual(chains[motion][30:].mean(), 2, delta=0.3)
+        last = files.read_dump(self.output / "ellipsoids.dump")[-1]
+        np.testing.assert_array_equal(last.columns["mol"], np.repeat(np.arange(1, 9), 12))
+        box = np.diff(last.bounds).ravel()
+        bonds = np.diff(last.stack("x", "y", "z").reshape(8, 12, 3), axis=1)
+        lengths = np.linalg.norm(bonds - box * np.round(bonds / box), axis=2)
+        np.testing.assert_allclose(lengths, 1.2, atol=0.5)
+        self.assert_coloured("ellipsoid_polymer.png")
+
+    def test_grain_boundary(self):
+        self.run_example("grain_boundary", "eam/fs on host, double",
+                         nx=1, ny=1, xshifts=4, yshifts=1)
+        scan = self.table("energies.txt")
+        np.testing.assert_allclose(scan["energy"], [489.846, 653.067, 489.964, 489.887], atol=0.01)
+        np.testing.assert_array_less(scan["force"], 1e-4)
+        self.assert_coloured("grain_boundary.png")
+
+    def test_molten_salt(self):
+        text = self.run_example("molten_salt", "lj/cut/coul/dsf on host, double, resident",
+                                n=3, warm=300, steps=500)
+        self.assertAlmostEqual(float(re.search(r"peak: (\S+)", text)[1]), 2.75, delta=0.15)
+        self.assertAlmostEqual(float(re.search(r"number: (\S+)", text)[1]), 5.2, delta=0.7)
+        rdf = self.table("rdf.txt")
+        # A crystal would leave gaps between its shells.
+        np.testing.assert_allclose(rdf["g_NaCl"][rdf["r"] > 5], 1, atol=0.6)
+        self.assert_coloured("molten_salt.png")
+
+    def test_water_in_a_chosen_folder(self):
+        self.environment["GALE_OUTPUT"] = "my results/water"
+        text = self.run_example("water", "lj/cut/coul/long on host, double, offload",
+                                n=4, warm=200, steps=300)
+        _, temperature, _, energy, _, density = map(
+            float, re.findall(r"^ +500 .*", text, re.M)[-1].split())
+        self.assertAlmostEqual(temperature, 300, delta=70)
+        self.assertAlmostEqual(energy, -10.9, delta=0.8)
+        self.assertAlmostEqual(density, 0.997, places=3)
+
+    def test_a_lammps_error_stops_the_script(self):
+        done = self.launch("demo", n=0)
+        self.assertNotEqual(done.returncode, 0)
+        self.assertIn("ERROR", done.stdout)
+        self.assertFalse((self.folder / "gale-demo/demo.png").exists())
+
+    def test_every_example_is_listed(self):
+        for script in (ROOT / "examples").glob("*/run"):
+            self.assertIn(f"({script.parent.name}/)", (ROOT / "examples/README.md").read_text())
+            self.assertTrue(os.access(script, os.X_OK), script)
+
+
+if __name__ == "__main__":
+    unittest.main()
