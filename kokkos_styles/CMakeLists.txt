@@ -44,5 +44,5 @@ if(GALE_CUDA)
   target_compile_definitions(gale_cuda PRIVATE GALE_CUDA)
   # Fast math touches float alone.
   target_compile_options(gale_cuda PRIVATE --extended-lambda --expt-relaxed-constexpr
-                         --use_fast_math --fmad=false -lineinfo)
+                         --use_fast_math --fmad=false)
 endif()

@@ -115,7 +115,7 @@ class DeviceEngine : public Engine {
   }
 
   std::vector<std::vector<ListEntry>> list() override {
-    return field_.work.list.rows(field_.work.sites);
+    return field_.work.list.rows(field_.work.atoms, field_.work.sites);
   }
 
  private:

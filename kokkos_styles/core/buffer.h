@@ -88,7 +88,7 @@ class Buffer {
   }
 
   std::size_t size() const { return size_; }
-  std::size_t capacity() const { return capacity_; }
+
   T *data() const { return size_ > 0 ? data_ : nullptr; }
   Span<T> span() const { return {data(), size_}; }
   Span<const T> view() const { return {data(), size_}; }

@@ -16,6 +16,8 @@ void select(int device);
 
 Status copy(void *to, const void *from, std::size_t bytes);
 Status zero(void *data, std::size_t bytes);
+// Replaces each value by the sum of those before it. With a null `scratch` it only sets `bytes`.
+Status exclusive_sum(unsigned long long *values, int count, void *scratch, std::size_t &bytes);
 Status launch_status();
 Status wait();
 

@@ -1,4 +1,5 @@
 #include <cstring>
+#include <numeric>
 
 #include "core/device.h"
 #include "core/kokkos.h"
@@ -22,6 +23,12 @@ Status copy(void *to, const void *from, std::size_t bytes) {
 
 Status zero(void *data, std::size_t bytes) {
   std::memset(data, 0, bytes);
+  return {};
+}
+
+Status exclusive_sum(unsigned long long *values, int count, void *scratch, std::size_t &bytes) {
+  bytes = 1;
+  if (scratch != nullptr) std::exclusive_scan(values, values + count, values, 0ULL);
   return {};
 }
 

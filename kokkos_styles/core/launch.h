@@ -13,11 +13,9 @@
 #ifdef __CUDA_ARCH__
 #define GALE_UNROLL _Pragma("unroll")
 #define GALE_NO_UNROLL _Pragma("unroll 1")
-#define GALE_UNROLL_BY_FOUR _Pragma("unroll 4")
 #else
 #define GALE_UNROLL
 #define GALE_NO_UNROLL
-#define GALE_UNROLL_BY_FOUR
 #endif
 
 namespace gale {
@@ -33,19 +31,6 @@ void launch(const char *label, int count, const Kernel &kernel) {
       Kokkos::Experimental::WorkItemProperty::HintLightWeight);
   try {
     Kokkos::parallel_for(label, policy, kernel);
-  } catch (const std::exception &error) {
-    runtime::launch_failed(label, error.what());
-  }
-  runtime::launched(label);
-}
-
-// `kernel(item, sum, final)` adds the item's weight to `sum`, which is exact when `final` is set.
-// Waits for the device if given a `total` to fill.
-template <class Kernel, class... Total>
-void scan(const char *label, int count, const Kernel &kernel, Total &...total) {
-  try {
-    Kokkos::parallel_scan(label, Kokkos::RangePolicy<Execution, Kokkos::IndexType<int>>(0, count),
-                          kernel, total...);
   } catch (const std::exception &error) {
     runtime::launch_failed(label, error.what());
   }
@@ -90,6 +75,8 @@ class Reduction {
  public:
   using Place = Shares<N, maxima>;
 
+  static constexpr int max_groups = 256;
+
   Place prepare(int warps) {
     warps_ = warps;
     folded_.resize(std::size_t{N} * groups());
@@ -100,18 +87,7 @@ class Reduction {
 
   void fold() {
     if (warps_ <= max_groups) return;
-    const Span<const double> shares = shares_.view();
-    const Span<double> folded = folded_.span();
-    const int warps = warps_;
-    launch(
-        "gale::fold_sums", N * max_groups, KOKKOS_LAMBDA(int t) {
-          const std::int64_t row = std::int64_t{t / max_groups} * warps;
-          double result = Place::neutral();
-          for (int w = t % max_groups; w < warps; w += max_groups) {
-            result = Place::join(result, shares[row + w]);
-          }
-          folded[t] = result;
-        });
+    launch("gale::fold_sums", N * max_groups, Fold{shares_.view(), folded_.span(), warps_});
   }
 
   std::array<double, N> read() const {
@@ -126,8 +102,31 @@ class Reduction {
     return results;
   }
 
+  // Not a lambda: nvcc's wrapper for one in a header breaks when several sources include it.
+  struct Fold {
+    Span<const double> shares;
+    Span<double> folded;
+    int warps;
+
+    GALE_INLINE void operator()(int t) const {
+      const std::int64_t row = std::int64_t{t / max_groups} * warps;
+      double result = Place::neutral();
+      constexpr int batch = 16;  // loads in flight
+      for (int first = t % max_groups; first < warps; first += batch * max_groups) {
+        double loaded[batch];
+        GALE_UNROLL
+        for (int k = 0; k < batch; ++k) {
+          const int w = first + k * max_groups;
+          loaded[k] = w < warps ? shares[row + w] : Place::neutral();
+        }
+        GALE_UNROLL
+        for (int k = 0; k < batch; ++k) result = Place::join(result, loaded[k]);
+      }
+      folded[t] = result;
+    }
+  };
+
  private:
-  static constexpr int max_groups = 256;
   int groups() const { return smaller(warps_, int{max_groups}); }
 
   int warps_ = 0;
@@ -225,8 +224,7 @@ inline int warps_for(int items, int lane_bits) {
 // Small systems get several lanes an item, to fill a GPU. The host does the same for the smallest,
 // where it costs little, so that it runs the same layouts.
 inline int lane_bits_for(int items, int at_most) {
-  const std::int64_t enough =
-      on_gpu ? (getenv("KNOB_FILL") ? atoi(getenv("KNOB_FILL")) : 100000) : 500;
+  const std::int64_t enough = on_gpu ? 100000 : 500;
   int bits = 0;
   while (bits < at_most && (std::int64_t{items} << bits) < enough) ++bits;
   return bits;

@@ -36,12 +36,6 @@ std::string suspects() {
   return "one of the kernels " + names + " ('gale debug on' tells which)";
 }
 
-void check(const device::Status &status) {
-  if (status.empty()) return;
-  process().usable = false;
-  throw std::runtime_error(suspects() + " failed with " + status);
-}
-
 std::string megabytes(std::size_t bytes) {
   return std::to_string((bytes + 999999) / 1000000) + " MB";
 }
@@ -123,6 +117,12 @@ void release(Memory where, const char *label, void *data, std::size_t bytes) noe
   } else {
     PinnedSpace().deallocate(label, data, bytes);
   }
+}
+
+void check(const device::Status &status) {
+  if (status.empty()) return;
+  process().usable = false;
+  throw std::runtime_error(suspects() + " failed with " + status);
 }
 
 void copy(void *to, const void *from, std::size_t bytes) {

@@ -27,6 +27,8 @@ void release(Memory where, const char *label, void *data, std::size_t bytes) noe
 void copy(void *to, const void *from, std::size_t bytes);
 void zero(void *device, std::size_t bytes);
 void wait();
+// Throws unless `status`, from one of the calls in device.h, is a success.
+void check(const std::string &status);
 
 // Checks a launch, and remembers the kernel until wait() has seen it end well.
 void launched(const char *kernel);

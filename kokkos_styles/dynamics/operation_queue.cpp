@@ -25,6 +25,7 @@ struct Access {
       case Operation::drift: return add(velocity | turning, position | (op.spin ? orientation : 0));
       case Operation::scale: return add(0, velocity | turning);
       case Operation::remap: return add(0, position);
+      case Operation::steer: return add(force, velocity);
       case Operation::set_force:
       case Operation::add_force: return add(0, force);
       case Operation::flatten: return add(0, velocity | force | turning);
@@ -34,6 +35,7 @@ struct Access {
 
   void add(const Measure &measure) {
     add(measure.kind == Measure::forces ? position | force : velocity, 0);
+    if (measure.kind == Measure::descent) add(force, 0);
     if (measure.kind == Measure::kinetic && measure.rotation) add(spin | orientation, 0);
   }
 };
@@ -136,6 +138,10 @@ struct Step {
         if (op.force.chosen.y) atom.f.y = op.force.value.y;
         if (op.force.chosen.z) atom.f.z = op.force.value.z;
         break;
+      case Operation::steer:
+        atom.v = mad(atom.v, op.beta, atom.f);
+        state.last_force[atom.index] = atom.f;
+        break;
       case Operation::add_force: atom.f += op.force.value; break;
       case Operation::flatten:
         atom.v.z = atom.f.z = 0;
@@ -183,6 +189,9 @@ struct MeasuredStep {
       case Measure::bath_noise:
         share.set(0, measure.thermostat.bath.random_force(state.tag[i], atom.mass,
                                                           bath.coupling[state.type[i]]));
+        break;
+      case Measure::descent:
+        share.set(0, {dot(atom.f, atom.f), dot(atom.f, atom.v), dot(atom.f, state.last_force[i])});
         break;
       case Measure::bath_power: share[0] = dot(bath.last_force[i], atom.v); break;
     }

@@ -53,6 +53,13 @@ struct Wrap {
   }
 };
 
+struct LargestComponent {
+  Span<const Vec3d> v;
+  GALE_INLINE void operator()(int i, Sums<double, 1> &most) const {
+    most[0] = larger(std::abs(v[i].x), larger(std::abs(v[i].y), std::abs(v[i].z)));
+  }
+};
+
 struct Reorder {
   StateView from, to;
   Span<const int> old_index;
@@ -155,6 +162,12 @@ class Resident : public Dynamics {
   std::array<double, 6> measure(const Measure &measure) override { return queue_.measure(measure); }
   bool moved_beyond(double distance) override { return queue_.moved_beyond(listed_, distance); }
 
+  double largest_velocity_component() override {
+    queue_.flush(false);
+    reduce("gale::largest_component", count(), largest_, LargestComponent{motion_.v.view()});
+    return largest_.read()[0];
+  }
+
   Survey survey(const Box &box, bool wrap) override {
     if (count() == 0) return {true, {}, {}};
     queue_.flush(true);
@@ -170,8 +183,7 @@ class Resident : public Dynamics {
     if (rules.all_pairs) {
       work_.sites.keep_order(work_.atoms, bounds);
     } else {
-      make_halo(work_.atoms, box, rules.longest_cutoff(), ghosts_);
-      field_.sort_sites(ghosts_, box, rules, bounds);
+      field_.sort_sites(halo_.make(work_.atoms, box, rules.longest_cutoff()), box, rules, bounds);
       work_.sites.renumber(old_index_);
       match_spare();
       spare_atoms_.origin.resize(count());
@@ -230,9 +242,10 @@ class Resident : public Dynamics {
   OperationQueue queue_{current_};
   BondedForces bonded_;
   Buffer<Vec3d> listed_{"positions at the last rebuild"};
-  Buffer<Image> ghosts_{"ghosts"};
+  Halo halo_;
   Buffer<int> old_index_{"old order"};
   Reduction<6, true> bounds_;
+  Reduction<1, true> largest_;
   Flag flag_;
 };
 

@@ -9,6 +9,7 @@ namespace gale {
 // What only integration needs. The rotational arrays are empty for point particles.
 struct Motion {
   Buffer<Vec3d> v{"velocities"};
+  Buffer<Vec3d> last_force{"last forces"};
   Buffer<int> image{"image flags"};
   Buffer<double> mass{"masses"};
   Buffer<Vec3d> angmom{"angular momenta"}, inertia{"moments of inertia"};
@@ -16,7 +17,7 @@ struct Motion {
 
 // A kernel's handles on all of them.
 struct StateView {
-  Span<Vec3d> x, v, f, angmom, torque, inertia;
+  Span<Vec3d> x, v, f, last_force, angmom, torque, inertia;
   Span<Quaternion> orientation;
   Span<double> mass, charge;
   Span<int> type, tag, mask, molecule, image, origin;
@@ -29,17 +30,19 @@ struct StateArrays {
   Buffer<Vec3d> &force, &torque;
 
   StateView view() const {
-    return {atoms.x.span(),           motion.v.span(),     force.span(),
-            motion.angmom.span(),     torque.span(),       motion.inertia.span(),
-            atoms.orientation.span(), motion.mass.span(),  atoms.charge.span(),
-            atoms.type.span(),        atoms.tag.span(),    atoms.mask.span(),
-            atoms.molecule.span(),    motion.image.span(), atoms.origin.span()};
+    return {atoms.x.span(),           motion.v.span(),          force.span(),
+            motion.last_force.span(), motion.angmom.span(),     torque.span(),
+            motion.inertia.span(),    atoms.orientation.span(), motion.mass.span(),
+            atoms.charge.span(),      atoms.type.span(),        atoms.tag.span(),
+            atoms.mask.span(),        atoms.molecule.span(),    motion.image.span(),
+            atoms.origin.span()};
   }
 
   void upload(const State &state) const {
     const int count = state.atoms.owned;
     atoms.upload(state.atoms);
     motion.v.upload(state.v, count);
+    motion.last_force.upload(state.last_force, count);
     motion.image.upload(state.image, count);
     motion.mass.upload(state.mass, count);
     motion.angmom.upload(state.angmom, count);
@@ -60,6 +63,7 @@ struct StateArrays {
     visit(atoms.orientation, other.atoms.orientation);
     visit(atoms.origin, other.atoms.origin);
     visit(motion.v, other.motion.v);
+    visit(motion.last_force, other.motion.last_force);
     visit(motion.image, other.motion.image);
     visit(motion.mass, other.motion.mass);
     visit(motion.angmom, other.motion.angmom);
@@ -77,6 +81,7 @@ GALE_INLINE void copy_atom(const StateView &from, int i, const StateView &to, in
   copy(from.x, to.x);
   copy(from.v, to.v);
   copy(from.f, to.f);
+  copy(from.last_force, to.last_force);
   copy(from.angmom, to.angmom);
   copy(from.torque, to.torque);
   copy(from.inertia, to.inertia);

@@ -19,12 +19,24 @@ struct State {
   int *image = nullptr;  // ten bits an axis, as LAMMPS packs them
   const double *mass = nullptr;
   Vec3d *angmom = nullptr, *torque = nullptr;
+  const Vec3d *last_force =
+      nullptr;                     // only for a minimizer, whose direction takes the place of `v`
   const Vec3d *inertia = nullptr;  // the principal moments; zero for a point
 };
 
 // One thing done to each atom of a group.
 struct Operation {
-  enum Kind : std::uint8_t { kick, drift, scale, remap, set_force, add_force, flatten, langevin };
+  enum Kind : std::uint8_t {
+    kick,
+    drift,
+    scale,
+    remap,
+    set_force,
+    add_force,
+    flatten,
+    langevin,
+    steer,  // v becomes f + beta v, and the force is kept as the last one
+  };
 
   struct Scale {
     Triangular velocity;
@@ -49,6 +61,7 @@ struct Operation {
   int group_bit;
   union {
     double dt;  // of a kick, in units of velocity times mass over force; of a drift, time
+    double beta;
     Scale scaling;
     Remap mapping;
     Force force;
@@ -63,6 +76,7 @@ struct Measure {
     forces,      // the total force, then the total of the unwrapped positions
     bath_noise,  // the total random force that `thermostat` would give
     bath_power,  // the last force of `thermostat.slot` times the velocity
+    descent,     // the force times itself, times v, and times the last force
   } kind;
   int group_bit;
   bool translation, rotation;      // of `kinetic`
@@ -105,6 +119,8 @@ class Dynamics {
 
   virtual void push(const Operation &operation) = 0;
   virtual std::array<double, 6> measure(const Measure &measure) = 0;
+
+  virtual double largest_velocity_component() = 0;
 
   // Whether an atom is farther than this from where it was at the last rebuild.
   virtual bool moved_beyond(double distance) = 0;

@@ -72,7 +72,7 @@ class Engine {
   // A quantity of the last evaluation, for each owned atom in the caller's order. If it was
   // exchanged, the ghosts' values follow.
   virtual std::vector<double> field(Field which) = 0;
-  // The neighbors of each owned atom after build_list().
+  // The neighbors of each owned atom in the present list, in the caller's order.
   virtual std::vector<std::vector<ListEntry>> list() = 0;
 };
 

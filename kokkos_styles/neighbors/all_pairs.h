@@ -1,6 +1,4 @@
 // Every site as every owned atom's neighbor, in memory linear in the atoms.
-//
-// The lanes of a warp walk the sites together, so each tile of sites is loaded once a warp.
 #pragma once
 
 #include <algorithm>
@@ -11,39 +9,41 @@
 
 namespace gale {
 
+// The sites between an atom's first and last exception.
+struct Window {
+  std::uint32_t first, last;
+
+  GALE_INLINE bool meets(std::uint32_t from, std::uint32_t to) const {
+    return from <= last && to >= first;
+  }
+  GALE_INLINE Window joined(const Window &other) const {
+    return {smaller(first, other.first), larger(last, other.last)};
+  }
+};
+
+// A thread takes `rows` atoms and `columns` sites at a time.
+template <int rows, int columns>
 struct EveryNeighbor {
   // For each atom, by ascending site: list entries for itself and for its special partners.
   Span<const int> start;
   Span<const std::uint32_t> exceptions;
-  int sites_in_all;
-  struct {
-    int lane_bits;
-  } layout;
 
-  static GALE_INLINE bool takes_part(int /*row*/) { return true; }
+  GALE_INLINE Window window(int atom) const {
+    return {exceptions[start[atom]] & site_bits, exceptions[start[atom + 1] - 1] & site_bits};
+  }
 
-  template <bool light, class Sites, class Meet>
-  GALE_INLINE void visit(int row, int own_site, int lane, const Sites &sites,
-                         const Meet &meet) const {
-    const int lanes = 1 << layout.lane_bits;
-    const auto site_at = [&](int k) { return static_cast<int>(exceptions[k] & site_bits); };
-    int cursor = start[row];
-    int j = lane;
-    const auto plain_until = [&](int end) {
-      GALE_UNROLL_BY_FOUR
-      for (; j < end; j += lanes) {
-        const auto site = sites[j];
-        meet(j, 0, site);
+  GALE_INLINE int level(int atom, std::uint32_t site) const {
+    int first = start[atom];
+    for (int last = start[atom + 1] - 1; first < last;) {
+      const int middle = (first + last) / 2;
+      if ((exceptions[middle] & site_bits) < site) {
+        first = middle + 1;
+      } else {
+        last = middle;
       }
-    };
-    plain_until(site_at(cursor));
-    for (const int last = site_at(start[row + 1] - 1); j <= last; j += lanes) {
-      while (site_at(cursor) < j) ++cursor;
-      const int level = site_at(cursor) == j ? exceptions[cursor] >> level_shift : 0;
-      const auto site = sites[j];
-      if (j != own_site) meet(j, level, site);
     }
-    plain_until(sites_in_all);
+    const std::uint32_t entry = exceptions[first];
+    return (entry & site_bits) == site ? static_cast<int>(entry >> level_shift) : 0;
   }
 };
 
@@ -72,16 +72,16 @@ class AllPairs {
     }
     start_.upload(start);
     exceptions_.upload(exceptions);
-    total_ = atoms.total;
-    lane_bits_ = lane_bits_for(atoms.owned, 5);
   }
 
-  EveryNeighbor view() const { return {start_.view(), exceptions_.view(), total_, {lane_bits_}}; }
+  template <int rows, int columns>
+  EveryNeighbor<rows, columns> view() const {
+    return {start_.view(), exceptions_.view()};
+  }
 
  private:
   Buffer<int> start_{"exception starts"};
   Buffer<std::uint32_t> exceptions_{"special partners"};
-  int total_ = 0, lane_bits_ = 0;
 };
 
 }  // namespace gale

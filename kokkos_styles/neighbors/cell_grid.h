@@ -6,7 +6,6 @@
 #pragma once
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "core/math.h"
 
@@ -17,8 +16,8 @@ struct Bounds {
 };
 
 struct CellGrid {
-  int reach = getenv("KNOB_R") ? atoi(getenv("KNOB_R")) : 2;    // cells to a cutoff along y and z
-  int reach_x = getenv("KNOB_X") ? atoi(getenv("KNOB_X")) : 4;  // and along x
+  static constexpr int reach = 2;    // cells to a cutoff along y and z
+  static constexpr int reach_x = 4;  // and along x
 
   Vec3d origin{}, per_length{};
   Vec3d span{};  // in cells, before folding

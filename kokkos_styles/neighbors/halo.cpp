@@ -8,12 +8,11 @@
 namespace gale {
 namespace {
 
+// Runs twice: to count each atom's ghosts, and to write them once the counts are summed.
 struct HaloKernel {
-  using value_type = std::int64_t;
-
   Span<const Vec3d> x;
+  Span<Count> first;
   Span<Image> ghosts;
-  std::int64_t room;
   Triangular to_fraction;
   Vec3d lo, margin;  // the margin is in box edges, and negative where the box is not periodic
 
@@ -29,14 +28,17 @@ struct HaloKernel {
             static_cast<int>(clamp(std::floor(1 + margin - fraction), 0.0, most))};
   }
 
-  GALE_INLINE void operator()(int atom, std::int64_t &made, bool final) const {
+  GALE_INLINE void operator()(int atom) const {
+    if (ghosts && first[atom] == first[atom + 1]) return;
     const Vec3d fraction = to_fraction * (x[atom] - lo);
     const Range a = shifts(fraction.x, margin.x);
     const Range b = shifts(fraction.y, margin.y);
     const Range c = shifts(fraction.z, margin.z);
-    std::int64_t slot = made;
-    made += a.count() * b.count() * c.count() - 1;
-    if (!final || made > room) return;
+    if (!ghosts) {
+      first[atom] = a.count() * b.count() * c.count() - 1;
+      return;
+    }
+    auto slot = static_cast<std::int64_t>(first[atom]);
     for (int k = c.first; k <= c.last; ++k) {
       for (int j = b.first; j <= b.last; ++j) {
         for (int i = a.first; i <= a.last; ++i) {
@@ -49,7 +51,7 @@ struct HaloKernel {
 
 }  // namespace
 
-void make_halo(const Particles &atoms, const Box &box, double reach, Buffer<Image> &ghosts) {
+const Buffer<Image> &Halo::make(const Particles &atoms, const Box &box, double reach) {
   const Vec3d heights = box.heights();
   const auto margin_of = [&](int axis) {
     if (!box.periodic[axis]) return -1.0;
@@ -62,17 +64,17 @@ void make_halo(const Particles &atoms, const Box &box, double reach, Buffer<Imag
   };
   const Vec3d margin{margin_of(0), margin_of(1), margin_of(2)};
 
-  ghosts.resize(ghosts.capacity());
-  for (;;) {
-    const auto room = static_cast<std::int64_t>(ghosts.size());
-    std::int64_t count = 0;
-    scan("gale::make_ghosts", atoms.owned,
-         HaloKernel{atoms.x.view(), ghosts.span(), room, box.edges.inverse(), box.lo, margin},
-         count);
-    check_atom_limit(atoms.owned + count);
-    ghosts.resize(count);
-    if (count <= room) return;
-  }
+  Buffer<Count> &first = first_.values();
+  first.zeroed(atoms.owned + 1);
+  HaloKernel kernel{atoms.x.view(), first.span(), {}, box.edges.inverse(), box.lo, margin};
+  launch("gale::count_ghosts", atoms.owned, kernel);
+  first_.accumulate();
+  const auto count = static_cast<std::int64_t>(first_.last());
+  check_atom_limit(atoms.owned + count);
+  ghosts_.resize(count);
+  kernel.ghosts = ghosts_.span();
+  if (count > 0) launch("gale::make_ghosts", atoms.owned, kernel);
+  return ghosts_;
 }
 
 }  // namespace gale

@@ -1,12 +1,19 @@
 // The ghosts of a resident system. This is the one place that makes them.
 #pragma once
 
-#include "core/buffer.h"
+#include "core/prefix_sum.h"
 #include "neighbors/particles.h"
 
 namespace gale {
 
-// Fills `ghosts` with every periodic image that lies within `reach` of the box.
-void make_halo(const Particles &atoms, const Box &box, double reach, Buffer<Image> &ghosts);
+class Halo {
+ public:
+  // Every periodic image that lies within `reach` of the box.
+  const Buffer<Image> &make(const Particles &atoms, const Box &box, double reach);
+
+ private:
+  PrefixSum first_{"ghost counts"};
+  Buffer<Image> ghosts_{"ghosts"};
+};
 
 }  // namespace gale

@@ -14,7 +14,8 @@ template <class Filter>
 struct Search {
   Span<const Site<float>> sites;
   Span<const Image> images;
-  Span<const int> centers, cell_start;
+  Span<const int> centers;
+  CellStarts cell_start;
   Span<const Vec3d> x;
   CellGrid grid;
   Filter filter;
@@ -27,12 +28,13 @@ struct Search {
   struct Row {
     Chunk last;
     int count;
+    std::int64_t first;
   };
 
-  GALE_INLINE void append(int row, Row &found, std::uint32_t entry) const {
+  GALE_INLINE void append(Row &found, std::uint32_t entry) const {
     found.last = {found.last.b, found.last.c, found.last.d, entry};
-    if (++found.count % 4 == 0 && found.count <= layout.capacity()) {
-      chunks[layout.place(row, found.count / 4 - 1)] = found.last;
+    if ((++found.count & 3) == 0 && found.count <= layout.capacity()) {
+      chunks[found.first + layout.offset_of((found.count >> 2) - 1)] = found.last;
     }
   }
 
@@ -40,6 +42,36 @@ struct Search {
   static GALE_INLINE float gap(int steps, float within) {
     const float from = static_cast<float>(steps) - within;
     return larger(larger(from, -1 - from), 0.0F);
+  }
+
+  // Calls `search(first, end)` for each run of sites in the cells that the atom's sphere touches.
+  template <class Visit>
+  GALE_INLINE void for_each_run(const CellGrid::Place &at, const Visit &search) const {
+    constexpr int reach = CellGrid::reach;
+    constexpr float radius = reach;
+    constexpr float stretch = CellGrid::reach_x / radius;
+    const float within = clamp(at.within.x, 0.0F, 0.9999F);
+    GALE_NO_UNROLL
+    for (int dz = -reach; dz <= reach; ++dz) {
+      const float gap_z = gap(dz, at.within.z);
+      GALE_NO_UNROLL
+      for (int dy = -reach; dy <= reach; ++dy) {
+        const float gap_y = gap(dy, at.within.y);
+        const float rest = radius * radius - gap_z * gap_z - gap_y * gap_y;
+        if (!(rest > 0)) continue;
+        const float half_chord = clamp(std::sqrt(rest), 0.0F, radius) * stretch;
+        const int cells = grid.row(at.cell.y + dy, at.cell.z + dz);
+        const int end = at.cell.x + static_cast<int>(within + half_chord) + 1;
+        // Twice only where the row wraps around a folded grid.
+        for (int from = at.cell.x + static_cast<int>(std::floor(within - half_chord));
+             from < end;) {
+          const int cell = CellGrid::wrap(from, grid.size.x);
+          const int length = smaller(end - from, grid.size.x - cell);
+          search(cell_start[cells + cell], cell_start[cells + cell + length]);
+          from += length;
+        }
+      }
+    }
   }
 
   GALE_INLINE void operator()(int row, Sums<double, 1> &longest) const {
@@ -52,46 +84,28 @@ struct Search {
       return;
     }
     const auto center = filter.center(atom, me.type);
-    const CellGrid::Place at = grid.place(x[atom]);
-    Row found{};
-
-    const auto search_sites = [&](int first, int last) {
-      for (int j = first; j < last; ++j) {
-        const Site<float> other = sites[j];
-        const Vec3<float> d = me.minus(other, 1);
-        const float rsq = dot(d, d);
-        if (rsq > reach_in_quanta_sq || j == own) continue;
-        const int level = filter.level(center, j, other.type, rsq * quantum_sq);
-        if (level >= 0) append(row, found, j | static_cast<std::uint32_t>(level) << level_shift);
-      }
-    };
-
-    const float radius = static_cast<float>(grid.reach);
-    const float stretch = static_cast<float>(grid.reach_x) / radius;
-    for (int dz = -grid.reach; dz <= grid.reach; ++dz) {
-      const float gap_z = gap(dz, at.within.z);
-      for (int dy = -grid.reach; dy <= grid.reach; ++dy) {
-        const float gap_y = gap(dy, at.within.y);
-        const float rest = radius * radius - gap_z * gap_z - gap_y * gap_y;
-        if (!(rest > 0)) continue;
-        const float half_chord = clamp(std::sqrt(rest), 0.0F, radius) * stretch;
-        const float within = clamp(at.within.x, 0.0F, 0.9999F);
-        const int cells = grid.row(at.cell.y + dy, at.cell.z + dz);
-        const int end = at.cell.x + static_cast<int>(within + half_chord) + 1;
-        // Twice only where the run wraps around a folded grid.
-        for (int from = at.cell.x + static_cast<int>(std::floor(within - half_chord));
-             from < end;) {
-          const int cell = CellGrid::wrap(from, grid.size.x);
-          const int run = smaller(end - from, grid.size.x - cell);
-          search_sites(cell_start[cells + cell], cell_start[cells + cell + run]);
-          from += run;
+    Row found{{}, 0, layout.first_of(row, 0)};
+    for_each_run(grid.place(x[atom]), [&](int first, int end) {
+      constexpr int batch = SiteTable::search_overrun + 1;  // loads in flight
+      for (; first < end; first += batch) {
+        Site<float> others[batch];
+        GALE_UNROLL
+        for (int k = 0; k < batch; ++k) others[k] = sites[first + k];
+        GALE_UNROLL
+        for (int k = 0; k < batch; ++k) {
+          const int j = first + k;
+          const Vec3<float> d = me.minus(others[k], 1);
+          const float rsq = j < end && j != own ? dot(d, d) : HUGE_VALF;
+          if (rsq > reach_in_quanta_sq) continue;
+          const int level = filter.level(center, j, others[k].type, rsq * quantum_sq);
+          if (level >= 0) append(found, j | static_cast<std::uint32_t>(level) << level_shift);
         }
       }
-    }
+    });
 
     counts[row] = found.count;
     longest[0] = found.count;
-    while (found.count % 4 != 0) append(row, found, own);
+    while (found.count % 4 != 0) append(found, own);
   }
 };
 
@@ -170,15 +184,17 @@ void NeighborList::build(const Particles &atoms, const SiteTable &sites, const B
                     sites.grid().folded});
 }
 
-std::vector<std::vector<ListEntry>> NeighborList::rows(const SiteTable &sites) const {
+std::vector<std::vector<ListEntry>> NeighborList::rows(const Particles &atoms, const SiteTable &sites) const {
   const std::vector<Chunk> chunks = chunks_.to_vector();
   const std::vector<int> counts = counts_.to_vector();
-  const std::vector<Image> images = sites.images().to_vector();
+  std::vector<Image> images = sites.images().to_vector();
+  const std::vector<int> origin = atoms.origin.to_vector();
+  for (Image &image : images) image.atom = origin.empty() ? image.atom : origin[image.atom];
   const std::vector<int> centers = sites.centers().to_vector();
   std::vector<std::vector<ListEntry>> result(counts.size());
   for (int row = 0; row < static_cast<int>(counts.size()); ++row) {
     for (int k = 0; k < counts[row]; ++k) {
-      const Chunk &chunk = chunks[layout_.place(row, k / 4)];
+      const Chunk &chunk = chunks[layout_.first_of(row, 0) + layout_.offset_of(k / 4)];
       const std::uint32_t entry = std::array{chunk.a, chunk.b, chunk.c, chunk.d}[k % 4];
       result[images[centers[row]].atom].push_back(
           {images[entry & site_bits].atom, static_cast<int>(entry >> level_shift)});

@@ -31,9 +31,8 @@ struct ListLayout {
     const int thread = (row << lane_bits) + lane;
     return std::int64_t{thread / warp_size} * rounds * warp_size + thread % warp_size;
   }
-  GALE_INLINE std::int64_t place(int row, int chunk) const {
-    const int round = chunk >> lane_bits;
-    return first_of(row, chunk - (round << lane_bits)) + std::int64_t{round} * warp_size;
+  GALE_INLINE int offset_of(int chunk) const {  // from the row's first
+    return (chunk >> lane_bits) * warp_size + (chunk & ((1 << lane_bits) - 1));
   }
   GALE_INLINE int capacity() const { return 4 * (rounds << lane_bits); }
 };
@@ -46,40 +45,35 @@ struct ListedNeighbors {
 
   GALE_INLINE bool takes_part(int row) const { return counts[row] >= 0; }
 
-  // Calls `meet(site, level, its Site)` for the lane's share of the row. Four sites are in flight
-  // at a time; a `light` body is also unrolled.
+  // Calls `meet(site, level, its Site)` for the lane's share of the row, padding included. A
+  // `light` body takes the four sites of an ordinary chunk at once, so that their loads overlap.
   template <bool light, class Sites, class Meet>
-  GALE_INLINE void visit(int row, int own_site, int lane, const Sites &sites,
-                         const Meet &meet) const {
+  GALE_INLINE void visit(int row, int lane, const Sites &sites, const Meet &meet) const {
     const int lanes = 1 << layout.lane_bits;
     int left = (counts[row] + 3) / 4 - lane;
     if (left <= 0) return;
     std::int64_t at = layout.first_of(row, lane);
     Chunk next = stream(at);
-    const auto take = [&](std::uint32_t entry, const auto &site) {
-      const int j = static_cast<int>(entry & site_bits);
-      if (j != own_site) meet(j, static_cast<int>(entry >> level_shift), site);
-    };
     for (; left > 0; left -= lanes) {
       Chunk now = next;
       at += warp_size;
       if (left > lanes) next = stream(at);
-      if constexpr (light) {
-        const auto a = sites[now.a & site_bits];
-        const auto b = sites[now.b & site_bits];
-        const auto c = sites[now.c & site_bits];
-        const auto d = sites[now.d & site_bits];
-        take(now.a, a);
-        take(now.b, b);
-        take(now.c, c);
-        take(now.d, d);
-      } else {
-        GALE_NO_UNROLL
-        for (int k = 0; k < 4; ++k) {
-          const auto site = sites[now.a & site_bits];
-          take(now.a, site);
-          now = {now.b, now.c, now.d, 0};
-        }
+      if (light && (now.a | now.b | now.c | now.d) <= site_bits) {
+        const auto a = sites[now.a];
+        const auto b = sites[now.b];
+        const auto c = sites[now.c];
+        const auto d = sites[now.d];
+        meet(now.a, 0, a);
+        meet(now.b, 0, b);
+        meet(now.c, 0, c);
+        meet(now.d, 0, d);
+        continue;
+      }
+      GALE_NO_UNROLL
+      for (int k = 0; k < 4; ++k) {
+        const auto site = sites[now.a & site_bits];
+        meet(now.a & site_bits, static_cast<int>(now.a >> level_shift), site);
+        now = {now.b, now.c, now.d, 0};
       }
     }
   }
@@ -104,7 +98,7 @@ class NeighborList {
              const ListRules &rules);
 
   ListedNeighbors view() const { return {chunks_.view(), counts_.view(), layout_}; }
-  std::vector<std::vector<ListEntry>> rows(const SiteTable &sites) const;
+  std::vector<std::vector<ListEntry>> rows(const Particles &atoms, const SiteTable &sites) const;
 
  private:
   ListLayout layout_;

@@ -3,9 +3,6 @@
 namespace gale {
 namespace {
 
-using Count = unsigned long long;
-constexpr int owned_shift = 32;
-
 // The atoms themselves, then their periodic images.
 struct Candidates {
   Span<const Image> ghosts;
@@ -17,18 +14,34 @@ struct Candidates {
   }
 };
 
-struct CellStarts {
-  using value_type = Count;
-  Span<Count> occupancy;
-  Span<int> start;
+// One thread a site. This runs at every step, and a functor launches faster than nvcc's lambdas.
+struct Place {
+  Positions position;
+  Span<const Image> images;
+  Span<const int> type;
+  Span<const double> charge;
+  double per_length;
+  Vec3d middle;
+  Span<Site<float>> fixed;
+  Span<Site<double>> exact;
+  Span<CoarseSite> coarse;
+  Span<float> short_charges;
+  Span<double> charges;
 
-  GALE_INLINE void operator()(int cell, Count &before, bool final) const {
-    const Count here = occupancy[cell];
-    if (final) {
-      occupancy[cell] = before;
-      start[cell] = static_cast<int>(before & ~0U);
+  GALE_INLINE void operator()(int site) const {
+    using Fixed = Site<float>;
+    const Image image = images[site];
+    const Vec3d x = position(image);
+    const int kind = type[image.atom];
+    if (fixed) {
+      const Vec3d q = x * per_length;
+      fixed[site] = {{Fixed::quantize(q.x), Fixed::quantize(q.y), Fixed::quantize(q.z)}, kind};
+    } else {
+      exact[site] = {x, kind, 0};
     }
-    before += here;
+    if (coarse) coarse[site] = {(x - middle).as<float>(), kind};
+    if (short_charges) short_charges[site] = static_cast<float>(charge[image.atom]);
+    if (charges) charges[site] = charge[image.atom];
   }
 };
 
@@ -48,8 +61,8 @@ void SiteTable::sort(const Particles &atoms, const Buffer<Image> &ghosts, const 
   const CellGrid grid = grid_;
   const int outside = grid.cells();  // the cell of ghosts that no owned atom can reach
 
-  occupancy_.zeroed(outside + 1);
-  cell_start_.resize(outside + 1);
+  occupancy_.values().zeroed(outside + 1);
+  middle_.reset();
   for (Buffer<int> *scratch : {&cell_of_, &slot_of_, &unordered_cell_}) scratch->resize(count);
   unordered_.resize(count);
   images_.resize(count);
@@ -57,8 +70,8 @@ void SiteTable::sort(const Particles &atoms, const Buffer<Image> &ghosts, const 
 
   const Candidates candidates{ghosts.view(), atoms.owned, atoms.total};
   const Positions position{atoms.x.view(), box.edges};
-  const auto occupancy = occupancy_.span();
-  const auto start = cell_start_.span();
+  const auto occupancy = occupancy_.values().span();
+  const CellStarts start = cell_start();
   const auto cell_of = cell_of_.span();
   const auto slot_of = slot_of_.span();
   const auto unordered = unordered_.span();
@@ -72,11 +85,11 @@ void SiteTable::sort(const Particles &atoms, const Buffer<Image> &ghosts, const 
         const bool owned = candidates.is_owned(image);
         const CellGrid::Place at = grid.place(position(image));
         const int cell = at.inside || owned ? grid.row(at.cell.y, at.cell.z) + at.cell.x : outside;
-        const Count one = 1 + (static_cast<Count>(owned) << owned_shift);
+        const Count one = 1 + (static_cast<Count>(owned) << 32);
         cell_of[c] = cell;
         slot_of[c] = static_cast<int>(Kokkos::atomic_fetch_add(&occupancy[cell], one) & ~0U);
       });
-  scan("gale::scan_cells", outside + 1, CellStarts{occupancy, start});
+  occupancy_.accumulate();
   launch(
       "gale::fill_cells", count, KOKKOS_LAMBDA(int c) {
         const int slot = start[cell_of[c]] + slot_of[c];
@@ -92,7 +105,7 @@ void SiteTable::sort(const Particles &atoms, const Buffer<Image> &ghosts, const 
           return;
         }
         int site = start[cell];
-        int center = static_cast<int>(occupancy[cell] >> owned_shift);
+        int center = start.owned(cell);
         for (int other = start[cell]; other < start[cell + 1]; ++other) {
           const Image rival = unordered[other];
           if (rival < image) {
@@ -107,6 +120,7 @@ void SiteTable::sort(const Particles &atoms, const Buffer<Image> &ghosts, const 
 
 void SiteTable::keep_order(const Particles &atoms, const Bounds &bounds) {
   const Vec3d extent = bounds.hi - bounds.lo;
+  middle_ = bounds.lo + extent * 0.5;
   // Room for the atoms to spread far before the next rebuild, if there ever is one.
   cover(std::max(4 * std::max({extent.x, extent.y, extent.z}), 2048.0));
   images_.resize(atoms.total);
@@ -144,35 +158,26 @@ void SiteTable::refresh(const Particles &atoms, const Box &box, bool for_search)
   const bool mixed = precision_ == Precision::mixed;
   const bool fixed_point = mixed || for_search;
   const int charged = atoms.charge.size() > 0 && !for_search ? count() : 0;
-  fixed_.resize(fixed_point ? count() : 0);
+  // The search reads a few sites past the end of a cell.
+  fixed_.resize(fixed_point ? count() + search_overrun : 0);
+  if (for_search) runtime::zero(fixed_.data() + count(), search_overrun * sizeof(Site<float>));
+  coarse_.resize(mixed && middle_ ? count() : 0);
   exact_.resize(fixed_point ? 0 : count());
   short_charges_.resize(mixed ? charged : 0);
   charges_.resize(mixed ? 0 : charged);
 
-  const Positions position{atoms.x.view(), box.edges};
-  const auto images = images_.view();
-  const auto type = atoms.type.view();
-  const auto charge = atoms.charge.view();
-  const auto fixed = fixed_.span();
-  const auto exact = exact_.span();
-  const auto short_charges = short_charges_.span();
-  const auto charges = charges_.span();
-  const double per_length = 1 / quantum_;
-  launch(
-      "gale::place_sites", count(), KOKKOS_LAMBDA(int site) {
-        const Image image = images[site];
-        const Vec3d x = position(image);
-        if (fixed) {
-          using Fixed = Site<float>;
-          const Vec3d q = x * per_length;
-          fixed[site] = {{Fixed::quantize(q.x), Fixed::quantize(q.y), Fixed::quantize(q.z)},
-                         type[image.atom]};
-        } else {
-          exact[site] = {x, type[image.atom], 0};
-        }
-        if (short_charges) short_charges[site] = static_cast<float>(charge[image.atom]);
-        if (charges) charges[site] = charge[image.atom];
-      });
+  launch("gale::place_sites", count(),
+         Place{{atoms.x.view(), box.edges},
+               images_.view(),
+               atoms.type.view(),
+               atoms.charge.view(),
+               1 / quantum_,
+               middle_.value_or(Vec3d{}),
+               fixed_.span(),
+               exact_.span(),
+               coarse_.span(),
+               short_charges_.span(),
+               charges_.span()});
 }
 
 Bounds find_bounds(const Particles &atoms, int count, Reduction<6, true> &scratch) {

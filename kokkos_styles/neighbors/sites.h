@@ -3,8 +3,10 @@
 
 #include <cstdint>
 #include <cstring>
+#include <optional>
 
 #include "core/launch.h"
+#include "core/prefix_sum.h"
 #include "interface/engine.h"
 #include "neighbors/cell_grid.h"
 #include "neighbors/particles.h"
@@ -43,8 +45,25 @@ struct alignas(16) Site<float> {
   }
 };
 
+// The low half of a cell's word counts the sites before it and the high half the owned ones, so
+// that one scan serves both.
+struct CellStarts {
+  Span<const Count> before;
+
+  GALE_INLINE int operator[](int cell) const { return static_cast<int>(before[cell] & ~0U); }
+  GALE_INLINE int owned(int cell) const { return static_cast<int>(before[cell] >> 32); }
+};
+
+// Plain float from the middle of the system: cheaper, and as good for a pair that is far apart.
+struct alignas(16) CoarseSite {
+  Vec3<float> x;
+  int type;
+};
+
 class SiteTable {
  public:
+  static constexpr int search_overrun = 3;
+
   explicit SiteTable(Precision precision) : precision_(precision) {}
 
   // Sorts the atoms and their periodic `ghosts`, in an order that does not depend on scheduling.
@@ -66,7 +85,8 @@ class SiteTable {
   const CellGrid &grid() const { return grid_; }
   const Buffer<Image> &images() const { return images_; }
   const Buffer<int> &centers() const { return centers_; }  // the owned atoms' sites, ascending
-  Span<const int> cell_start() const { return cell_start_.view(); }
+  Span<const CoarseSite> coarse() const { return coarse_.view(); }  // with keep_order(), in mixed
+  CellStarts cell_start() const { return {occupancy_.values().view()}; }
 
   template <class Real>
   Span<const Site<Real>> sites() const {
@@ -92,16 +112,17 @@ class SiteTable {
   Precision precision_;
   double quantum_ = 1;
   CellGrid grid_;
+  std::optional<Vec3d> middle_;  // set by keep_order()
+  Buffer<CoarseSite> coarse_{"coarse sites"};
   Buffer<Image> images_{"sites' atoms"};
   Buffer<int> centers_{"owned sites"};
-  Buffer<int> cell_start_{"cell starts"};
+
   Buffer<Site<float>> fixed_{"fixed-point sites"};
   Buffer<Site<double>> exact_{"sites"};
   Buffer<float> short_charges_{"sites' charges"};
   Buffer<double> charges_{"sites' charges"};
 
-  // The low half counts a cell's sites and the high half its owned ones, so one scan serves both.
-  Buffer<unsigned long long> occupancy_{"cell counts"};
+  PrefixSum occupancy_{"cell counts"};
   Buffer<int> cell_of_{"cells"}, slot_of_{"places in cells"}, new_index_{"new order"};
   Buffer<Image> unordered_{"binned sites"};
   Buffer<int> unordered_cell_{"binned cells"};

@@ -4,7 +4,8 @@
 #include <algorithm>
 
 #include "potentials/born_terms.h"
-#include "potentials/sweep.h"
+#include "potentials/spread.h"
+#include "potentials/tile_sweep.h"
 #include "potentials/van_der_waals.h"
 
 namespace gale {
@@ -45,6 +46,7 @@ struct StorePull {
 // What the passes share. `cut` is whether there is a cutoff.
 template <class Real, bool cut>
 struct Model : Pass<Real> {
+  static constexpr bool loads = true;
   Span<const BornSpec::Type> types;
   Span<const Real> offset_radii, scaled_radii;
   Span<const born::Neck<Real>> necks;
@@ -73,6 +75,7 @@ struct Where {
 template <class Real, bool cut>
 struct RadiusPass : Model<Real, cut> {
   static constexpr bool gives_forces = false;
+  static constexpr bool reads_levels = false;
   static constexpr int extras = 1;
 
   bool rescale;
@@ -81,11 +84,14 @@ struct RadiusPass : Model<Real, cut> {
 
   GALE_INLINE Where center(int site, int type) const { return {site, type}; }
 
+  static GALE_INLINE bool load(std::int64_t /*site*/) { return false; }  // the type tells all
+
   template <class Sum>
-  GALE_INLINE void pair(const Where &me, const Neighbor<Real> &other, Sum &sum) const {
+  GALE_INLINE void pair(const Where &me, const Neighbor<Real> &other, bool /*loaded*/,
+                        Sum &sum) const {
     if (this->out_of_reach(other.rsq)) return;
     const Real s = this->scaled_radii[other.type];
-    const Radial<Real> term = other.rsq > this->far_sq
+    const Radial<Real> term = other.far || other.rsq > this->far_sq
                                   ? born::far_descreening(s, 1 / other.rsq)
                                   : this->near_descreening(me.type, other.type, s, other.rsq);
     sum.extra[0] += this->tapered(term, other.rsq).value;
@@ -100,14 +106,19 @@ struct RadiusPass : Model<Real, cut> {
   }
 };
 
-template <class Real, bool cut>
+template <class Real>
+struct alignas(2 * sizeof(Real)) Dispersion {
+  Real c12, c6;
+};
+
+template <class Real, bool cut, bool salt>
 struct EnergyPass : Model<Real, cut> {
   static constexpr int extras = 1;  // twice the energy's slope by the atom's radius
 
   Span<const Charged<Real>> charged;
-  Span<const typename LennardJones<Real>::Coefficients> dispersion;
+  Span<const Dispersion<Real>> dispersion;
   SpecialFactors<Real> special_lj, special_coulomb;
-  born::Screening<Real> screening;
+  born::Screening<Real, salt> screening;
   Real coulomb_constant;
   Span<const double> radius, radius_slope;
   Span<double> pull;
@@ -128,24 +139,25 @@ struct EnergyPass : Model<Real, cut> {
             me.inverse_radius / 4};
   }
 
+  GALE_INLINE Charged<Real> load(std::int64_t site) const { return charged[site]; }
+
   template <class Sum>
-  GALE_INLINE void pair(const Center &me, const Neighbor<Real> &other, Sum &sum) const {
+  GALE_INLINE void pair(const Center &me, const Neighbor<Real> &other, const Charged<Real> &they,
+                        Sum &sum) const {
     if (this->out_of_reach(other.rsq)) return;
-    const Charged<Real> they = charged[other.site];
     const Real product = me.strength * they.charge;
 
     const Real exponent = other.rsq * me.decay * they.inverse_radius;
     const Real gaussian = std::exp(-exponent);
     const Real damped = they.radius * gaussian;
-    const Radial<Real> unit = screening(mad(me.radius, damped, other.rsq));
-    const Real solvation = product * unit.value;
-    const Real by_f = product * unit.slope_over_r;
+    const auto [solvation, by_f] = screening(product, mad(me.radius, damped, other.rsq));
     Real by_radius = by_f * mad(damped, exponent, damped);
 
     const Real inverse_r = inverse_sqrt(other.rsq);
     const Real inverse_rsq = inverse_r * inverse_r;
     Real vacuum = product * screening.inverse_solute * inverse_r;
-    Term<Real> lj = LennardJones<Real>()(dispersion[me.row + other.type], other.rsq, inverse_rsq);
+    const Dispersion<Real> c = dispersion[me.row + other.type];
+    Term<Real> lj = LennardJones<Real>()({0, c.c12, c.c6, 0}, other.rsq, inverse_rsq);
     if (other.level != 0) {
       const Real factor = special_lj[other.level];
       lj = factor == 0 ? Term<Real>{0, 0}
@@ -174,7 +186,7 @@ struct EnergyPass : Model<Real, cut> {
     const BornSpec::Type &type = this->types[me.where.type];
     const double b = radius[atom];
     const double half_square = 0.5 * me.strength * charged[me.where.site].charge;
-    const Radial<Real> own = screening(me.radius * me.radius);
+    const Radial<Real> own = screening(1, me.radius * me.radius);
     const double cube = (type.radius / b) * (type.radius / b) * (type.radius / b);
     const double surface = type.surface * cube * cube;
     sum.add_own_energy(polar, half_square * own.value);
@@ -189,6 +201,7 @@ struct EnergyPass : Model<Real, cut> {
 
 template <class Real, bool cut>
 struct ChainPass : Model<Real, cut> {
+  static constexpr bool reads_levels = false;
   Span<const Chained<Real>> chained;
 
   struct Center {
@@ -197,13 +210,15 @@ struct ChainPass : Model<Real, cut> {
   };
   GALE_INLINE Center center(int site, int type) const { return {type, chained[site]}; }
 
+  GALE_INLINE Chained<Real> load(std::int64_t site) const { return chained[site]; }
+
   template <class Sum>
-  GALE_INLINE void pair(const Center &me, const Neighbor<Real> &other, Sum &sum) const {
+  GALE_INLINE void pair(const Center &me, const Neighbor<Real> &other, const Chained<Real> &they,
+                        Sum &sum) const {
     if (this->out_of_reach(other.rsq)) return;
-    const Chained<Real> they = chained[other.site];
     Radial<Real> mine;
     Radial<Real> theirs;
-    if (other.rsq > this->far_sq) {
+    if (other.far || other.rsq > this->far_sq) {
       const Real inverse_rsq = 1 / other.rsq;
       mine = born::far_descreening(they.scaled_radius, inverse_rsq);
       theirs = born::far_descreening(me.own.scaled_radius, inverse_rsq);
@@ -231,7 +246,9 @@ class Born : public Potential {
     upload_as(necks_, spec_.necks, [](const BornSpec::Neck &neck) {
       return born::Neck<Real>{Real(neck.peak), Real(neck.height), Real(neck.reach)};
     });
-    upload_as(dispersion_, spec_.lennard_jones, LennardJones<Real>::convert);
+    upload_as(dispersion_, spec_.lennard_jones, [](const LennardJonesPair &pair) {
+      return Dispersion<Real>{Real(pair.c12), Real(pair.c6)};
+    });
 
     double scaled = 0;
     double own = 0;
@@ -245,11 +262,13 @@ class Born : public Potential {
   }
 
   void evaluate(Workspace &work) override {
-    if (spec_.cutoff > 0) {
-      run<true>(work, work.list.view());
-    } else {
-      run<false>(work, work.all_pairs.view());
+    if (spec_.cutoff > 0) return run<true>(work, work.list.view());
+    // Sharing loads pays once there are enough atoms to fill a GPU all the same.
+    if constexpr (std::is_same_v<Real, float>) {
+      if (work.atoms.owned >= (on_gpu ? 8192 : 256))
+        return run<false>(work, work.all_pairs.view<2, 4>());
     }
+    run<false>(work, work.all_pairs.view<1, 4>());
   }
 
   const Buffer<double> *field(Field which) const override {
@@ -280,19 +299,22 @@ class Born : public Potential {
           RadiusPass<Real, cut>{model, spec_.rescale, radius_.span(), radius_slope_.span(),
                                 store_radius});
     spread_to_ghosts(work, radius_, store_radius);
-    sweep(
-        "gale::born_energy", work, neighbors,
-        EnergyPass<Real, cut>{model,
-                              charged_.view(),
-                              dispersion_.view(),
-                              SpecialFactors<Real>(work.request.special_lj),
-                              SpecialFactors<Real>(work.request.special_coulomb),
-                              {Real(1 / spec_.solute), Real(1 / spec_.solvent), Real(spec_.kappa)},
-                              Real(spec_.coulomb_constant),
-                              radius_.view(),
-                              radius_slope_.view(),
-                              pull_.span(),
-                              store_pull});
+    const auto find_energies = [&](auto salt) {
+      sweep("gale::born_energy", work, neighbors,
+            EnergyPass<Real, cut, decltype(salt)::value>{
+                model,
+                charged_.view(),
+                dispersion_.view(),
+                SpecialFactors<Real>(work.request.special_lj),
+                SpecialFactors<Real>(work.request.special_coulomb),
+                {Real(1 / spec_.solute), Real(1 / spec_.solvent), Real(spec_.kappa)},
+                Real(spec_.coulomb_constant),
+                radius_.view(),
+                radius_slope_.view(),
+                pull_.span(),
+                store_pull});
+    };
+    spec_.kappa > 0 ? find_energies(std::true_type{}) : find_energies(std::false_type{});
     spread_to_ghosts(work, pull_, store_pull);
     sweep("gale::born_chain", work, neighbors, ChainPass<Real, cut>{model, chained_.view()});
   }
@@ -303,7 +325,7 @@ class Born : public Potential {
   Buffer<BornSpec::Type> types_{"Born types"};
   Buffer<Real> offset_radii_{"offset radii"}, scaled_radii_{"scaled radii"};
   Buffer<born::Neck<Real>> necks_{"neck coefficients"};
-  Buffer<typename LennardJones<Real>::Coefficients> dispersion_{"Lennard-Jones coefficients"};
+  Buffer<Dispersion<Real>> dispersion_{"Lennard-Jones coefficients"};
   Buffer<double> radius_{"Born radii"}, radius_slope_{"Born slopes"}, pull_{"Born chain factors"};
   Buffer<Charged<Real>> charged_{"sites' Born radii"};
   Buffer<Chained<Real>> chained_{"sites' chain factors"};

@@ -44,8 +44,8 @@ template <class Real>
 GALE_INLINE Radial<Real> far_descreening(Real s, Real inverse_rsq) {
   const Real x = s * s * inverse_rsq;
   const Real leading = s * x * inverse_rsq;
-  return {leading * polynomial(x, 1. / 3, 2. / 5, 3. / 7, 4. / 9, 5. / 11),
-          leading * inverse_rsq * polynomial(x, -4. / 3, -12. / 5, -24. / 7, -40. / 9, -60. / 11)};
+  return {leading * polynomial(x, 1. / 3, 2. / 5, 3. / 7, 4. / 9),
+          leading * inverse_rsq * polynomial(x, -4. / 3, -12. / 5, -24. / 7, -40. / 9)};
 }
 
 // Mongan, Simmerling, McCammon, Case and Onufriev, J. Chem. Theory Comput. 3, 156 (2007).
@@ -103,25 +103,26 @@ GALE_INLINE Radius radius(const BornSpec::Type &type, bool rescale, double integ
   return {1 / inverse, fall / (inverse * inverse)};
 }
 
-// The solvation energy of two unit charges at Still's distance f: Still, Tempczyk, Hawley and
+// The solvation energy of two charges at Still's distance f: Still, Tempczyk, Hawley and
 // Hendrickson, J. Am. Chem. Soc. 112, 6127 (1990); salt as in Srinivasan, Trevathan, Beroza and
 // Case, Theor. Chem. Acc. 101, 426 (1999).
-template <class Real>
+template <class Real, bool salt>
 struct Screening {
   Real inverse_solute, inverse_solvent, kappa;
 
   // The slope is by f, over f.
-  GALE_INLINE Radial<Real> operator()(Real f_sq) const {
+  GALE_INLINE Radial<Real> operator()(Real product, Real f_sq) const {
     const Real inverse_f = inverse_sqrt(f_sq);
     Real contrast = inverse_solvent - inverse_solute;
     Real steepness = contrast;
-    if (kappa != 0) {
+    if constexpr (salt) {
       const Real reach = kappa * f_sq * inverse_f;
       const Real outside = inverse_solvent * std::exp(-reach);
       contrast = outside - inverse_solute;
       steepness = mad(reach, outside, contrast);
     }
-    return {contrast * inverse_f, -steepness * inverse_f * inverse_f * inverse_f};
+    return {product * contrast * inverse_f,
+            (product * inverse_f) * (inverse_f * inverse_f) * -steepness};
   }
 };
 

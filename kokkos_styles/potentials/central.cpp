@@ -14,7 +14,8 @@ struct alignas(2 * sizeof(Real)) CoulombCoefficients {
   Real cutoff_sq, prefactor;
 };
 
-template <class Real, class VanDerWaals, class Coulomb>
+// With `one_type`, the coefficients stay in registers, and the cache serves the sites alone.
+template <class Real, class VanDerWaals, class Coulomb, bool one_type>
 struct CentralPass : Pass<Real> {
   static constexpr bool charged = !std::is_same_v<Coulomb, NoCoulomb>;
 
@@ -29,41 +30,45 @@ struct CentralPass : Pass<Real> {
   struct Center {
     int row;
     Real charge;
+    typename VanDerWaals::Coefficients with_own_type;
   };
 
   GALE_INLINE Center center(int site, int type) const {
-    return {pair_index(types, type, 0), charged ? charges[site] : 0};
+    const int row = pair_index(types, type, 0);
+    return {row, charged ? charges[site] : 0, dispersion_table[row + type]};
   }
 
+  // Terms beyond their cutoff are computed and discarded: some lane of a warp needs them anyway.
   template <class Sum>
   GALE_INLINE void pair(const Center &me, const Neighbor<Real> &other, Sum &sum) const {
-    const auto coefficients = dispersion_table[me.row + other.type];
     Real force_times_r = 0;
     Real inverse_rsq = 0;
     if constexpr (charged) {
       const CoulombCoefficients<Real> c = coulomb_table[me.row + other.type];
-      const Real product = c.prefactor * me.charge * charges[other.site];
-      if (!(other.rsq < larger(c.cutoff_sq, coefficients.cutoff_sq))) return;
+      const Real product = other.rsq < c.cutoff_sq ? c.prefactor * me.charge : 0;
       const Real inverse_r = inverse_sqrt(other.rsq);
+      const Term<Real> term =
+          electrostatics(product * charges[other.site], special_coulomb[other.level],
+                         other.rsq * inverse_r, inverse_r);
+      force_times_r = term.force_times_r;
+      sum.add_pair_energy(coulomb, term.energy);
       inverse_rsq = inverse_r * inverse_r;
-      if (other.rsq < c.cutoff_sq) {
-        const Term<Real> term =
-            electrostatics(product, special_coulomb[other.level], other.rsq * inverse_r, inverse_r);
-        force_times_r = term.force_times_r;
-        sum.add_pair_energy(coulomb, term.energy);
-      }
     } else {
-      if (!(other.rsq < coefficients.cutoff_sq)) return;
       inverse_rsq = 1 / other.rsq;
     }
-    // An excluded pair may overlap so far that its energy overflows.
+
+    const auto c = one_type ? me.with_own_type : dispersion_table[me.row + other.type];
     const Real factor = special_lj[other.level];
-    if (other.rsq < coefficients.cutoff_sq && factor != 0) {
-      const Term<Real> term = dispersion(coefficients, other.rsq, inverse_rsq);
-      force_times_r = mad(factor, term.force_times_r, force_times_r);
-      sum.add_pair_energy(van_der_waals, factor * term.energy);
+    // An excluded pair may overlap so far that its energy overflows.
+    const bool acts = other.rsq < c.cutoff_sq && factor != 0;
+    const Term<Real> term = dispersion(c, other.rsq, inverse_rsq);
+    sum.add_pair_energy(van_der_waals, acts ? factor * term.energy : 0);
+    if constexpr (charged) {
+      if (acts) force_times_r = mad(factor, term.force_times_r, force_times_r);
+      sum.add_central(force_times_r * inverse_rsq, other.d);
+    } else {
+      sum.add_central(acts ? factor * term.force_times_r * inverse_rsq : 0, other.d);
     }
-    sum.add_central(force_times_r * inverse_rsq, other.d);
   }
 
   template <class Sum>
@@ -89,7 +94,9 @@ class Central : public Potential {
     using Kind = CentralSpec::Coulomb;
     const LennardJones<Real> plain;
     switch (spec_.coulomb) {
-      case Kind::none: return run("gale::lj", work, plain, NoCoulomb{});
+      case Kind::none:
+        if (types_ == 1) return run<true>("gale::lj", work, plain, NoCoulomb{});
+        return run("gale::lj", work, plain, NoCoulomb{});
       case Kind::cut: return run("gale::lj_coul_cut", work, plain, PlainCoulomb<Real>{});
       case Kind::debye:
         return run("gale::lj_coul_debye", work, plain, DebyeCoulomb<Real>{Real(spec_.screening)});
@@ -108,20 +115,20 @@ class Central : public Potential {
   }
 
  private:
-  template <class VanDerWaals, class Coulomb>
+  template <bool one_type = false, class VanDerWaals, class Coulomb>
   void run(const char *label, Workspace &work, const VanDerWaals &dispersion,
            const Coulomb &electrostatics) {
-    sweep(
-        label, work, work.list.view(),
-        CentralPass<Real, VanDerWaals, Coulomb>{{},
-                                                dispersion,
-                                                electrostatics,
-                                                dispersion_.view(),
-                                                coulomb_.view(),
-                                                work.sites.charges<Real>(),
-                                                SpecialFactors<Real>(work.request.special_lj),
-                                                SpecialFactors<Real>(work.request.special_coulomb),
-                                                types_});
+    sweep(label, work, work.list.view(),
+          CentralPass<Real, VanDerWaals, Coulomb, one_type>{
+              {},
+              dispersion,
+              electrostatics,
+              dispersion_.view(),
+              coulomb_.view(),
+              work.sites.charges<Real>(),
+              SpecialFactors<Real>(work.request.special_lj),
+              SpecialFactors<Real>(work.request.special_coulomb),
+              types_});
   }
 
   int types_ = 0;

@@ -4,6 +4,7 @@
 #include <map>
 #include <utility>
 
+#include "potentials/spread.h"
 #include "potentials/sweep.h"
 
 namespace gale {
