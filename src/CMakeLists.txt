@@ -35,6 +35,7 @@ gale_add_module(
   plugin/host_data.cpp
   plugin/registry.cpp
   plugin/settings.cpp
+  run/conjugate_gradient.cpp
   run/eligibility.cpp
   run/resident_system.cpp
   run/topology.cpp

@@ -9,8 +9,8 @@
 #include "fix_setforce.h"
 #include "plugin/host_data.h"
 #include "plugin/registry.h"
+#include "run/resident_loop.h"
 #include "run/resident_style.h"
-#include "run/verlet_gale.h"
 #include "update.h"
 
 using namespace LAMMPS_NS;
@@ -45,13 +45,14 @@ class FixConstantForce : public Stock, public ResidentFix {
 
   void post_force(int vflag) override {
     if (this->update->ntimestep % this->nevery != 0) return;
-    ResidentSystem *system = VerletGale::device(this->lmp);
+    ResidentSystem *system = ResidentLoop::device(this->lmp);
     if (system == nullptr) {
       sums_.reset();
       return Stock::post_force(vflag);
     }
-    // With `every`, a later step may ask for these.
-    if (this->nevery > 1 || VerletGale::observed(this->lmp)) {
+    // With `every`, a later step may ask for these, and a minimizer for the energy at any time.
+    if (this->nevery > 1 || (this->thermo_energy != 0 && this->update->whichflag == 2) ||
+        ResidentLoop::observed(this->lmp)) {
       Measure forces = measure_of(Measure::forces, this->groupbit);
       forces.box = box_of(this->lmp);
       sums_ = system->dynamics().measure(forces);
@@ -79,7 +80,7 @@ class FixEnforce2dGale : public FixEnforce2D, public ResidentFix {
   using FixEnforce2D::FixEnforce2D;
 
   void post_force(int vflag) override {
-    ResidentSystem *system = VerletGale::device(lmp);
+    ResidentSystem *system = ResidentLoop::device(lmp);
     if (system == nullptr) return FixEnforce2D::post_force(vflag);
     system->dynamics().push(operation(Operation::flatten, groupbit, /*spin=*/true));
   }

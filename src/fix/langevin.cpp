@@ -15,8 +15,8 @@
 #include "memory.h"
 #include "plugin/host_data.h"
 #include "plugin/registry.h"
+#include "run/resident_loop.h"
 #include "run/resident_style.h"
-#include "run/verlet_gale.h"
 #include "update.h"
 
 using namespace LAMMPS_NS;
@@ -44,7 +44,7 @@ class FixLangevinGale : public FixLangevin, public ResidentFix {
   void post_force(int vflag) override {
     if (!host_only().empty()) return FixLangevin::post_force(vflag);
     const LangevinBath bath = next_bath();
-    if (ResidentSystem *system = VerletGale::device(lmp)) {
+    if (ResidentSystem *system = ResidentLoop::device(lmp)) {
       thermalize(*system, bath);
     } else {
       thermalize_host(bath);
@@ -52,7 +52,7 @@ class FixLangevinGale : public FixLangevin, public ResidentFix {
   }
 
   void end_of_step() override {
-    ResidentSystem *system = VerletGale::device(lmp);
+    ResidentSystem *system = ResidentLoop::device(lmp);
     if (system == nullptr) return FixLangevin::end_of_step();
     Measure power = measure_of(Measure::bath_power, groupbit);
     power.thermostat.slot = slot(*system);
@@ -61,7 +61,8 @@ class FixLangevinGale : public FixLangevin, public ResidentFix {
   }
 
   void follow_to_host(ResidentSystem &system) override {
-    if (tallyflag != 0) system.dynamics().store_bath_forces(slot(system), tally_array());
+    if (tallyflag == 0 || update->whichflag != 1) return;
+    system.dynamics().store_bath_forces(slot(system), tally_array());
   }
 
  private:

@@ -16,8 +16,8 @@
 #include "plugin/registry.h"
 #include "plugin/stock_names.h"
 #include "run/eligibility.h"
+#include "run/resident_loop.h"
 #include "run/resident_style.h"
-#include "run/verlet_gale.h"
 #ifdef GALE_HAS_ASPHERE
 #include "fix_nph_asphere.h"
 #include "fix_npt_asphere.h"
@@ -102,7 +102,7 @@ class FixNoseHoover : public Stock, public ResidentFix {
 
   // Shown no atoms, the inherited code moves the box alone.
   void remap() override {
-    if (VerletGale::device(this->lmp) == nullptr) return Stock::remap();
+    if (ResidentLoop::device(this->lmp) == nullptr) return Stock::remap();
     const Box before = box_of(this->lmp);
     const int count = std::exchange(this->atom->nlocal, 0);
     try {
@@ -120,7 +120,7 @@ class FixNoseHoover : public Stock, public ResidentFix {
 
  private:
   bool push(const Operation &operation) {
-    ResidentSystem *system = VerletGale::device(this->lmp);
+    ResidentSystem *system = ResidentLoop::device(this->lmp);
     if (system != nullptr) system->dynamics().push(operation);
     return system != nullptr;
   }

@@ -3,8 +3,8 @@
 #include "fix/operations.h"
 #include "fix_nve.h"
 #include "plugin/registry.h"
+#include "run/resident_loop.h"
 #include "run/resident_style.h"
-#include "run/verlet_gale.h"
 #ifdef GALE_HAS_ASPHERE
 #include "fix_nve_asphere.h"
 #endif
@@ -20,14 +20,14 @@ class FixNveGale : public Stock, public ResidentFix {
   using Stock::Stock;
 
   void initial_integrate(int vflag) override {
-    ResidentSystem *system = VerletGale::device(this->lmp);
+    ResidentSystem *system = ResidentLoop::device(this->lmp);
     if (system == nullptr) return Stock::initial_integrate(vflag);
     system->dynamics().push(advance(Operation::kick, this->groupbit, spin, this->dtf));
     system->dynamics().push(advance(Operation::drift, this->groupbit, spin, this->dtv));
   }
 
   void final_integrate() override {
-    ResidentSystem *system = VerletGale::device(this->lmp);
+    ResidentSystem *system = ResidentLoop::device(this->lmp);
     if (system == nullptr) return Stock::final_integrate();
     system->dynamics().push(advance(Operation::kick, this->groupbit, spin, this->dtf));
   }

@@ -13,8 +13,8 @@
 #include "group.h"
 #include "modify.h"
 #include "plugin/registry.h"
+#include "run/resident_loop.h"
 #include "run/resident_style.h"
-#include "run/verlet_gale.h"
 #include "update.h"
 #ifdef GALE_HAS_ASPHERE
 #include "compute_temp_asphere.h"
@@ -68,7 +68,7 @@ class ComputeTempGale : public Stock, public ResidentTemperature {
 
  private:
   ResidentSystem *device() const {
-    return works_on_device() ? VerletGale::device(this->lmp) : nullptr;
+    return works_on_device() ? ResidentLoop::device(this->lmp) : nullptr;
   }
 
   std::array<double, 6> kinetic_tensor(ResidentSystem &system) const {

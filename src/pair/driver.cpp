@@ -14,6 +14,7 @@
 #include "plugin/host_data.h"
 #include "plugin/registry.h"
 #include "plugin/stock_names.h"
+#include "run/conjugate_gradient.h"
 #include "run/eligibility.h"
 #include "run/verlet_gale.h"
 #include "update.h"
@@ -26,6 +27,7 @@ PairDriver::PairDriver(LAMMPS *lmp, Pair &pair, GalePair &style)
     : Pointers(lmp), pair_(pair), style_(style), gathered_(world) {
   install(lmp);
   VerletGale::take_over(lmp);
+  take_over_cg(lmp);
   // A full list puts no force on ghosts. A hybrid reads this flag as soon as it has made the style.
   pair.no_virial_fdotr_compute = 1;
 }

@@ -6,6 +6,7 @@
 #include "input.h"
 #include "modify.h"
 #include "plugin/settings.h"
+#include "run/conjugate_gradient.h"
 #include "run/verlet_gale.h"
 #include "update.h"
 #include "version.h"
@@ -55,6 +56,7 @@ void install(LAMMPS *lmp) {
   if (lmp->update->integrate_map->count("verlet/gale") > 0) return;
   write_maps(lmp);
   VerletGale::register_style(lmp);
+  register_cg(lmp);
   reset_settings(lmp);
 }
 

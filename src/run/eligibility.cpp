@@ -47,19 +47,21 @@ auto has_superellipsoids(const A *atom, int /*preferred*/)
 }
 bool has_superellipsoids(const Atom * /*atom*/, long /*otherwise*/) { return false; }
 
-std::string obstacle_in(Fix *fix, int hooks) {
+std::string obstacle_in(Fix *fix, int hooks, bool minimizing) {
+  using namespace FixConst;
+  constexpr int in_a_step = INITIAL_INTEGRATE | POST_INTEGRATE | PRE_EXCHANGE | PRE_NEIGHBOR |
+                            POST_NEIGHBOR | PRE_FORCE | PRE_REVERSE | POST_FORCE | FINAL_INTEGRATE;
+  constexpr int in_an_iteration = MIN_PRE_EXCHANGE | MIN_PRE_NEIGHBOR | MIN_POST_NEIGHBOR |
+                                  MIN_PRE_FORCE | MIN_PRE_REVERSE | MIN_POST_FORCE | MIN_ENERGY;
+  const bool acts = (hooks & (minimizing ? in_an_iteration : in_a_step)) != 0;
   const std::string name = "fix " + stock_name(fix->style);
   if (const auto *resident = dynamic_cast<const ResidentFix *>(fix)) {
-    const std::string setting = resident->host_only();
+    const std::string setting = acts ? resident->host_only() : "";
     return setting.empty() ? "" : name + " " + setting + " runs on the host";
   }
-  using namespace FixConst;
-  constexpr int within_a_step = INITIAL_INTEGRATE | POST_INTEGRATE | PRE_EXCHANGE | PRE_NEIGHBOR |
-                                POST_NEIGHBOR | PRE_FORCE | PRE_REVERSE | POST_FORCE |
-                                FINAL_INTEGRATE;
   if (name == "fix GROUP") return "a dynamic group is updated on the host";
-  if (fix->box_change != 0) return name + " changes the box";
-  if ((hooks & within_a_step) != 0) return name + " runs on the host";
+  if (acts) return name + " runs on the host";
+  if (fix->box_change != 0 && !minimizing) return name + " changes the box";
   return fix->force_reneighbor != 0 ? name + " forces reneighboring" : "";
 }
 
@@ -102,14 +104,18 @@ std::string obstacle_in_system(LAMMPS *lmp) {
 }
 
 std::string obstacle_to_residence(LAMMPS *lmp) {
-  if (lmp->update->whichflag == 2) return "the minimizer runs on the host";
-  if (lmp->update->whichflag != 1) return "the command runs on the host";
-  if (dynamic_cast<VerletGale *>(lmp->update->integrate) == nullptr) {
-    return fmt::format("run_style {} runs on the host", lmp->update->integrate_style);
+  const Update &update = *lmp->update;
+  const bool minimizing = update.whichflag == 2;
+  if (update.whichflag == 0) return "the command runs on the host";
+  const ResidentLoop *loop = ResidentLoop::of(lmp);
+  if (loop == nullptr) {
+    return minimizing ? fmt::format("min_style {} runs on the host", update.minimize_style)
+                      : fmt::format("run_style {} runs on the host", update.integrate_style);
   }
+  if (!loop->host_only().empty()) return loop->host_only();
   for (Fix *fix : lmp->modify->get_fix_list()) {
     if (VerletGale::is_internal(fix)) continue;
-    std::string obstacle = obstacle_in(fix, lmp->modify->get_fix_mask(fix));
+    std::string obstacle = obstacle_in(fix, lmp->modify->get_fix_mask(fix), minimizing);
     if (!obstacle.empty()) return obstacle;
   }
   const std::string differencing = differencing_style(lmp);

@@ -14,7 +14,9 @@ namespace gale {
 // Holds the arrays that LAMMPS keeps in another form.
 class HostMirror {
  public:
-  explicit HostMirror(LAMMPS_NS::LAMMPS *lmp) : lmp_(lmp), atom_(*lmp->atom) {}
+  // A minimizer gets arrays of its own for its direction, and the velocities stay on the host.
+  HostMirror(LAMMPS_NS::LAMMPS *lmp, bool minimizing)
+      : lmp_(lmp), atom_(*lmp->atom), direction_(minimizing ? atom_.nlocal : 0) {}
 
   // For the device to read.
   State gather(bool charged) {
@@ -39,6 +41,7 @@ class HostMirror {
   State destination() {
     State state{atoms_of(lmp_, /*with_ghosts=*/false), rows(atom_.v), rows(atom_.f), atom_.image,
                 mass_.data()};
+    if (!direction_.empty()) state.last_force = state.v = direction_.data();
     if (shapes() != nullptr) {
       state.atoms.orientation = orientation_.data();
       state.angmom = rows(atom_.angmom);
@@ -71,6 +74,7 @@ class HostMirror {
 
   LAMMPS_NS::LAMMPS *lmp_;
   LAMMPS_NS::Atom &atom_;
+  std::vector<Vec3d> direction_;
   std::vector<double> mass_;
   std::vector<Vec3d> inertia_;
   std::vector<Quaternion> orientation_;

@@ -28,7 +28,7 @@ ResidentSystem::ResidentSystem(LAMMPS *lmp)
       driver_(*PairDriver::of(force->pair)),
       engine_(driver_.lend_engine()),
       dynamics_(engine_->make_dynamics()),
-      mirror_(lmp) {
+      mirror_(lmp, update->whichflag == 2) {
   load();
 }
 
@@ -203,6 +203,9 @@ bool ResidentSystem::rebuild_on_device() {
   if (shrinks) fit_box_to(survey);
   list(survey);
   host_lists_current_ = false;
+  neighbor->ago = 0;
+  ++neighbor->ncalls;
+  neighbor->lastcall = update->ntimestep;
   return true;
 }
 
@@ -212,12 +215,7 @@ void ResidentSystem::rebuild() {
     const auto *resident = dynamic_cast<ResidentFix *>(fix);
     return resident != nullptr && resident->needs_host_rebuild();
   });
-  if (!flips && rebuild_on_device()) {
-    neighbor->ago = 0;
-    ++neighbor->ncalls;
-    neighbor->lastcall = update->ntimestep;
-    return;
-  }
+  if (!flips && rebuild_on_device()) return;
   // LAMMPS then drops lost atoms, or stops with its usual words.
   eflag_ = vflag_ = 0;
   to_host(/*with_ghosts=*/false);

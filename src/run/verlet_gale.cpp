@@ -33,19 +33,6 @@ class FixJoin : public Fix {
   }
 };
 
-// Gives a variable a value until the end of the scope, however that comes.
-template <class T>
-class Scoped {
- public:
-  Scoped(T &variable, T value) : variable_(variable) { variable_ = value; }
-  Scoped(const Scoped &) = delete;
-  Scoped &operator=(const Scoped &) = delete;
-  ~Scoped() { variable_ = T{}; }
-
- private:
-  T &variable_;
-};
-
 }  // namespace
 
 void VerletGale::register_style(LAMMPS *lmp) {
@@ -70,20 +57,12 @@ bool VerletGale::is_internal(const Fix *fix) {
   return dynamic_cast<const FixJoin *>(fix) != nullptr;
 }
 
-ResidentSystem *VerletGale::device(LAMMPS *lmp) {
-  const auto *self = dynamic_cast<VerletGale *>(lmp->update->integrate);
-  if (self == nullptr || !self->stepping_resident_ || self->system_->host_is_current())
-    return nullptr;
-  return self->system_.get();
-}
-
 bool VerletGale::is_due(Fix *fix) const { return update->ntimestep % fix->nevery == 0; }
 
-bool VerletGale::observed(LAMMPS *lmp) {
-  const auto &self = dynamic_cast<VerletGale &>(*lmp->update->integrate);
-  return lmp->output->next == lmp->update->ntimestep ||
-         std::any_of(self.end_of_step_.begin(), self.end_of_step_.end(), [&](Fix *fix) {
-           return dynamic_cast<ResidentFix *>(fix) == nullptr && self.is_due(fix);
+bool VerletGale::is_observed() const {
+  return output->next == update->ntimestep ||
+         std::any_of(end_of_step_.begin(), end_of_step_.end(), [&](Fix *fix) {
+           return dynamic_cast<ResidentFix *>(fix) == nullptr && is_due(fix);
          });
 }
 
@@ -156,7 +135,7 @@ void VerletGale::run_resident(int steps) {
     if ((modify->get_fix_mask(fix) & FixConst::END_OF_STEP) != 0) end_of_step_.push_back(fix);
   }
 
-  const Scoped<bool> stepping(stepping_resident_, true);
+  const Scoped<ResidentSystem *> active(stepping_, system_.get());
   try {
     for (int done = 0; done < steps; ++done) {
       if (timer->check_timeout(done)) {
@@ -168,7 +147,7 @@ void VerletGale::run_resident(int steps) {
   } catch (const LAMMPSException &) {
     // A program that catches the error may go on with these atoms.
     const std::unique_ptr<ResidentSystem> failed = std::move(system_);
-    stepping_resident_ = false;
+    stepping_ = nullptr;
     failed->to_host(/*with_ghosts=*/false);
     throw;
   }

@@ -4,12 +4,12 @@
 #include <memory>
 
 #include "fix.h"
-#include "run/resident_system.h"
+#include "run/resident_loop.h"
 #include "verlet.h"
 
 namespace gale {
 
-class VerletGale : public LAMMPS_NS::Verlet {
+class VerletGale : public LAMMPS_NS::Verlet, public ResidentLoop {
  public:
   using Verlet::Verlet;
 
@@ -18,11 +18,7 @@ class VerletGale : public LAMMPS_NS::Verlet {
   static void take_over(LAMMPS_NS::LAMMPS *lmp);
   static bool is_internal(const LAMMPS_NS::Fix *fix);
 
-  // The system that fixes and computes have to work on, or null if that is the host's atoms.
-  static ResidentSystem *device(LAMMPS_NS::LAMMPS *lmp);
-  // Whether output or a stock fix may ask for this step's sums.
-  static bool observed(LAMMPS_NS::LAMMPS *lmp);
-
+  bool is_observed() const override;
   void init() override;
   void setup(int flag) override;
   void setup_minimal(int flag) override;
@@ -38,7 +34,6 @@ class VerletGale : public LAMMPS_NS::Verlet {
 
   std::unique_ptr<ResidentSystem> system_;
   bool just_loaded_ = false;
-  bool stepping_resident_ = false;
   PairDriver *overlapped_ = nullptr;  // while an offloaded run overlaps it with host work
 
   // Fixed for the length of a run.
