@@ -26,7 +26,7 @@ function(gale_add_backend name root)
   target_link_options(gale_${name} PRIVATE -Wl,-z,nodelete
                       "-Wl,--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
   set_target_properties(gale_${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${GALE_PLUGIN_DIR}")
-  install(TARGETS gale_${name} LIBRARY DESTINATION ${GALE_INSTALL_PLUGINS})
+  install(TARGETS gale_${name} LIBRARY DESTINATION plugins)
 endfunction()
 
 gale_add_backend(host "${GALE_KOKKOS_HOST_ROOT}" ${sources} core/device_host.cpp)

@@ -85,7 +85,8 @@ class DeviceEngine : public Engine {
     orientations_.send(atoms.orientation, atoms.total, work.atoms.orientation);
     types_.send_if_changed(atoms.type, atoms.total, work.atoms.type);
     charges_.send_if_changed(atoms.charge, atoms.total, work.atoms.charge);
-    field_.evaluate(box_, request);
+    work.sites.refresh(work.atoms, box_);
+    field_.evaluate(request);
     fetch(work.force, force_);
     if (field_.potential().has_torque()) fetch(work.torque, torque_);
     fetch(work.energy, energy_);

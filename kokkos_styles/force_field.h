@@ -33,7 +33,8 @@ class ForceField {
     work.list.build(work.atoms, work.sites, box, rules);
   }
 
-  void evaluate(const Box &box, const Request &request) {
+  // The sites must be fresh.
+  void evaluate(const Request &request) {
     const int owned = work.atoms.owned;
     work.request = request;
     work.force_passes = 0;
@@ -41,7 +42,6 @@ class ForceField {
     if (potential_->has_torque()) work.torque.resize(owned);
     work.energy.resize(request.per_atom ? owned : 0);
     work.virial.resize(request.per_atom ? owned : 0);
-    work.sites.refresh(work.atoms, box);
     potential_->evaluate(work);
   }
 

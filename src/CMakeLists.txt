@@ -44,4 +44,4 @@ target_link_libraries(gale_styles PRIVATE gale_interface)
 target_compile_definitions(gale_styles PRIVATE GALE_VERSION="${PROJECT_VERSION}"
                                                $<$<BOOL:${GALE_CUDA}>:GALE_HAS_CUDA>)
 
-install(TARGETS galeplugin gale_styles LIBRARY DESTINATION ${GALE_INSTALL_PLUGINS})
+install(TARGETS galeplugin gale_styles LIBRARY DESTINATION plugins)

@@ -12,6 +12,7 @@ enum Quantity : std::uint8_t { position = 1, velocity = 2, force = 4, spin = 8, 
 // What a kernel loads and stores. Torque goes with `force` and `spin` together.
 struct Access {
   int reads = 0, writes = 0;
+  bool grouped = false;
 
   void add(int read, int written) {
     reads |= read | written;
@@ -19,6 +20,7 @@ struct Access {
   }
 
   void add(const Operation &op) {
+    grouped = grouped || op.group_bit != all_atoms;
     const int turning = op.spin ? spin : 0;
     switch (op.kind) {
       case Operation::kick: return add(force, velocity | turning);
@@ -34,6 +36,7 @@ struct Access {
   }
 
   void add(const Measure &measure) {
+    grouped = grouped || measure.group_bit != all_atoms;
     add(measure.kind == Measure::forces ? position | force : velocity, 0);
     if (measure.kind == Measure::descent) add(force, 0);
     if (measure.kind == Measure::kinetic && measure.rotation) add(spin | orientation, 0);
@@ -62,11 +65,13 @@ template <bool spinning>
 struct Step {
   StateView state;
   Access access;
-  int count;
+  int atoms, count;
   Queued queue[max_operations];
   Span<const Vec3d> listed;
   double distance_sq;
   Span<int> moved;
+  SiteWriter sites;
+  bool places;
 
   GALE_INLINE Atom advance(int i) const {
     Atom atom = load(i);
@@ -78,8 +83,13 @@ struct Step {
     return atom;
   }
 
-  GALE_INLINE void operator()(int i) const {
+  // Backwards, to begin with the forces that are still in the cache, and to leave there the sites
+  // that the next sweep begins with.
+  GALE_INLINE void operator()(int thread) const {
+    const int i = atoms - 1 - thread;
+    const SiteWriter::Trail trail = places ? sites.trail(i) : SiteWriter::Trail{};
     const Atom atom = advance(i);
+    if (places) sites.write_all(trail, atom.x);
     if (!listed) return;
     const Vec3d d = atom.x - listed[i];
     if (!(dot(d, d) <= distance_sq)) moved[0] = 1;  // also for NaN, which the rebuild then reports
@@ -87,7 +97,8 @@ struct Step {
 
  private:
   GALE_INLINE Atom load(int i) const {
-    Atom atom{i, state.mask[i], state.mass[i], {}, {}, {}, {}, {}, {}, {}};
+    Atom atom{i, access.grouped ? state.mask[i] : all_atoms, state.mass[i], {}, {}, {}, {}, {}, {},
+              {}};
     if (access.reads & position) atom.x = state.x[i];
     if (access.reads & velocity) atom.v = state.v[i];
     if (access.reads & force) atom.f = state.f[i];
@@ -228,10 +239,16 @@ std::array<double, 6> OperationQueue::measure(const Measure &measure) {
   return sums_.read();
 }
 
-bool OperationQueue::moved_beyond(const Buffer<Vec3d> &listed, double distance) {
-  run({true, nullptr, &listed, distance});
+bool OperationQueue::moved_beyond(const Box &box, const Buffer<Vec3d> &listed, double distance) {
+  run({true, nullptr, &listed, distance, &box});
   runtime::wait();
   return moved_.take();
+}
+
+void OperationQueue::place_sites(const Box &box) {
+  if (!queued_.empty()) run({true, nullptr, nullptr, 0, &box});
+  if (sites_ != Sites::fresh) table_.refresh(state_.atoms, box);
+  sites_ = Sites::fresh;
 }
 
 void OperationQueue::run(const Extra &extra) {
@@ -239,7 +256,10 @@ void OperationQueue::run(const Extra &extra) {
   Access access;
   for (const Operation &operation : queued_) access.add(operation);
   if (extra.measure != nullptr) access.add(*extra.measure);
-  if (extra.listed != nullptr) access.add(position, 0);
+  const bool places = extra.box != nullptr && sites_ != Sites::unfit;
+  if (places || extra.listed != nullptr) access.add(position, 0);
+  if (sites_ == Sites::fresh && (access.writes & position) != 0) sites_ = Sites::behind;
+  if (places) sites_ = Sites::fresh;
   if (extra.forces_spent) access.writes &= ~force;
 
   const auto view_of = [&](int slot) {
@@ -252,7 +272,16 @@ void OperationQueue::run(const Extra &extra) {
 
   const auto launch_as = [&](auto spinning) {
     Step<decltype(spinning)::value> step{
-        state_.view(), access, 0, {}, {}, extra.distance * extra.distance, moved_.span()};
+        state_.view(),
+        access,
+        atoms,
+        0,
+        {},
+        {},
+        extra.distance * extra.distance,
+        moved_.span(),
+        places ? table_.writer(state_.atoms, *extra.box) : SiteWriter{},
+        places};
     if (extra.listed != nullptr) step.listed = extra.listed->view();
     for (const Operation &operation : queued_) {
       const bool bathes = operation.kind == Operation::langevin;

@@ -160,7 +160,9 @@ class Resident : public Dynamics {
 
   void push(const Operation &operation) override { queue_.push(operation); }
   std::array<double, 6> measure(const Measure &measure) override { return queue_.measure(measure); }
-  bool moved_beyond(double distance) override { return queue_.moved_beyond(listed_, distance); }
+  bool moved_beyond(const Box &box, double distance) override {
+    return queue_.moved_beyond(box, listed_, distance);
+  }
 
   double largest_velocity_component() override {
     queue_.flush(false);
@@ -179,6 +181,7 @@ class Resident : public Dynamics {
   }
 
   void rebuild(const Box &box, const ListRules &rules, const Survey &survey) override {
+    queue_.clear();
     const Bounds bounds{survey.lo, survey.hi};
     if (rules.all_pairs) {
       work_.sites.keep_order(work_.atoms, bounds);
@@ -197,8 +200,8 @@ class Resident : public Dynamics {
   }
 
   void compute_forces(const Box &box, const Request &request) override {
-    queue_.flush(true);
-    field_.evaluate(box, request);
+    queue_.place_sites(box);
+    field_.evaluate(request);
     if (!field_.potential().has_torque()) work_.torque.zeroed(work_.torque.size());
     bonded_.add_forces(work_.atoms, box, work_.force, request.tally);
   }
@@ -239,7 +242,7 @@ class Resident : public Dynamics {
   Buffer<Tensor6> spare_virial_{"per-atom virials"};
   StateArrays spare_{spare_atoms_, spare_motion_, spare_force_, spare_torque_};
 
-  OperationQueue queue_{current_};
+  OperationQueue queue_{current_, work_.sites};
   BondedForces bonded_;
   Buffer<Vec3d> listed_{"positions at the last rebuild"};
   Halo halo_;

@@ -19,10 +19,12 @@ struct State {
   int *image = nullptr;  // ten bits an axis, as LAMMPS packs them
   const double *mass = nullptr;
   Vec3d *angmom = nullptr, *torque = nullptr;
-  const Vec3d *last_force =
-      nullptr;                     // only for a minimizer, whose direction takes the place of `v`
   const Vec3d *inertia = nullptr;  // the principal moments; zero for a point
+  // Only for a minimizer, whose direction takes the place of `v`.
+  const Vec3d *last_force = nullptr;
 };
+
+constexpr int all_atoms = 1;  // the group bit that every atom has
 
 // One thing done to each atom of a group.
 struct Operation {
@@ -123,7 +125,7 @@ class Dynamics {
   virtual double largest_velocity_component() = 0;
 
   // Whether an atom is farther than this from where it was at the last rebuild.
-  virtual bool moved_beyond(double distance) = 0;
+  virtual bool moved_beyond(const Box &box, double distance) = 0;
   // Finds the bounds and, if `wrap`, brings atoms back through periodic faces.
   virtual Survey survey(const Box &box, bool wrap) = 0;
   virtual void rebuild(const Box &box, const ListRules &rules, const Survey &survey) = 0;

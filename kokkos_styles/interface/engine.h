@@ -48,7 +48,7 @@ struct GhostSource {
   std::function<void(double *)> exchange;  // otherwise: fills in the ghosts' part of the array
 };
 
-enum class Field : std::uint8_t { density, embedding_slope, neighbor_count, born_radius };
+enum class Field : std::uint8_t { density, embedding_slope, born_radius };
 
 struct ListEntry {
   int atom, special_level;

@@ -184,7 +184,8 @@ void NeighborList::build(const Particles &atoms, const SiteTable &sites, const B
                     sites.grid().folded});
 }
 
-std::vector<std::vector<ListEntry>> NeighborList::rows(const Particles &atoms, const SiteTable &sites) const {
+std::vector<std::vector<ListEntry>> NeighborList::rows(const Particles &atoms,
+                                                       const SiteTable &sites) const {
   const std::vector<Chunk> chunks = chunks_.to_vector();
   const std::vector<int> counts = counts_.to_vector();
   std::vector<Image> images = sites.images().to_vector();

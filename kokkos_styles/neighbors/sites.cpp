@@ -14,32 +14,17 @@ struct Candidates {
   }
 };
 
-// One thread a site. This runs at every step, and a functor launches faster than nvcc's lambdas.
+// One thread a site. This may run at every step, and a functor launches faster than nvcc's lambdas.
 struct Place {
+  SiteWriter sites;
   Positions position;
-  Span<const Image> images;
-  Span<const int> type;
   Span<const double> charge;
-  double per_length;
-  Vec3d middle;
-  Span<Site<float>> fixed;
-  Span<Site<double>> exact;
-  Span<CoarseSite> coarse;
   Span<float> short_charges;
   Span<double> charges;
 
   GALE_INLINE void operator()(int site) const {
-    using Fixed = Site<float>;
-    const Image image = images[site];
-    const Vec3d x = position(image);
-    const int kind = type[image.atom];
-    if (fixed) {
-      const Vec3d q = x * per_length;
-      fixed[site] = {{Fixed::quantize(q.x), Fixed::quantize(q.y), Fixed::quantize(q.z)}, kind};
-    } else {
-      exact[site] = {x, kind, 0};
-    }
-    if (coarse) coarse[site] = {(x - middle).as<float>(), kind};
+    const Image image = sites.images[site];
+    sites.write(site, position(image), sites.type[image.atom]);
     if (short_charges) short_charges[site] = static_cast<float>(charge[image.atom]);
     if (charges) charges[site] = charge[image.atom];
   }
@@ -123,6 +108,7 @@ void SiteTable::keep_order(const Particles &atoms, const Bounds &bounds) {
   middle_ = bounds.lo + extent * 0.5;
   // Room for the atoms to spread far before the next rebuild, if there ever is one.
   cover(std::max(4 * std::max({extent.x, extent.y, extent.z}), 2048.0));
+  first_ghost_.resize(0);
   images_.resize(atoms.total);
   centers_.resize(atoms.owned);
   const auto images = images_.span();
@@ -139,6 +125,10 @@ void SiteTable::renumber(Buffer<int> &old_index) {
   const int owned = static_cast<int>(centers_.size());
   old_index.resize(owned);
   new_index_.resize(owned);
+  first_ghost_.resize(owned);
+  next_ghost_.resize(count());
+  const auto first_ghost = first_ghost_.span();
+  const auto next_ghost = next_ghost_.span();
   const auto images = images_.span();
   const auto centers = centers_.view();
   const auto old_of = old_index.span();
@@ -148,10 +138,15 @@ void SiteTable::renumber(Buffer<int> &old_index) {
         const int atom = images[centers[i]].atom;
         old_of[i] = atom;
         new_of[atom] = i;
+        first_ghost[i] = -1;
       });
   launch(
-      "gale::renumber_sites", count(),
-      KOKKOS_LAMBDA(int site) { images[site].atom = new_of[images[site].atom]; });
+      "gale::renumber_sites", count(), KOKKOS_LAMBDA(int site) {
+        const int atom = images[site].atom = new_of[images[site].atom];
+        if (images[site].shift == 0) return;
+        // The order of a chain varies from run to run, and touches no result.
+        next_ghost[site] = Kokkos::atomic_exchange(&first_ghost[atom], site);
+      });
 }
 
 void SiteTable::refresh(const Particles &atoms, const Box &box, bool for_search) {
@@ -167,17 +162,25 @@ void SiteTable::refresh(const Particles &atoms, const Box &box, bool for_search)
   charges_.resize(mixed ? 0 : charged);
 
   launch("gale::place_sites", count(),
-         Place{{atoms.x.view(), box.edges},
-               images_.view(),
-               atoms.type.view(),
+         Place{writer(atoms, box),
+               {atoms.x.view(), box.edges},
                atoms.charge.view(),
-               1 / quantum_,
-               middle_.value_or(Vec3d{}),
-               fixed_.span(),
-               exact_.span(),
-               coarse_.span(),
                short_charges_.span(),
                charges_.span()});
+}
+
+SiteWriter SiteTable::writer(const Particles &atoms, const Box &box) const {
+  return {images_.view(),
+          atoms.type.view(),
+          box.edges,
+          1 / quantum_,
+          middle_.value_or(Vec3d{}),
+          fixed_.span(),
+          exact_.span(),
+          coarse_.span(),
+          centers_.view(),
+          first_ghost_.view(),
+          next_ghost_.view()};
 }
 
 Bounds find_bounds(const Particles &atoms, int count, Reduction<6, true> &scratch) {

@@ -60,6 +60,44 @@ struct alignas(16) CoarseSite {
   int type;
 };
 
+// A kernel's way to bring sites up to date with their atoms.
+struct SiteWriter {
+  Span<const Image> images;
+  Span<const int> type;
+  Triangular edges;
+  double per_length;
+  Vec3d middle;
+  Span<Site<float>> fixed;
+  Span<Site<double>> exact;
+  Span<CoarseSite> coarse;
+  Span<const int> centers, first_ghost, next_ghost;
+
+  GALE_INLINE void write(int site, const Vec3d &x, int kind) const {
+    using Fixed = Site<float>;
+    if (fixed) {
+      const Vec3d q = x * per_length;
+      fixed[site] = {{Fixed::quantize(q.x), Fixed::quantize(q.y), Fixed::quantize(q.z)}, kind};
+    } else {
+      exact[site] = {x, kind, 0};
+    }
+    if (coarse) coarse[site] = {(x - middle).as<float>(), kind};
+  }
+
+  // Where an atom's sites are. They are known only after renumber() or keep_order().
+  struct Trail {
+    int type, site, ghost;
+  };
+  GALE_INLINE Trail trail(int atom) const {
+    return {type[atom], centers[atom], first_ghost ? first_ghost[atom] : -1};
+  }
+  GALE_INLINE void write_all(const Trail &trail, const Vec3d &x) const {
+    write(trail.site, x, trail.type);
+    for (int ghost = trail.ghost; ghost >= 0; ghost = next_ghost[ghost]) {
+      write(ghost, x + edges * images[ghost].edges_away(), trail.type);
+    }
+  }
+};
+
 class SiteTable {
  public:
   static constexpr int search_overrun = 3;
@@ -79,6 +117,8 @@ class SiteTable {
   // Takes the atoms' present positions, types and charges. The list builder always searches the
   // fixed-point sites.
   void refresh(const Particles &atoms, const Box &box, bool for_search = false);
+  // For new positions alone, after a refresh() that was not for a search.
+  SiteWriter writer(const Particles &atoms, const Box &box) const;
 
   int count() const { return static_cast<int>(images_.size()); }
   double quantum() const { return quantum_; }
@@ -116,6 +156,7 @@ class SiteTable {
   Buffer<CoarseSite> coarse_{"coarse sites"};
   Buffer<Image> images_{"sites' atoms"};
   Buffer<int> centers_{"owned sites"};
+  Buffer<int> first_ghost_{"atoms' first ghosts"}, next_ghost_{"next ghosts"};  // -1 ends a chain
 
   Buffer<Site<float>> fixed_{"fixed-point sites"};
   Buffer<Site<double>> exact_{"sites"};

@@ -70,14 +70,14 @@ struct Embedding {
   Span<const int> first_of_type;
   Axis<double> axis;
   double rho_max;
-  Span<double> density, slope, energy, neighbors;  // by atom
+  Span<double> density, slope, energy;  // by atom
   Span<int> beyond_table;
 };
 
 template <class Real>
 struct DensityPass : Pass<Real> {
   static constexpr bool gives_forces = false;
-  static constexpr int extras = 2;  // the density and the neighbors that give to it
+  static constexpr int extras = 1;  // the density
 
   Tables<Real> tables;
   Span<const Cubic<Real>> densities;
@@ -97,7 +97,6 @@ struct DensityPass : Pass<Real> {
     const auto at = tables.axis.find(std::sqrt(other.rsq));
     const Cubic<Real> spline = densities[tables.pairs[me.row + other.type].density + at.interval];
     sum.extra[0] += spline.value(at.p);
-    sum.extra[1] += 1;
   }
 
   template <class Sum>
@@ -108,17 +107,16 @@ struct DensityPass : Pass<Real> {
     const double slope = spline.slope(at.p) * embedding.axis.per_unit;
     const double beyond = larger(rho - embedding.rho_max, 0.0);
     if (beyond > 0) embedding.beyond_table[0] = 1;
-    record(me.site, atom, rho, slope, sum.extra[1]);
+    record(me.site, atom, rho, slope);
     embedding.energy[atom] =
         tables.pairs[me.row + me.type].scale * mad(slope, beyond, spline.value(at.p));
   }
 
-  GALE_INLINE void skip(int site, int atom) const { record(site, atom, 0, 0, 0); }
+  GALE_INLINE void skip(int site, int atom) const { record(site, atom, 0, 0); }
 
-  GALE_INLINE void record(int site, int atom, double rho, double slope, double neighbors) const {
+  GALE_INLINE void record(int site, int atom, double rho, double slope) const {
     embedding.density[atom] = rho;
     embedding.slope[atom] = slope;
-    embedding.neighbors[atom] = neighbors;
     store(site, slope);
   }
 };
@@ -189,14 +187,14 @@ class Eam : public Potential {
   }
 
   void evaluate(Workspace &work) override {
-    for (Buffer<double> *array : {&density_, &energy_, &neighbors_})
-      array->resize(work.atoms.owned);
+    density_.resize(work.atoms.owned);
+    energy_.resize(work.atoms.owned);
     slope_.resize(work.atoms.total);
     site_slopes_.resize(work.sites.count());
     const Tables<Real> tables{pairs_.view(), radial_axis(), cutoff_sq_, types_};
-    const Embedding embedding{embedding_.view(), first_of_type_.view(), density_axis(),
-                              tables_->rho_max,  density_.span(),       slope_.span(),
-                              energy_.span(),    neighbors_.span(),     work.beyond_table.span()};
+    const Embedding embedding{embedding_.view(), first_of_type_.view(),   density_axis(),
+                              tables_->rho_max,  density_.span(),         slope_.span(),
+                              energy_.span(),    work.beyond_table.span()};
     const StoreSlope<Real> store{site_slopes_.span()};
 
     sweep("gale::eam_density", work, work.list.view(),
@@ -210,7 +208,6 @@ class Eam : public Potential {
     switch (which) {
       case Field::density: return &density_;
       case Field::embedding_slope: return &slope_;
-      case Field::neighbor_count: return &neighbors_;
       default: return nullptr;
     }
   }
@@ -258,8 +255,7 @@ class Eam : public Potential {
   Buffer<Cubic<double>> embedding_{"EAM embedding splines"};
   Buffer<Cubic<Real>> densities_{"EAM density splines"};
   Buffer<Knot<Real>> knots_{"EAM force splines"};
-  Buffer<double> density_{"EAM densities"}, slope_{"EAM slopes"}, energy_{"EAM embedding energies"},
-      neighbors_{"EAM neighbor counts"};
+  Buffer<double> density_{"EAM densities"}, slope_{"EAM slopes"}, energy_{"EAM embedding energies"};
   Buffer<Real> site_slopes_{"sites' EAM slopes"};
 };
 

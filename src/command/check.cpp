@@ -160,8 +160,8 @@ class Check : protected Pointers {
     system.begin_step();
     for (int step = 1; step <= steps_; ++step) {
       system.compute_forces(0, 0);
-      system.dynamics().push(advance(Operation::kick, 1, true, update->dt * force->ftm2v));
-      system.dynamics().push(advance(Operation::drift, 1, true, update->dt));
+      system.dynamics().push(advance(Operation::kick, all_atoms, true, update->dt * force->ftm2v));
+      system.dynamics().push(advance(Operation::drift, all_atoms, true, update->dt));
       if (step % 5 == 0 && !system.rebuild_on_device()) break;
     }
     system.to_host(/*with_ghosts=*/false);

@@ -113,7 +113,8 @@ class FixNoseHoover : public Stock, public ResidentFix {
     }
     this->atom->nlocal = count;
     const Box after = box_of(this->lmp);
-    Operation map = operation(Operation::remap, this->allremap != 0 ? 1 : this->dilate_group_bit);
+    Operation map =
+        operation(Operation::remap, this->allremap != 0 ? all_atoms : this->dilate_group_bit);
     map.mapping = {after.edges * before.edges.inverse(), before.lo, after.lo};
     push(map);
   }

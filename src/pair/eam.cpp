@@ -6,6 +6,7 @@
 
 #include "atom.h"
 #include "comm.h"
+#include "compute.h"
 #include "memory.h"
 #include "modify.h"
 #include "pair/pair_gale.h"
@@ -55,6 +56,12 @@ class PairEamGale : public PairGale<Stock> {
   }
 
   std::string uncovered() override {
+    // single() shares an atom's embedding energy among its pairs in stock's half list.
+    for (const char *pattern : {"^pair/local", "^group/group", "^stress/mop", "^stress/cartesian",
+                                "^stress/cylinder", "^stress/spherical"}) {
+      const auto users = this->modify->get_compute_by_style(pattern);
+      if (!users.empty()) return fmt::format("compute {} needs the stock code", users[0]->style);
+    }
     return this->modify->get_fix_by_style("^sgcmc").empty() ? "" : "fix sgcmc needs the stock code";
   }
 
@@ -115,7 +122,6 @@ class PairEamGale : public PairGale<Stock> {
     this->embedstep = this->update->ntimestep;
     const std::vector<double> density = driver.field(Field::density);
     const std::vector<double> slope = driver.field(Field::embedding_slope);
-    const std::vector<double> neighbors = driver.field(Field::neighbor_count);
 
     this->nmax = std::max(this->atom->nmax, static_cast<int>(slope.size()));
     this->memory->grow(this->rho, this->nmax, "pair:rho");
@@ -123,7 +129,7 @@ class PairEamGale : public PairGale<Stock> {
     this->memory->grow(this->numforce, this->nmax, "pair:numforce");
     std::copy(density.begin(), density.end(), this->rho);
     std::copy(slope.begin(), slope.end(), this->fp);
-    std::copy(neighbors.begin(), neighbors.end(), this->numforce);
+    std::fill_n(this->numforce, this->nmax, 0);
     // On several ranks the ghosts' slopes are among the engine's, and this call is not collective.
     const bool same_atoms = this->atom->nlocal == static_cast<int>(density.size());
     if (this->comm->nprocs == 1 && same_atoms && this->atom->nghost > 0) {

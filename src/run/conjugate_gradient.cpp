@@ -27,7 +27,6 @@ using namespace LAMMPS_NS;
 namespace gale {
 namespace {
 
-constexpr int all_atoms = 1;
 constexpr double energy_noise = 1e-8;
 
 // Thrown when an atom leaves the box, which only the host can follow.

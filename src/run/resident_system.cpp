@@ -178,7 +178,7 @@ bool ResidentSystem::rebuild_due() {
   if (ago < neighbor->delay || ago % neighbor->every != 0 || neighbor->build_once != 0)
     return false;
   if (neighbor->dist_check == 0) return true;
-  if (!dynamics_->moved_beyond(allowed_displacement())) return false;
+  if (!dynamics_->moved_beyond(box_of(lmp), allowed_displacement())) return false;
   if (ago == std::max(neighbor->every, neighbor->delay)) ++neighbor->ndanger;
   return true;
 }
