@@ -1,0 +1,11 @@
+#include <gtest/gtest.h>
+
+#include "support/backend.h"
+
+int main(int argc, char **argv) {
+  using namespace gale::test;
+  testing::InitGoogleTest(&argc, argv);
+  if (!device_is_present()) return exit_skipped;
+  backend().open(0);
+  return RUN_ALL_TESTS();
+}

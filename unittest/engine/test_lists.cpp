@@ -1,0 +1,199 @@
+// Neighbor lists and periodic ghosts against a brute-force search.
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+
+#include "engine/cluster.h"
+
+namespace gale::test {
+namespace {
+
+using Row = std::vector<std::pair<int, int>>;  // atoms with their levels
+
+bool excluded(const Cluster &c, const ListRules &rules, int i, int j) {
+  const auto in = [&](int atom, int bit) { return (c.mask[atom] & bit) != 0; };
+  if (rules.include_bit != 0 && !(in(i, rules.include_bit) && in(j, rules.include_bit)))
+    return true;
+  return std::any_of(rules.exclusions.begin(), rules.exclusions.end(), [&](const auto &rule) {
+    if (rule.kind == ListRules::Exclusion::groups) {
+      return (in(i, rule.first_bit) && in(j, rule.second_bit)) ||
+             (in(j, rule.first_bit) && in(i, rule.second_bit));
+    }
+    const bool same = c.molecule[i] == c.molecule[j];
+    return in(i, rule.first_bit) && in(j, rule.first_bit) &&
+           (rule.kind == ListRules::Exclusion::same_molecule ? same : !same);
+  });
+}
+
+int level_of(const Specials &specials, int i, int tag) {
+  if (specials.start.empty()) return 0;
+  for (int k = specials.start[i]; k < specials.start[i + 1]; ++k) {
+    if (specials.partners[k].tag == tag) return specials.partners[k].level;
+  }
+  return 0;
+}
+
+// With up to `images` periodic images on each side.
+Row brute_force(const Cluster &c, const ListRules &rules, const Specials &specials, int i,
+                int images) {
+  Row row;
+  const int width = 2 * images + 1;
+  for (int image = 0; image < width * width * width; ++image) {
+    const Vec3<int> n{image % width - images, image / width % width - images,
+                      image / width / width - images};
+    if ((n.x != 0 && !c.box.periodic.x) || (n.y != 0 && !c.box.periodic.y) ||
+        (n.z != 0 && !c.box.periodic.z))
+      continue;
+    for (int j = 0; j < c.size(); ++j) {
+      const Vec3d d = c.x[j] + c.box.edges * n.as<double>() - c.x[i];
+      const double cutoff = rules.cutoff[pair_index(c.types, c.type[i], c.type[j])];
+      if (dot(d, d) == 0 || dot(d, d) > cutoff * cutoff || excluded(c, rules, i, j)) continue;
+      const int level = level_of(specials, i, c.tag[j]);
+      if (rules.special[level] == ListRules::Special::drop) continue;
+      row.emplace_back(j, rules.special[level] == ListRules::Special::mark ? level : 0);
+    }
+  }
+  std::sort(row.begin(), row.end());
+  return row;
+}
+
+// A pair within a hundred-thousandth beyond its cutoff may be listed as well.
+void expect_lists(Engine &engine, const Cluster &c, const ListRules &rules,
+                  const Specials &specials = {}, int images = 0) {
+  ListRules generous = rules;
+  for (double &cutoff : generous.cutoff) cutoff *= 1 + 1e-5;
+  const auto lists = engine.list();
+  ASSERT_EQ(static_cast<int>(lists.size()), c.size() - c.ghosts);
+  for (int i = 0; i < c.size() - c.ghosts; ++i) {
+    Row found;
+    for (const ListEntry &entry : lists[i]) found.emplace_back(entry.atom, entry.special_level);
+    std::sort(found.begin(), found.end());
+    const Row least = brute_force(c, rules, specials, i, images);
+    const Row most = brute_force(c, generous, specials, i, images);
+    ASSERT_TRUE(std::includes(found.begin(), found.end(), least.begin(), least.end()))
+        << "atom " << i << " lacks a neighbor";
+    ASSERT_TRUE(std::includes(most.begin(), most.end(), found.begin(), found.end()))
+        << "atom " << i << " has a false neighbor";
+  }
+}
+
+std::unique_ptr<Engine> engine_for(const Cluster &c, Precision precision = Precision::mixed) {
+  auto engine = backend().make_engine(precision);
+  engine->set_potential(c.types, plain_lennard_jones(c.types, 1));
+  return engine;
+}
+
+void add_random_rules(const Cluster &c, Random &random, ListRules &rules, Specials &specials) {
+  for (int i = 1; i <= c.types; ++i) {
+    for (int j = i; j <= c.types; ++j) {
+      const double cutoff = random.integer(0, 5) == 0 ? 0 : random.real(1, 3);
+      rules.cutoff[pair_index(c.types, i, j)] = rules.cutoff[pair_index(c.types, j, i)] = cutoff;
+    }
+  }
+  rules.exclusions.push_back({static_cast<ListRules::Exclusion::Kind>(random.integer(0, 2)), 2, 4});
+  if (random.integer(0, 3) == 0) rules.include_bit = 4;
+  for (int level = 1; level <= 3; ++level)
+    rules.special[level] = static_cast<ListRules::Special>(random.integer(0, 2));
+  specials.start.push_back(0);
+  for (int i = 0; i < c.size() - c.ghosts; ++i) {
+    for (int k = random.integer(0, 20); k > 0; --k)
+      specials.partners.push_back({random.integer(1, c.size()), random.integer(1, 3)});
+    specials.start.push_back(static_cast<int>(specials.partners.size()));
+  }
+}
+
+TEST(Lists, MatchBruteForceForRandomAtomsAndRules) {
+  for (unsigned seed = 0; seed < 40; ++seed) {
+    SCOPED_TRACE(seed);
+    Random random(seed);
+    Cluster c;
+    c.types = random.integer(1, 4);
+    const Vec3d size = random.vector(0.1, 14);
+    const Vec3d origin = random.vector(-1e4, 1e4);
+    for (int k = random.integer(1, 900); k > 0; --k)
+      c.add(origin + componentwise(size, random.vector(0, 1)), random);
+    c.ghosts = random.integer(0, c.size() / 2);
+    ListRules rules = c.rules(random.real(1, 3));
+    Specials specials;
+    if (seed % 2 == 1) add_random_rules(c, random, rules, specials);
+    const auto engine = engine_for(c, seed % 4 < 2 ? Precision::mixed : Precision::full);
+    engine->build_list(c.atoms(), specials, c.box, rules, {});
+    expect_lists(*engine, c, rules, specials);
+  }
+}
+
+TEST(Lists, ResidentGhostsMatchBruteForceInRandomBoxes) {
+  for (unsigned seed = 0; seed < 30; ++seed) {
+    SCOPED_TRACE(seed);
+    Random random(seed);
+    Cluster c;
+    const Vec3d size = random.vector(2.5, 8);
+    const Vec3d tilt = componentwise(random.vector(-0.7, 0.7), {size.y, size.x, size.x});
+    c.box.lo = random.vector(-50, 50);
+    c.box.hi = c.box.lo + size;
+    c.box.edges = {size.x, size.y, size.z, tilt.x, tilt.y, tilt.z};
+    c.box.periodic = {seed % 5 != 0, seed % 3 != 0, seed % 7 != 0};
+    c.box.triclinic = true;
+    for (int k = random.integer(1, 40); k > 0; --k)
+      c.add(c.box.lo + c.box.edges * random.vector(0, 1), random);
+    const ListRules rules = c.rules(random.real(1, 4));
+
+    const auto engine = engine_for(c);
+    const auto dynamics = engine->make_dynamics();
+    std::vector<Vec3d> zeros(c.size());
+    std::vector<int> image(c.size());
+    dynamics->load({c.atoms(), zeros.data(), zeros.data(), image.data(), c.charge.data()}, {}, {},
+                   false);
+    dynamics->rebuild(c.box, rules, dynamics->survey(c.box, true));
+    expect_lists(*engine, c, rules, {}, 5);
+  }
+}
+
+// The droplets lie a multiple of the fixed-point range apart, where they would seem to overlap.
+TEST(Lists, DistantDropletsTakeMemoryByAtomsAndStayApart) {
+  Random random(1);
+  Cluster c;
+  for (const double offset : {0.0, 128.0, 1048576.0, -4294967296.0}) {
+    for (int k = 0; k < 200; ++k)
+      c.add(random.vector(0, 6) + Vec3d{offset, offset, offset}, random);
+  }
+  const ListRules rules = c.rules(2.5);
+  const std::size_t before = backend().usage().device_bytes;
+  const auto engine = engine_for(c);
+  engine->build_list(c.atoms(), {}, c.box, rules, {});
+  expect_lists(*engine, c, rules);
+  EXPECT_LT(backend().usage().device_bytes - before, 2000U * c.size());
+}
+
+TEST(Lists, GrowWhenTheAtomsCrowd) {
+  Random random(2);
+  Cluster c;
+  c.fill(8, 3, random);
+  const ListRules rules = c.rules(2.5);
+  const auto engine = engine_for(c);
+  for (int squeeze = 0; squeeze < 6; ++squeeze) {
+    engine->build_list(c.atoms(), {}, c.box, rules, {});
+    expect_lists(*engine, c, rules);
+    for (Vec3d &x : c.x) x = x * 0.6;
+  }
+}
+
+TEST(Lists, RefuseMoreNeighborsThanTheLimit) {
+  Random random(3);
+  Cluster c;
+  c.fill(65, 0.5, random);
+  std::swap(c.x.front(), c.x[c.size() / 2]);
+  c.ghosts = c.size() - 1;
+  const auto engine = engine_for(c);
+  ASSERT_GT(c.ghosts, max_neighbors);
+  try {
+    engine->build_list(c.atoms(), {}, c.box, c.rules(30), {});
+    FAIL() << "no refusal";
+  } catch (const std::runtime_error &refusal) {
+    EXPECT_NE(std::string(refusal.what()).find("and the limit is 262144"), std::string::npos);
+  }
+}
+
+}  // namespace
+}  // namespace gale::test
