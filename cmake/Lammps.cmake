@@ -40,6 +40,7 @@ function(gale_provide_lammps)
     gale_build_once(LAMMPS "${source}/cmake" "${home}/build" lmp ${packages}
                     "-DCMAKE_CXX_FLAGS_RELEASE=-O2 -DNDEBUG" -DBUILD_SHARED_LIBS=ON -DBUILD_MPI=ON
                     -DBUILD_OMP=OFF -DDOWNLOAD_POTENTIALS=OFF -DFFT=KISS -DWITH_JPEG=OFF
+                    -DCMAKE_BUILD_WITH_INSTALL_RPATH=ON "-DCMAKE_INSTALL_RPATH=\$ORIGIN:\$ORIGIN/../lib"
                     "-DCMAKE_CXX_COMPILER_LAUNCHER=${CMAKE_CXX_COMPILER_LAUNCHER}")
     set(lmp "${home}/build/lmp")
   endif()
