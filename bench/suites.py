@@ -1,0 +1,125 @@
+"""What is timed. Each suite yields the rows of a table, the heading first."""
+
+import subprocess
+import tempfile
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from timing import WORKLOADS, Program, Timing, Workload, gale, gpu_package, median, run_once, stock
+
+ROOT = WORKLOADS.parents[1]
+Rows = Iterator[list[object]]
+
+# For each workload: the default of `n`, the size with ten times the atoms, and smaller ones.
+SIZES = {"gayberne": (20, 43, (3, 5, 10)), "lj": (64, 138, (6, 10, 20, 36)),
+         "coulomb": (32, 69, (5, 8, 16)), "eam": (64, 138, (6, 10, 20, 36))}
+# Runs in which LAMMPS moves the atoms are slow enough to be timed over fewer steps.
+HOST_STEPS = 200
+
+
+@dataclass(frozen=True)
+class Options:
+    peer: Path | None
+    splits: list[tuple[int, int]]  # ranks and threads
+    repeats: int
+    born_data: Path | None
+
+
+def workload(name: str, **variables: object) -> Workload:
+    return Workload(WORKLOADS / f"in.{name}", variables)
+
+
+def resident(precision: str = "mixed") -> Program:
+    return gale(f"device cuda precision {precision}", f"cuda, {precision}, resident")
+
+
+def best_peer(options: Options, job: Workload) -> tuple[Timing, str] | None:
+    if options.peer is None:
+        return None
+    job = job.but(steps=HOST_STEPS)
+    programs = [gpu_package(options.peer, *split) for split in options.splits]
+    tried = [(run_once(program, job), program) for program in programs]
+    first, best = max(tried, key=lambda pair: pair[0].rate)
+    runs = [first, *(run_once(best, job) for _ in range(options.repeats - 1))]
+    return sorted(runs, key=lambda t: t.rate)[len(runs) // 2], f"{best.ranks} × {best.threads}"
+
+
+def headline(options: Options) -> Rows:
+    yield ["workload", "atoms", "GALE", "GPU package", "its ranks × threads", "ratio"]
+    for name, size in [("gayberne", 20), ("gayberne", 10), ("lj", 64), ("lj", 20),
+                       ("coulomb", 32), ("eam", 64)]:
+        job = workload(name, n=size)
+        ours = median(resident(), job, options.repeats)
+        peer = best_peer(options, job)
+        theirs = [peer[0].rate, peer[1], ours.rate / peer[0].rate] if peer else ["", "", ""]
+        yield [f"in.{name}", ours.atoms, ours.rate, *theirs]
+
+
+def double(options: Options) -> Rows:
+    yield ["workload, in double", "atoms", "seconds", "rate"]
+    liquid = median(resident("double"), workload("lj"), options.repeats)
+    yield ["in.lj", liquid.atoms, liquid.seconds, liquid.rate]
+    boundary = median(resident("double"), workload("grain_boundary"), options.repeats)
+    yield ["in.grain_boundary", boundary.atoms, boundary.seconds, ""]
+
+
+def ensembles(options: Options) -> Rows:
+    yield ["workload", "GALE", "percent of NVE"]
+    for base, variants in [("gayberne", ["npt"]), ("lj", ["nvt", "langevin"])]:
+        plain = median(resident(), workload(base), options.repeats).rate
+        for variant in variants:
+            rate = median(resident(), workload(f"{base}_{variant}"), options.repeats).rate
+            yield [f"in.{base}_{variant}", rate, 100 * rate / plain]
+
+
+def born(options: Options) -> Rows:
+    yield ["workload", "atoms", "steps a second"]
+    with tempfile.TemporaryDirectory() as folder:
+        data = options.born_data or Path(folder, "trpcage.data")
+        if options.born_data is None:
+            source = ROOT / "examples/trpcage/trpcage"
+            subprocess.run([ROOT / "tools/amber2gale", f"{source}.prmtop", f"{source}.rst7",
+                            "--model", "obc2", "--output", data.with_suffix("")],
+                           check=True, stdout=subprocess.DEVNULL)
+        for nx, ny, nz, steps in [(1, 1, 1, 10000), (2, 2, 2, 5000), (3, 3, 9, 300)]:
+            job = workload("born", data=data, nx=nx, ny=ny, nz=nz, warm=steps // 5, steps=steps)
+            timing = median(resident(), job, options.repeats)
+            yield ["in.born", timing.atoms, timing.steps / timing.seconds]
+
+
+def offload(options: Options) -> Rows:
+    yield ["workload, offloaded", "ranks", "GALE", "GPU package", "ratio"]
+    jobs = [workload(name) for name in SIZES] + [Workload(ROOT / "examples/water/in.water")]
+    for ranks in sorted({ranks for ranks, _ in options.splits}):
+        program = gale("device cuda resident off", "cuda, mixed, offload", ranks)
+        for job in (job.but(warm=HOST_STEPS // 4, steps=HOST_STEPS) for job in jobs):
+            ours = median(program, job, options.repeats).rate
+            theirs: list[object] = ["", ""]
+            if options.peer:
+                peer = median(gpu_package(options.peer, ranks, 1), job, options.repeats).rate
+                theirs = [peer, ours / peer]
+            yield [job.script.name, ranks, ours, *theirs]
+
+
+def sizes(options: Options) -> Rows:
+    yield ["workload", "atoms", "GALE", "bytes an atom"]
+    for name, (usual, tenfold, smaller) in SIZES.items():
+        for size in (*smaller, usual, tenfold):
+            timing = median(resident(), workload(name, n=size), options.repeats)
+            yield [f"in.{name}", timing.atoms, timing.rate, timing.device_bytes / timing.atoms]
+
+
+def cpu(options: Options) -> Rows:
+    yield ["workload, one core", "atoms", "GALE", "stock", "ratio"]
+    program = gale("device auto", "(host|stock)")
+    program.environment["CUDA_VISIBLE_DEVICES"] = ""
+    for name, size in [("gayberne", 4), ("lj", 20), ("coulomb", 8), ("eam", 16)]:
+        job = workload(name, n=size, steps=HOST_STEPS)
+        ours = median(program, job, options.repeats)
+        theirs = median(stock(), job, options.repeats)
+        yield [f"in.{name}", ours.atoms, ours.rate, theirs.rate, ours.rate / theirs.rate]
+
+
+SUITES: dict[str, Callable[[Options], Rows]] = {
+    suite.__name__: suite for suite in (headline, double, ensembles, born, offload, sizes, cpu)}

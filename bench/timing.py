@@ -1,0 +1,90 @@
+"""Runs LAMMPS on a workload and reads the last run's loop time."""
+
+import os
+import re
+import statistics
+import subprocess
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+WORKLOADS = Path(__file__).resolve().parent / "workloads"
+
+
+class RunFailed(Exception):
+    """LAMMPS stopped, or did not run in the way that was to be timed."""
+
+
+@dataclass(frozen=True)
+class Workload:
+    script: Path
+    variables: dict[str, object] = field(default_factory=dict)
+
+    def but(self, **variables: object) -> "Workload":
+        return replace(self, variables={**self.variables, **variables})
+
+
+@dataclass(frozen=True)
+class Program:
+    """One way to run a workload. Its output must match `proof`."""
+
+    command: list[str]
+    proof: str
+    environment: dict[str, str] = field(default_factory=dict)
+    ranks: int = 1
+    threads: int = 1
+
+
+@dataclass(frozen=True)
+class Timing:
+    seconds: float
+    steps: int
+    atoms: int
+    device_bytes: float
+
+    @property
+    def rate(self) -> float:
+        """In million atom-steps a second."""
+        return 1e-6 * self.atoms * self.steps / self.seconds
+
+
+def gale(options: str, proof: str, ranks: int = 1) -> Program:
+    return Program([os.environ["GALE_LMP"], "-sf", "gale"], rf"GALE: \S+ on {proof}",
+                   {"GALE_OPTIONS": options}, ranks)
+
+
+def stock() -> Program:
+    return Program([os.environ["GALE_LMP"]], "Loop time")
+
+
+def gpu_package(binary: Path, ranks: int, threads: int) -> Program:
+    return Program([str(binary), "-sf", "gpu", "-pk", "gpu", "1", "omp", str(threads)],
+                   "Using acceleration", {"LAMMPS_PLUGIN_PATH": ""}, ranks, threads)
+
+
+def read_timing(output: str) -> Timing:
+    loops = re.findall(r"Loop time of (\S+) on \d+ procs for (\d+) steps with (\d+) atoms", output)
+    memory = re.search(r"GPU \d.* ([\d.]+) MB at most", output)
+    seconds, steps, atoms = loops[-1]
+    return Timing(float(seconds), int(steps), int(atoms), 1e6 * float(memory[1]) if memory else 0)
+
+
+def run_once(program: Program, workload: Workload) -> Timing:
+    command = [*program.command, "-log", "none", "-nocite", "-in", str(WORKLOADS / "in.timed"),
+               "-var", "workload", workload.script.name]
+    for name, value in workload.variables.items():
+        command += ["-var", name, str(value)]
+    if program.ranks > 1:
+        command = ["mpirun", "-np", str(program.ranks), "--bind-to", "none", *command]
+    environment = {**os.environ, "OMP_NUM_THREADS": str(program.threads), **program.environment}
+    done = subprocess.run(command, cwd=workload.script.parent, env=environment, text=True,
+                          stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
+                          stderr=subprocess.STDOUT, check=False)
+    if done.returncode != 0 or not re.search(program.proof, done.stdout):
+        raise RunFailed(f"{' '.join(command)}\nended with status {done.returncode}, and was to "
+                        f"print '{program.proof}':\n{done.stdout[-1500:]}")
+    return read_timing(done.stdout)
+
+
+def median(program: Program, workload: Workload, repeats: int) -> Timing:
+    timings = [run_once(program, workload) for _ in range(repeats)]
+    return replace(timings[0], seconds=statistics.median(t.seconds for t in timings))
