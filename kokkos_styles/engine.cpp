@@ -16,8 +16,6 @@ class Courier {
  public:
   explicit Courier(const char *label) : staged_(label) {}
 
-  void forget() { staged_.resize(0); }
-
   void send(const T *source, int count, Buffer<T> &destination) {
     if (source == nullptr || count == 0) return;
     staged_.resize(count);
@@ -61,9 +59,15 @@ class DeviceEngine : public Engine {
                   const ListRules &rules, GhostSource ghosts) override {
     Workspace &work = field_.work;
     box_ = box;
-    work.atoms.upload(atoms);
-    types_.forget();
-    charges_.forget();
+    Atoms labels = atoms;  // the rest goes by the faster way
+    labels.x = nullptr;
+    labels.type = nullptr;
+    labels.charge = nullptr;
+    labels.orientation = nullptr;
+    work.atoms.upload(labels);
+    positions_.send(atoms.x, atoms.total, work.atoms.x);
+    types_.send(atoms.type, atoms.total, work.atoms.type);
+    charges_.send(atoms.charge, atoms.total, work.atoms.charge);
     work.ghost_owners.upload(ghosts.owners);
     work.exchange = std::move(ghosts.exchange);
     if (rules.all_pairs) {
@@ -74,6 +78,7 @@ class DeviceEngine : public Engine {
       field_.sort_sites(no_images_, box, rules, find_bounds(work.atoms, atoms.owned, bounds_));
       field_.build_list(box, rules);
     }
+    runtime::wait();  // frees the couriers
   }
 
   void start(const Atoms &atoms, const Request &request) override {
@@ -81,7 +86,7 @@ class DeviceEngine : public Engine {
     if (atoms.owned != work.atoms.owned || atoms.total != work.atoms.total) {
       throw std::runtime_error("the atoms have changed since the neighbor list was built");
     }
-    positions_.send(atoms.x, atoms.total, work.atoms.x);
+    positions_.send_if_changed(atoms.x, atoms.total, work.atoms.x);
     orientations_.send(atoms.orientation, atoms.total, work.atoms.orientation);
     types_.send_if_changed(atoms.type, atoms.total, work.atoms.type);
     charges_.send_if_changed(atoms.charge, atoms.total, work.atoms.charge);
@@ -105,9 +110,12 @@ class DeviceEngine : public Engine {
   std::vector<double> field(Field which) override {
     const Buffer<double> *source = field_.potential().field(which);
     if (source == nullptr) throw std::logic_error("this potential has no such per-atom quantity");
-    std::vector<double> values = source->to_vector();
-    if (!field_.work.exchange)
-      values.resize(std::min<std::size_t>(values.size(), field_.work.atoms.owned));
+    // Ghosts have values only if these came from other ranks.
+    const std::size_t known =
+        field_.work.exchange ? field_.work.atoms.total : field_.work.atoms.owned;
+    std::vector<double> values(std::min(source->size(), known));
+    runtime::copy(values.data(), source->data(), values.size() * sizeof(double));
+    runtime::wait();
     const std::vector<int> origin = field_.work.atoms.origin.to_vector();
     if (origin.empty()) return values;
     std::vector<double> ordered(values.size());

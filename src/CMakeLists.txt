@@ -20,6 +20,7 @@ gale_add_module(
   command/gale.cpp
   command/info.cpp
   fix/forces.cpp
+  fix/host_motion.cpp
   fix/langevin.cpp
   fix/nose_hoover.cpp
   fix/nve.cpp
@@ -41,6 +42,9 @@ gale_add_module(
   run/topology.cpp
   run/verlet_gale.cpp)
 target_link_libraries(gale_styles PRIVATE gale_interface)
+# These let the compiler vectorize, and change no result.
+set_source_files_properties(fix/host_motion.cpp PROPERTIES COMPILE_OPTIONS
+                            "-fno-math-errno;-fno-trapping-math")
 target_compile_definitions(gale_styles PRIVATE GALE_VERSION="${PROJECT_VERSION}"
                                                $<$<BOOL:${GALE_CUDA}>:GALE_HAS_CUDA>)
 

@@ -7,8 +7,8 @@
 
 #include "core/buffer.h"
 #include "core/kokkos.h"
-#include "core/math.h"
 #include "core/runtime.h"
+#include "interface/math.h"
 
 #ifdef __CUDA_ARCH__
 #define GALE_UNROLL _Pragma("unroll")

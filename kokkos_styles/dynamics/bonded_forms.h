@@ -1,9 +1,9 @@
 // The formula of each bonded style, as a function of its one coordinate.
 #pragma once
 
-#include "core/math.h"
 #include "interface/bonded.h"
 #include "interface/dynamics.h"
+#include "interface/math.h"
 
 namespace gale::bonded {
 

@@ -1,6 +1,8 @@
 #include "dynamics/operation_queue.h"
 
-#include "dynamics/rigid_body.h"
+#include <tuple>
+
+#include "interface/rigid_body.h"
 
 namespace gale {
 namespace {
@@ -228,6 +230,22 @@ void OperationQueue::push(const Operation &operation) {
   if (queued_.size() == max_operations) flush(false);
   queued_.push_back(operation);
   queued_.back().spin = operation.spin && state_.motion.angmom.size() > 0;
+  if (kinetic_) follow_kinetic(operation);
+}
+
+void OperationQueue::follow_kinetic(const Operation &operation) {
+  const Measure &of = kinetic_->measure;
+  const auto scales_all_alike = [&](const Operation::Scale &by) {
+    const Triangular &m = by.velocity;
+    return m.yy == m.xx && m.zz == m.xx && m.yz == 0 && m.xz == 0 && m.xy == 0 &&
+           (!of.rotation || (operation.spin && by.angmom == m.xx));
+  };
+  if (operation.kind != Operation::scale || operation.group_bit != of.group_bit ||
+      !scales_all_alike(operation.scaling)) {
+    return kinetic_.reset();
+  }
+  const double factor = operation.scaling.velocity.xx;
+  for (double &sum : kinetic_->sums) sum *= factor * factor;
 }
 
 void OperationQueue::flush(bool forces_spent) {
@@ -235,8 +253,14 @@ void OperationQueue::flush(bool forces_spent) {
 }
 
 std::array<double, 6> OperationQueue::measure(const Measure &measure) {
+  const auto key = [](const Measure &m) {
+    return std::tie(m.kind, m.group_bit, m.translation, m.rotation);
+  };
+  if (kinetic_ && key(kinetic_->measure) == key(measure)) return kinetic_->sums;
   run({false, &measure});
-  return sums_.read();
+  const std::array<double, 6> sums = sums_.read();
+  if (measure.remember) kinetic_ = {measure, sums};
+  return sums;
 }
 
 bool OperationQueue::moved_beyond(const Box &box, const Buffer<Vec3d> &listed, double distance) {

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <vector>
 
 #include "core/launch.h"
@@ -24,6 +25,7 @@ class OperationQueue {
   // For when the atoms have been replaced or reordered.
   void clear() {
     queued_.clear();
+    kinetic_.reset();
     sites_ = Sites::unfit;
   }
 
@@ -50,6 +52,12 @@ class OperationQueue {
   };
   void run(const Extra &extra);
 
+  struct Kinetic {
+    Measure measure;
+    std::array<double, 6> sums;
+  };
+  void follow_kinetic(const Operation &operation);
+
   enum class Sites : std::uint8_t { unfit, behind, fresh };  // `behind` in the positions alone
 
   StateArrays state_;
@@ -58,6 +66,7 @@ class OperationQueue {
   std::vector<Operation> queued_;
   std::vector<Bath> baths_;
   Reduction<6> sums_;
+  std::optional<Kinetic> kinetic_;  // as it will be after the queued operations
   Flag moved_;
 };
 

@@ -81,7 +81,10 @@ struct Measure {
     descent,     // the force times itself, times v, and times the last force
   } kind;
   int group_bit;
-  bool translation, rotation;      // of `kinetic`
+  bool translation, rotation;  // of `kinetic`
+  // Lets `kinetic` be scaled along with the velocities, in place of a new sum. That rounds
+  // differently, so it is not for a measure that depends on when output is written.
+  bool remember;
   Box box;                         // of `forces`
   Operation::Langevin thermostat;  // of the bath's sums
 };

@@ -7,7 +7,7 @@
 
 #include <algorithm>
 
-#include "core/math.h"
+#include "interface/math.h"
 
 namespace gale {
 

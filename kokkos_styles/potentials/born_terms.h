@@ -1,7 +1,7 @@
 // The formulas of Generalized Born solvation. docs/pair_gbsa.md has them with their sources.
 #pragma once
 
-#include "core/math.h"
+#include "interface/math.h"
 #include "interface/potentials.h"
 
 namespace gale::born {

@@ -1,7 +1,7 @@
 // The van der Waals terms. The first is also the model for a new central potential.
 #pragma once
 
-#include "core/math.h"
+#include "interface/math.h"
 #include "interface/potentials.h"
 
 namespace gale {

@@ -1,5 +1,6 @@
 // fix nve/gale and nve/asphere/gale
 
+#include "fix/host_motion.h"
 #include "fix/operations.h"
 #include "fix_nve.h"
 #include "plugin/registry.h"
@@ -20,16 +21,25 @@ class FixNveGale : public Stock, public ResidentFix {
   using Stock::Stock;
 
   void initial_integrate(int vflag) override {
-    ResidentSystem *system = ResidentLoop::device(this->lmp);
-    if (system == nullptr) return Stock::initial_integrate(vflag);
-    system->dynamics().push(advance(Operation::kick, this->groupbit, spin, this->dtf));
-    system->dynamics().push(advance(Operation::drift, this->groupbit, spin, this->dtv));
+    if (!move(this->dtv)) Stock::initial_integrate(vflag);
   }
 
   void final_integrate() override {
-    ResidentSystem *system = ResidentLoop::device(this->lmp);
-    if (system == nullptr) return Stock::final_integrate();
-    system->dynamics().push(advance(Operation::kick, this->groupbit, spin, this->dtf));
+    if (!move(0)) Stock::final_integrate();
+  }
+
+ private:
+  // A kick and a drift. Returns false if the stock code has to do it.
+  bool move(double drift) {
+    if (ResidentSystem *system = ResidentLoop::device(this->lmp)) {
+      system->dynamics().push(advance(Operation::kick, this->groupbit, spin, this->dtf));
+      if (drift != 0)
+        system->dynamics().push(advance(Operation::drift, this->groupbit, spin, drift));
+      return true;
+    }
+    if (!suits_host_motion(this->lmp)) return false;
+    move_on_host(this->lmp, this->groupbit, spin, this->dtf, drift);
+    return true;
   }
 };
 

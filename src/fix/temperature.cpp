@@ -75,6 +75,7 @@ class ComputeTempGale : public Stock, public ResidentTemperature {
     Measure kinetic = measure_of(Measure::kinetic, this->groupbit);
     kinetic.translation = translation_;
     kinetic.rotation = spin;
+    kinetic.remember = system.is_moving();
     std::array<double, 6> sums = system.dynamics().measure(kinetic);
     for (double &sum : sums) sum *= this->force->mvv2e;
     return sums;

@@ -191,6 +191,7 @@ void PairDriver::build_list(Atoms atoms) {
 }
 
 void PairDriver::compute(int eflag, int vflag) {
+  const bool deferred = std::exchange(deferred_, false);
   style_.begin_tally(eflag, vflag);
   guarded(lmp, [&] {
     refresh_engine();
@@ -205,7 +206,7 @@ void PairDriver::compute(int eflag, int vflag) {
     engine_->start(atoms, begin_evaluation(eflag, vflag));
   });
   running_ = true;
-  if (!std::exchange(deferred_, false)) join();
+  if (!deferred) join();
 }
 
 void PairDriver::join() {

@@ -21,6 +21,16 @@ void add_partners(const int *counts, const tagint *tags, tagint offset, Specials
   }
 }
 
+// Only newer releases of LAMMPS have the flag.
+template <class A>
+auto superellipsoids_in(const A *atom, int /*preferred*/)
+    -> decltype(atom->superellipsoid_flag != 0) {
+  return atom->superellipsoid_flag != 0;
+}
+[[maybe_unused]] bool superellipsoids_in(const Atom * /*atom*/, long /*otherwise*/) {
+  return false;
+}
+
 // The atoms must be in box fractions if the box is triclinic.
 void make_ghosts_and_lists(LAMMPS *lmp) {
   lmp->comm->borders();
@@ -59,6 +69,8 @@ Atoms atoms_of(LAMMPS *lmp, bool with_ghosts) {
           a.tag,      a.mask,
           a.molecule, a.q};
 }
+
+bool has_superellipsoids(LAMMPS *lmp) { return superellipsoids_in(lmp->atom, 0); }
 
 void collect_orientations(LAMMPS *lmp, int count, std::vector<Quaternion> &orientations) {
   const auto *shapes = dynamic_cast<AtomVecEllipsoid *>(lmp->atom->style_match("ellipsoid"));
@@ -114,13 +126,14 @@ void add_neighbor_settings(LAMMPS *lmp, ListRules &rules) {
   if (neighbor.includegroup != 0) rules.include_bit = bit[neighbor.includegroup];
 }
 
-void reneighbor_host(LAMMPS *lmp) {
+void reneighbor_host(LAMMPS *lmp, bool sort) {
   Domain &domain = *lmp->domain;
   if (domain.triclinic != 0) domain.x2lamda(lmp->atom->nlocal);
   domain.pbc();
   domain.reset_box();
   fit_to_box(lmp);
   lmp->comm->exchange();
+  if (sort) lmp->atom->sort();
   make_ghosts_and_lists(lmp);
 }
 

@@ -17,6 +17,8 @@ Box box_of(LAMMPS_NS::LAMMPS *lmp);
 // The owned atoms, or those and the ghosts, without orientations.
 Atoms atoms_of(LAMMPS_NS::LAMMPS *lmp, bool with_ghosts);
 
+bool has_superellipsoids(LAMMPS_NS::LAMMPS *lmp);
+
 // Point particles get the identity.
 void collect_orientations(LAMMPS_NS::LAMMPS *lmp, int count, std::vector<Quaternion> &orientations);
 
@@ -33,7 +35,7 @@ Specials specials_of(LAMMPS_NS::LAMMPS *lmp);
 void add_neighbor_settings(LAMMPS_NS::LAMMPS *lmp, ListRules &rules);
 
 // Wraps the atoms, hands them to their ranks, and makes ghosts, bins and lists, as a run does.
-void reneighbor_host(LAMMPS_NS::LAMMPS *lmp);
+void reneighbor_host(LAMMPS_NS::LAMMPS *lmp, bool sort = false);
 
 void drop_ghosts(LAMMPS_NS::LAMMPS *lmp);
 

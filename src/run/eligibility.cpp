@@ -15,6 +15,7 @@
 #include "neighbor.h"
 #include "output.h"
 #include "pair/driver.h"
+#include "plugin/host_data.h"
 #include "plugin/stock_names.h"
 #include "run/resident_style.h"
 #include "run/topology.h"
@@ -39,13 +40,6 @@ struct PressureView : ComputePressure {
 struct CommView : Comm {
   static bool limits_ghosts(Comm *comm) { return comm->*(&CommView::bordergroup) != 0; }
 };
-
-template <class A>
-auto has_superellipsoids(const A *atom, int /*preferred*/)
-    -> decltype(atom->superellipsoid_flag != 0) {
-  return atom->superellipsoid_flag != 0;
-}
-bool has_superellipsoids(const Atom * /*atom*/, long /*otherwise*/) { return false; }
 
 std::string obstacle_in(Fix *fix, int hooks, bool minimizing) {
   using namespace FixConst;
@@ -97,7 +91,7 @@ std::string obstacle_in_system(LAMMPS *lmp) {
     return fmt::format("kspace_style {} runs on the host", force.kspace_style);
   if (lmp->neighbor->includegroup != 0) return "neigh_modify include orders the atoms on the host";
   if (CommView::limits_ghosts(lmp->comm)) return "comm_modify group picks the ghosts on the host";
-  if (lmp->atom->avec->forceclearflag != 0 || has_superellipsoids(lmp->atom, 0)) {
+  if (lmp->atom->avec->forceclearflag != 0 || has_superellipsoids(lmp)) {
     return fmt::format("atom_style {} has data that stays on the host", lmp->atom->atom_style);
   }
   return obstacle_in_topology(lmp);
@@ -121,6 +115,14 @@ std::string obstacle_to_residence(LAMMPS *lmp) {
   const std::string differencing = differencing_style(lmp);
   if (!differencing.empty()) return differencing + " evaluates forces on the host's atoms";
   return obstacle_in_system(lmp);
+}
+
+bool pair_acts_alone(LAMMPS *lmp) {
+  const Modify &modify = *lmp->modify;
+  const int around_forces = modify.n_pre_exchange + modify.n_pre_neighbor + modify.n_post_neighbor +
+                            modify.n_pre_force + modify.n_pre_reverse;
+  return around_forces == 0 && lmp->force->kspace == nullptr &&
+         lmp->atom->molecular == Atom::ATOMIC;
 }
 
 bool works_on_device(Compute *compute) {

@@ -17,6 +17,9 @@ std::string obstacle_to_residence(LAMMPS_NS::LAMMPS *lmp);
 // The same for the ranks, the atoms and the force field alone.
 std::string obstacle_in_system(LAMMPS_NS::LAMMPS *lmp);
 
+// Whether no other term gives forces, and no fix acts between the move and the forces' return.
+bool pair_acts_alone(LAMMPS_NS::LAMMPS *lmp);
+
 // Whether a temperature, or a pressure with its temperature, is found without the host's atoms.
 bool works_on_device(LAMMPS_NS::Compute *compute);
 

@@ -25,7 +25,13 @@ class ResidentSystem : protected LAMMPS_NS::Pointers {
   bool matches_host() const;
 
   bool host_is_current() const { return host_current_; }
-  void begin_step() { host_current_ = false; }
+  void begin_step() {
+    host_current_ = false;
+    moving_ = true;
+  }
+  // From here to the next step, only output and its like ask for sums.
+  void end_motion() { moving_ = false; }
+  bool is_moving() const { return moving_; }
   void to_host(bool with_ghosts);
   // Sends up whatever has been done to the host's atoms.
   void from_host();
@@ -65,6 +71,7 @@ class ResidentSystem : protected LAMMPS_NS::Pointers {
   bool ghosts_current_ = true;
   bool host_lists_current_ = true;  // the host has seen the device's last rebuild
   bool must_rebuild_ = false;
+  bool moving_ = false;
 };
 
 }  // namespace gale

@@ -4,10 +4,12 @@
 #include <utility>
 
 #include "atom.h"
+#include "comm.h"
 #include "fix.h"
 #include "fix/temperature.h"
 #include "force.h"
 #include "modify.h"
+#include "neighbor.h"
 #include "output.h"
 #include "plugin/backends.h"
 #include "plugin/host_data.h"
@@ -108,17 +110,62 @@ void VerletGale::run(int steps) {
   });
 }
 
+template <class Step>
+void VerletGale::repeat(int steps, const Step &step) {
+  for (int done = 0; done < steps; ++done) {
+    if (timer->check_timeout(done)) {
+      update->nsteps = done;
+      return;
+    }
+    ev_set(++update->ntimestep);
+    timer->stamp();
+    step();
+  }
+}
+
 void VerletGale::run_offloaded(int steps) {
   if (system_) reneighbor_host(lmp);
   system_.reset();
-  // A fix that acts between the start of the pair forces and their end might read them.
   PairDriver *driver = PairDriver::of(force->pair);
-  const bool overlap = driver != nullptr && driver->device() != Device::stock &&
-                       pair_compute_flag != 0 && modify->get_fix_by_id(join_id) != nullptr &&
-                       modify->n_pre_force == 0 && modify->n_pre_reverse == 1 &&
-                       modify->get_fix_by_style("^mdi").empty();
+  if (driver == nullptr || driver->device() == Device::stock || pair_compute_flag == 0 ||
+      !modify->get_fix_by_style("^mdi").empty()) {
+    return Verlet::run(steps);
+  }
+  if (pair_acts_alone(lmp)) return repeat(steps, [&] { step_with_pair_alone(*driver); });
+  // A fix that acts between the start of the pair forces and their end might read them.
+  const bool overlap = modify->get_fix_by_id(join_id) != nullptr && modify->n_pre_force == 0 &&
+                       modify->n_pre_reverse == 1;
   const Scoped<PairDriver *> overlapping(overlapped_, overlap ? driver : nullptr);
   Verlet::run(steps);
+}
+
+// A full list puts no force on ghosts, so none is sent home, and a rank that has its forces goes on
+// while others still wait for the GPU.
+void VerletGale::step_with_pair_alone(PairDriver &driver) {
+  const bigint now = update->ntimestep;
+  modify->initial_integrate(vflag);
+  modify->post_integrate();
+  timer->stamp(Timer::MODIFY);
+  if (neighbor->decide() != 0) {
+    reneighbor_host(lmp, /*sort=*/atom->sortfreq > 0 && now >= atom->nextsort);
+  } else {
+    comm->forward_comm();
+  }
+  timer->stamp(Timer::COMM);
+
+  driver.defer_next();
+  force->pair->compute(eflag, vflag);
+  Verlet::force_clear();
+  driver.join();
+  timer->stamp(Timer::PAIR);
+
+  modify->post_force(vflag);
+  modify->final_integrate();
+  modify->end_of_step();
+  timer->stamp(Timer::MODIFY);
+  if (now != output->next) return;
+  output->write(now);
+  timer->stamp(Timer::OUTPUT);
 }
 
 // Verlet::run calls this just ahead of the pair style.
@@ -137,13 +184,7 @@ void VerletGale::run_resident(int steps) {
 
   const Scoped<ResidentSystem *> active(stepping_, system_.get());
   try {
-    for (int done = 0; done < steps; ++done) {
-      if (timer->check_timeout(done)) {
-        update->nsteps = done;
-        break;
-      }
-      step();
-    }
+    repeat(steps, [&] { step_resident(); });
   } catch (const LAMMPSException &) {
     // A program that catches the error may go on with these atoms.
     const std::unique_ptr<ResidentSystem> failed = std::move(system_);
@@ -155,11 +196,9 @@ void VerletGale::run_resident(int steps) {
 }
 
 // The device works ahead of the host, so its time is booked where the host next waits for it.
-void VerletGale::step() {
-  const bigint now = ++update->ntimestep;
-  ev_set(now);
+void VerletGale::step_resident() {
+  const bigint now = update->ntimestep;
   system_->begin_step();
-  timer->stamp();
   modify->initial_integrate(vflag);
   if (system_->rebuild_due()) {
     system_->report_strain();
@@ -170,6 +209,7 @@ void VerletGale::step() {
   system_->compute_forces(eflag, vflag);
   if (modify->n_post_force_any != 0) modify->post_force(vflag);
   modify->final_integrate();
+  system_->end_motion();
   timer->stamp(Timer::PAIR);
 
   end_step();

@@ -1,4 +1,4 @@
-// run_style verlet/gale: steps on the device when it can, and is stock Verlet when it cannot.
+// run_style verlet/gale: steps on the device when it can, and on the host when it cannot.
 #pragma once
 
 #include <memory>
@@ -26,9 +26,12 @@ class VerletGale : public LAMMPS_NS::Verlet, public ResidentLoop {
   void force_clear() override;
 
  private:
+  template <class Step>
+  void repeat(int steps, const Step &step);
   void run_offloaded(int steps);
+  void step_with_pair_alone(PairDriver &driver);
   void run_resident(int steps);
-  void step();
+  void step_resident();
   void end_step();
   bool is_due(LAMMPS_NS::Fix *fix) const;
 

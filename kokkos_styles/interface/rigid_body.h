@@ -1,15 +1,19 @@
 // The free rotation of an ellipsoid.
 #pragma once
 
-#include "core/math.h"
+#include "interface/math.h"
 
 namespace gale {
 
-// In the body's frame. An axis without inertia does not turn.
+// An axis without inertia does not turn.
+GALE_INLINE Vec3d mobility_of(const Vec3d &inertia) {
+  const auto inverse = [](double moment) { return moment == 0 ? 0 : 1 / moment; };
+  return {inverse(inertia.x), inverse(inertia.y), inverse(inertia.z)};
+}
+
+// In the body's frame.
 GALE_INLINE Vec3d body_spin(const Rotation &rotation, const Vec3d &angmom, const Vec3d &inertia) {
-  const Vec3d l = rotation.to_body(angmom);
-  const auto rate = [](double part, double moment) { return moment == 0 ? 0 : part / moment; };
-  return {rate(l.x, inertia.x), rate(l.y, inertia.y), rate(l.z, inertia.z)};
+  return componentwise(rotation.to_body(angmom), mobility_of(inertia));
 }
 
 GALE_INLINE Vec3d angular_velocity(const Quaternion &q, const Vec3d &angmom, const Vec3d &inertia) {
