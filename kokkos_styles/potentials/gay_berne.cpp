@@ -95,22 +95,27 @@ struct GayBernePass : Pass<Real> {
       return;
     }
 
+    // k and m are kept without their scalar factors, so that the divisions and roots overlap.
     const Frame<Real> theirs = frames.load(other.site);
+    const Vec3<Real> &d = other.d;
     const Real inverse_r = inverse_sqrt(other.rsq);
-    const Vec3<Real> u = other.d * -inverse_r;
+    const Real inverse_rsq = inverse_r * inverse_r;
 
     const Symmetric<Real> shape = me.frame.shape + theirs.shape;
     const Symmetric<Real> shape_adjugate = shape.adjugate();
-    const Real inverse_det = 1 / dot(shape.column(0), shape_adjugate.column(0));
-    const Vec3<Real> k = shape_adjugate * u * inverse_det;
-    const Real q = dot(u, k);
+    const Real det = dot(shape.column(0), shape_adjugate.column(0));
+    const Real inverse_det = 1 / det;
+    const Vec3<Real> k = shape_adjugate * d;
+    const Real per_k = 1 / dot(d, k);
+    const Real contact = std::sqrt(2 * det * other.rsq * per_k);
 
     const Symmetric<Real> well = me.frame.well + theirs.well;
     const Symmetric<Real> well_adjugate = well.adjugate();
-    const Vec3<Real> m = well_adjugate * u * (1 / dot(well.column(0), well_adjugate.column(0)));
-    const Real p = dot(u, m);
+    const Vec3<Real> m = well_adjugate * d;
+    const Real along_m = dot(d, m);
+    const Real inverse_well = 1 / dot(well.column(0), well_adjugate.column(0));
+    const Real p = along_m * inverse_rsq * inverse_well;
 
-    const Real contact = inverse_sqrt(q * Real(0.5));
     const Real inverse_gap = 1 / mad(other.rsq, inverse_r, mad(gamma, c.sigma, -contact));
     const Real rho = c.sigma * inverse_gap;
     const Real rho6 = (rho * rho * rho) * (rho * rho * rho);
@@ -118,17 +123,16 @@ struct GayBernePass : Pass<Real> {
                         power(c.measures * inverse_det, half_upsilon) * power(2 * p, mu);
     const Real energy = weight * (rho6 - 1);
     const Real slope = weight * inverse_gap * mad(Real(-12), rho6, Real(6));
-    const Real g = slope * contact * contact * contact * Real(0.5);
-    const Real h = 2 * mu * energy / p;
+    const Real g = slope * contact;
+    const Real h = 2 * mu * energy;
 
-    const Vec3<Real> gk = k * g;
-    const Vec3<Real> hm = m * h;
-    const Real along = mad(-inverse_r, mad(g, q, h * p), slope);
-    sum.add_force(mad(gk + hm, inverse_r, u * along), other.d);
+    const Vec3<Real> gk = k * (g * per_k);
+    const Vec3<Real> hm = m * (h * (1 / along_m));
+    sum.add_force(mad(d, mad(g + h, inverse_rsq, -slope * inverse_r), -(gk + hm)), d);
     sum.add_pair_energy(van_der_waals, energy);
 
     sum.extra.set(
-        0, sum.extra.vector(0) + cross(me.frame.shape * k, gk) + cross(me.frame.well * m, hm));
+        0, sum.extra.vector(0) + cross(me.frame.shape * k, gk) * inverse_det + cross(me.frame.well * m, hm) * inverse_well);
     const Real scale = energy * inverse_det;
     const Symmetric<Real> &a = shape_adjugate;
     sum.extra.set(3, mad(Vec3<Real>{a.xx, a.yy, a.zz}, scale, sum.extra.vector(3)));

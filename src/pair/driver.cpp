@@ -62,8 +62,15 @@ void PairDriver::choose(int requests_before) {
 
 void PairDriver::prepare_run() { dynamics_ = update->whichflag == 1; }
 
+// The twelfth power of a length has to fit a float, which rules out SI units among others.
+const char *PairDriver::unfit_for_mixed() const {
+  if (too_wide_) return "the atoms lie too far apart for mixed precision";
+  const double cutoff = force->pair->cutforce;
+  return cutoff < 0.1 || cutoff > 200 ? "mixed precision takes a cutoff from 0.1 to 200" : nullptr;
+}
+
 Precision PairDriver::precision() const {
-  if (device() == Device::stock || too_wide_) return Precision::full;
+  if (device() == Device::stock || unfit_for_mixed() != nullptr) return Precision::full;
   if (asked_precision_) return *asked_precision_;
   const bool plain = dynamics_ && update->whichflag == 1 && !differenced_;
   return device() == Device::cuda && plain ? Precision::mixed : Precision::full;
@@ -81,8 +88,8 @@ void PairDriver::announce() {
   if (device() == Device::host && !placement_.reason.empty()) {
     utils::logmesg(lmp, "  not on a GPU: {}\n", placement_.reason);
   }
-  if (too_wide_ && asked_precision_ != Precision::full) {
-    utils::logmesg(lmp, "  in double: the atoms lie too far apart for mixed precision\n");
+  if (device() != Device::stock && unfit_for_mixed() != nullptr && asked_precision_ != Precision::full) {
+    utils::logmesg(lmp, "  in double: {}\n", unfit_for_mixed());
   }
 }
 

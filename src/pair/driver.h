@@ -57,6 +57,7 @@ class PairDriver : protected LAMMPS_NS::Pointers {
   void publish(const Totals &totals);
 
  private:
+  const char *unfit_for_mixed() const;  // why, or null
   Atoms host_atoms();
   void build_list(Atoms atoms);
 

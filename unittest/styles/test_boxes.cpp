@@ -130,6 +130,28 @@ TEST(Boxes, FarFromTheOrigin) {
   expect_same_trajectory({system + nve, "run 30"});
 }
 
+TEST(Boxes, LengthsBeyondTheRangeOfFloatSwitchToDouble) {
+  const Script argon{R"(
+    units si
+    lattice fcc 5.4e-10
+    region box block 0 4 0 4 0 4
+    create_box 1 box
+    create_atoms 1 box
+    displace_atoms all random 2e-11 2e-11 2e-11 3 units box
+    mass 1 6.6e-26
+    velocity all create 80 5 loop geom
+    pair_style lj/cut 8.5e-10
+    pair_coeff 1 1 1.65e-21 3.4e-10
+    neighbor 1e-10 bin
+    timestep 4e-15
+    fix 1 all nve
+  )", "run 50"};
+  Simulation simulation(mixed_resident);
+  const Outcome outcome = observe(simulation, argon);
+  EXPECT_THAT(outcome.log, HasSubstr(", double, resident\n  in double: mixed precision takes a cutoff"));
+  expect_close(outcome, stock_outcome(argon), trajectory_tolerance);
+}
+
 TEST(Boxes, AGasCompressedTwentyfold) {
   const std::string gas = lennard_jones({"block 0 4 0 4 0 4", "", 2, 0.04}) + nve +
                           "fix 2 all deform 1 x scale 0.368 y scale 0.368 z scale 0.368\n";

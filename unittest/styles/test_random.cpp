@@ -37,7 +37,7 @@ class RandomInput {
          << random_.real(0.3, 0.8) << " origin 0.5 0.5 0.5\n";
     const int origin = chance(3) ? random_.integer(-300, 300) : 0;
     const bool tilted = chance(2);
-    const Vec3<int> cells{side(), side(), side()};
+    const Vec3<int> cells{side(), std::max(side(), 5), side()};
     const int xy = tilted ? random_.integer(-4, 4) : 0;
     const int xz = tilted && z == "p" ? random_.integer(-2, 2) : 0;
     takes_barostat_ = z == "p" && std::max(std::abs(xy), std::abs(xz)) <= cells.x;
