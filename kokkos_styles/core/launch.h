@@ -22,12 +22,14 @@ namespace gale {
 
 constexpr int warp_size = 32;
 
-template <class Kernel>
+// `blocks` is how many have to fit a multiprocessor, which caps the registers; 0 leaves that open.
+template <int blocks = 0, class Kernel>
 void launch(const char *label, int count, const Kernel &kernel) {
   if (count == 0) return;
   // Without the hint, Kokkos passes a large kernel through constant memory, and waits to do so.
   const auto policy = Kokkos::Experimental::require(
-      Kokkos::RangePolicy<Execution, Kokkos::IndexType<int>, Kokkos::LaunchBounds<128>>(0, count),
+      Kokkos::RangePolicy<Execution, Kokkos::IndexType<int>, Kokkos::LaunchBounds<128, blocks>>(
+          0, count),
       Kokkos::Experimental::WorkItemProperty::HintLightWeight);
   try {
     Kokkos::parallel_for(label, policy, kernel);
@@ -236,12 +238,13 @@ void launch_teams(const char *label, int items, int lane_bits, const Kernel &ker
          detail::Teams<Kernel, 0, false>{kernel, items, lane_bits, {}});
 }
 
-template <class Kernel, int N, bool maxima>
+template <int blocks = 0, class Kernel, int N, bool maxima>
 void launch_teams(const char *label, int items, int lane_bits, const Kernel &kernel,
                   Reduction<N, maxima> &reduction) {
   const int warps = warps_for(items, lane_bits);
-  launch(label, warps * (on_gpu ? warp_size : 1),
-         detail::Teams<Kernel, N, maxima>{kernel, items, lane_bits, reduction.prepare(warps)});
+  launch<blocks>(
+      label, warps * (on_gpu ? warp_size : 1),
+      detail::Teams<Kernel, N, maxima>{kernel, items, lane_bits, reduction.prepare(warps)});
   reduction.fold();
 }
 

@@ -31,11 +31,20 @@ struct Search {
     std::int64_t first;
   };
 
-  GALE_INLINE void append(Row &found, std::uint32_t entry) const {
-    found.last = {found.last.b, found.last.c, found.last.d, entry};
-    if ((++found.count & 3) == 0 && found.count <= layout.capacity()) {
-      chunks[found.first + layout.offset_of((found.count >> 2) - 1)] = found.last;
-    }
+  // Where the chunk now being filled goes, or null past the end of the row. Four entries complete
+  // no other, so this is worked out once for them.
+  GALE_INLINE Chunk *home_of(const Row &found) const {
+    if (found.count >= layout.capacity()) return nullptr;
+    return &chunks[found.first + layout.offset_of(found.count >> 2)];
+  }
+
+  // Selections and not branches: some lane of a warp nearly always has an entry.
+  static GALE_INLINE void append(Row &found, Chunk *home, bool wanted, std::uint32_t entry) {
+    const Chunk &old = found.last;
+    found.last = {wanted ? old.b : old.a, wanted ? old.c : old.b, wanted ? old.d : old.c,
+                  wanted ? entry : old.d};
+    found.count += wanted ? 1 : 0;
+    if (wanted & ((found.count & 3) == 0) & (home != nullptr)) *home = found.last;
   }
 
   // The distance, in cells, from a point within its cell to the cell `steps` away.
@@ -87,25 +96,28 @@ struct Search {
     Row found{{}, 0, layout.first_of(row, 0)};
     for_each_run(grid.place(x[atom]), [&](int first, int end) {
       constexpr int batch = SiteTable::search_overrun + 1;  // loads in flight
+      static_assert(batch <= 4);
       for (; first < end; first += batch) {
         Site<float> others[batch];
         GALE_UNROLL
         for (int k = 0; k < batch; ++k) others[k] = sites[first + k];
+        Chunk *home = home_of(found);
         GALE_UNROLL
         for (int k = 0; k < batch; ++k) {
           const int j = first + k;
           const Vec3<float> d = me.minus(others[k], 1);
-          const float rsq = j < end && j != own ? dot(d, d) : HUGE_VALF;
-          if (rsq > reach_in_quanta_sq) continue;
-          const int level = filter.level(center, j, others[k].type, rsq * quantum_sq);
-          if (level >= 0) append(found, j | static_cast<std::uint32_t>(level) << level_shift);
+          const float rsq = dot(d, d);
+          const bool near = (j < end) & (j != own) & (rsq <= reach_in_quanta_sq);
+          const int level = near ? filter.level(center, j, others[k].type, rsq * quantum_sq) : 0;
+          append(found, home, near & (level >= 0),
+                 j | static_cast<std::uint32_t>(level) << level_shift);
         }
       }
     });
 
     counts[row] = found.count;
     longest[0] = found.count;
-    while (found.count % 4 != 0) append(found, own);
+    while (found.count % 4 != 0) append(found, home_of(found), true, own);
   }
 };
 

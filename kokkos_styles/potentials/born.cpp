@@ -108,7 +108,7 @@ struct RadiusPass : Model<Real, cut> {
 
 template <class Real>
 struct alignas(2 * sizeof(Real)) Dispersion {
-  Real c12, c6;
+  Real push, pull;
 };
 
 template <class Real, bool cut, bool salt>
@@ -136,7 +136,7 @@ struct EnergyPass : Model<Real, cut> {
             pair_index(this->type_count, type, 0),
             coulomb_constant * me.charge,
             me.radius,
-            me.inverse_radius / 4};
+            me.inverse_radius * Real(-M_LOG2E / 4)};
   }
 
   GALE_INLINE Charged<Real> load(std::int64_t site) const { return charged[site]; }
@@ -145,19 +145,18 @@ struct EnergyPass : Model<Real, cut> {
   GALE_INLINE void pair(const Center &me, const Neighbor<Real> &other, const Charged<Real> &they,
                         Sum &sum) const {
     if (this->out_of_reach(other.rsq)) return;
-    const Real product = me.strength * they.charge;
-
-    const Real exponent = other.rsq * me.decay * they.inverse_radius;
-    const Real gaussian = std::exp(-exponent);
+    const Real exponent = other.rsq * me.decay * they.inverse_radius;  // of two
+    const Real gaussian = std::exp2(exponent);
     const Real damped = they.radius * gaussian;
-    const auto [solvation, by_f] = screening(product, mad(me.radius, damped, other.rsq));
-    Real by_radius = by_f * mad(damped, exponent, damped);
+    const auto [solvation, by_f] =
+        screening(me.strength, they.charge, mad(me.radius, damped, other.rsq));
+    Real f_sq_by_radius = damped * mad(exponent, Real(-M_LN2), Real(1));
 
     const Real inverse_r = inverse_sqrt(other.rsq);
     const Real inverse_rsq = inverse_r * inverse_r;
-    Real vacuum = product * screening.inverse_solute * inverse_r;
+    Real vacuum = (me.strength * screening.inverse_solute) * they.charge * inverse_r;
     const Dispersion<Real> c = dispersion[me.row + other.type];
-    Term<Real> lj = LennardJones<Real>()({0, c.c12, c.c6, 0}, other.rsq, inverse_rsq);
+    Term<Real> lj = LennardJones<Real>()({0, c.push, c.pull, 0}, other.rsq, inverse_rsq);
     if (other.level != 0) {
       const Real factor = special_lj[other.level];
       lj = factor == 0 ? Term<Real>{0, 0}
@@ -172,10 +171,10 @@ struct EnergyPass : Model<Real, cut> {
       const Radial<Real> taper = this->taper(other.rsq);
       weight = taper.value;
       push = mad(push, weight, -(solvation + vacuum + lj.energy) * taper.slope_over_r);
-      by_radius *= weight;
+      f_sq_by_radius *= weight;
     }
     sum.add_central(push, other.d);
-    sum.extra[0] += by_radius;
+    sum.extra[0] = mad(by_f, f_sq_by_radius, sum.extra[0]);
     sum.add_pair_energy(van_der_waals, weight * lj.energy);
     sum.add_pair_energy(coulomb, weight * vacuum);
     sum.add_pair_energy(polar, weight * solvation);
@@ -186,7 +185,7 @@ struct EnergyPass : Model<Real, cut> {
     const BornSpec::Type &type = this->types[me.where.type];
     const double b = radius[atom];
     const double half_square = 0.5 * me.strength * charged[me.where.site].charge;
-    const Radial<Real> own = screening(1, me.radius * me.radius);
+    const Radial<Real> own = screening(1, 1, me.radius * me.radius);
     const double cube = (type.radius / b) * (type.radius / b) * (type.radius / b);
     const double surface = type.surface * cube * cube;
     sum.add_own_energy(polar, half_square * own.value);
@@ -216,16 +215,18 @@ struct ChainPass : Model<Real, cut> {
   GALE_INLINE void pair(const Center &me, const Neighbor<Real> &other, const Chained<Real> &they,
                         Sum &sum) const {
     if (this->out_of_reach(other.rsq)) return;
-    Radial<Real> mine;
-    Radial<Real> theirs;
-    if (other.far || other.rsq > this->far_sq) {
-      const Real inverse_rsq = 1 / other.rsq;
-      mine = born::far_descreening(they.scaled_radius, inverse_rsq);
-      theirs = born::far_descreening(me.own.scaled_radius, inverse_rsq);
-    } else {
-      mine = this->near_descreening(me.type, other.type, they.scaled_radius, other.rsq);
-      theirs = this->near_descreening(other.type, me.type, me.own.scaled_radius, other.rsq);
+    const bool far = other.far || other.rsq > this->far_sq;
+    if (far && !cut) {
+      return sum.add_central(-born::far_slope_of_two(me.own.pull, they.scaled_radius, they.pull,
+                                                     me.own.scaled_radius, 1 / other.rsq),
+                             other.d);
     }
+    const auto descreening = [&](int of, int by, Real s) {
+      return far ? born::far_descreening(s, 1 / other.rsq)
+                 : this->near_descreening(of, by, s, other.rsq);
+    };
+    const Radial<Real> mine = descreening(me.type, other.type, they.scaled_radius);
+    const Radial<Real> theirs = descreening(other.type, me.type, me.own.scaled_radius);
     const Radial<Real> energy{mad(me.own.pull, mine.value, they.pull * theirs.value),
                               mad(me.own.pull, mine.slope_over_r, they.pull * theirs.slope_over_r)};
     sum.add_central(-this->tapered(energy, other.rsq).slope_over_r, other.d);
@@ -247,7 +248,8 @@ class Born : public Potential {
       return born::Neck<Real>{Real(neck.peak), Real(neck.height), Real(neck.reach)};
     });
     upload_as(dispersion_, spec_.lennard_jones, [](const LennardJonesPair &pair) {
-      return Dispersion<Real>{Real(pair.c12), Real(pair.c6)};
+      const auto c = LennardJones<Real>::convert(pair);
+      return Dispersion<Real>{c.push, c.pull};
     });
 
     double scaled = 0;

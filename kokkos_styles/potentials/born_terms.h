@@ -41,11 +41,24 @@ GALE_INLINE Radial<Real> descreening(Real rho, Real s, Real r, Real inverse_r) {
 constexpr double far_ratio = 4;
 
 template <class Real>
+GALE_INLINE Real far_steepness(Real x) {
+  return polynomial(x, -4. / 3, -12. / 5, -24. / 7, -40. / 9);
+}
+
+template <class Real>
 GALE_INLINE Radial<Real> far_descreening(Real s, Real inverse_rsq) {
   const Real x = s * s * inverse_rsq;
-  const Real leading = s * x * inverse_rsq;
+  const Real leading = (s * s * s) * (inverse_rsq * inverse_rsq);
   return {leading * polynomial(x, 1. / 3, 2. / 5, 3. / 7, 4. / 9),
-          leading * inverse_rsq * polynomial(x, -4. / 3, -12. / 5, -24. / 7, -40. / 9)};
+          leading * inverse_rsq * far_steepness(x)};
+}
+
+// The slope over r of w times that for s, plus w2 times that for s2.
+template <class Real>
+GALE_INLINE Real far_slope_of_two(Real w, Real s, Real w2, Real s2, Real inverse_rsq) {
+  return mad(w * (s * s * s), far_steepness(s * s * inverse_rsq),
+             w2 * (s2 * s2 * s2) * far_steepness(s2 * s2 * inverse_rsq)) *
+         (inverse_rsq * inverse_rsq * inverse_rsq);
 }
 
 // Mongan, Simmerling, McCammon, Case and Onufriev, J. Chem. Theory Comput. 3, 156 (2007).
@@ -110,8 +123,8 @@ template <class Real, bool salt>
 struct Screening {
   Real inverse_solute, inverse_solvent, kappa;
 
-  // The slope is by f, over f.
-  GALE_INLINE Radial<Real> operator()(Real product, Real f_sq) const {
+  // The slope is by f, over f. What depends on the first atom alone is worked out once for it.
+  GALE_INLINE Radial<Real> operator()(Real strength, Real charge, Real f_sq) const {
     const Real inverse_f = inverse_sqrt(f_sq);
     Real contrast = inverse_solvent - inverse_solute;
     Real steepness = contrast;
@@ -121,8 +134,9 @@ struct Screening {
       contrast = outside - inverse_solute;
       steepness = mad(reach, outside, contrast);
     }
-    return {product * contrast * inverse_f,
-            (product * inverse_f) * (inverse_f * inverse_f) * -steepness};
+    const Real potential = charge * inverse_f;
+    return {strength * contrast * potential,
+            (-strength * steepness) * potential * (inverse_f * inverse_f)};
   }
 };
 

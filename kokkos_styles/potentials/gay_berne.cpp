@@ -61,6 +61,7 @@ struct alignas(16) Coefficients {
 template <class Real>
 struct GayBernePass : Pass<Real> {
   static constexpr bool light = false;
+  static constexpr int blocks_with_tally = std::is_same_v<Real, float> ? 6 : 0;
   static constexpr int extras = 9;  // the torque's first two terms, then the sum of U / G
 
   Frames<Real> frames;
@@ -131,8 +132,8 @@ struct GayBernePass : Pass<Real> {
     sum.add_force(mad(d, mad(g + h, inverse_rsq, -slope * inverse_r), -(gk + hm)), d);
     sum.add_pair_energy(van_der_waals, energy);
 
-    sum.extra.set(
-        0, sum.extra.vector(0) + cross(me.frame.shape * k, gk) * inverse_det + cross(me.frame.well * m, hm) * inverse_well);
+    sum.extra.set(0, sum.extra.vector(0) + cross(me.frame.shape * k, gk) * inverse_det +
+                         cross(me.frame.well * m, hm) * inverse_well);
     const Real scale = energy * inverse_det;
     const Symmetric<Real> &a = shape_adjugate;
     sum.extra.set(3, mad(Vec3<Real>{a.xx, a.yy, a.zz}, scale, sum.extra.vector(3)));

@@ -39,7 +39,8 @@ template <class R>
 struct Pass {
   using Real = R;
   static constexpr bool gives_forces = true;
-  static constexpr bool light = true;  // few registers and instructions a pair
+  static constexpr bool light = true;          // few registers and instructions a pair
+  static constexpr int blocks_with_tally = 0;  // as for launch()
   static constexpr bool reads_levels = true;
   // Whether load(site) gives data of the neighbor, which pair() then takes ahead of the sums. A
   // sweep over all pairs fetches that early.

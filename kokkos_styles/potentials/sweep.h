@@ -119,7 +119,12 @@ template <bool tally, class P, class Neighbors, class... Reductions>
 void launch_sweep(const char *label, Workspace &work, const Neighbors &neighbors, const P &pass,
                   Reductions &...reduction) {
   const typename SweepOver<P, tally, Neighbors>::Kernel kernel(pass, work, neighbors);
-  launch_teams(label, kernel.items, kernel.lane_bits(), kernel, reduction...);
+  if constexpr (tally) {
+    launch_teams<P::blocks_with_tally>(label, kernel.items, kernel.lane_bits(), kernel,
+                                       reduction...);
+  } else {
+    launch_teams(label, kernel.items, kernel.lane_bits(), kernel);
+  }
 }
 
 }  // namespace detail

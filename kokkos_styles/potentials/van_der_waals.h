@@ -17,18 +17,17 @@ struct Term {
 template <class Real>
 struct LennardJones {
   struct alignas(16) Coefficients {
-    Real cutoff_sq, c12, c6, offset;
+    Real cutoff_sq, push, pull, offset;  // the force times r is push / r^12 - pull / r^6
   };
 
   static Coefficients convert(const LennardJonesPair &pair) {
-    return {Real(pair.cutoff_sq), Real(pair.c12), Real(pair.c6), Real(pair.offset)};
+    return {Real(pair.cutoff_sq), Real(12 * pair.c12), Real(6 * pair.c6), Real(pair.offset)};
   }
 
   GALE_INLINE Term<Real> operator()(const Coefficients &c, Real /*rsq*/, Real inverse_rsq) const {
     const Real inverse_r6 = inverse_rsq * inverse_rsq * inverse_rsq;
-    const Real repulsion = c.c12 * inverse_r6;
-    return {mad(repulsion - c.c6, inverse_r6, -c.offset),
-            mad(Real(2), repulsion, -c.c6) * (6 * inverse_r6)};
+    return {mad(mad(c.push / 2, inverse_r6, -c.pull), inverse_r6 * Real(1. / 6), -c.offset),
+            mad(c.push, inverse_r6, -c.pull) * inverse_r6};
   }
 };
 

@@ -77,6 +77,7 @@ class ComputeTempGale : public Stock, public ResidentTemperature {
     kinetic.rotation = spin;
     kinetic.remember = system.is_moving();
     std::array<double, 6> sums = system.dynamics().measure(kinetic);
+    system.collect_totals();  // a barostat asks for the pressure next
     for (double &sum : sums) sum *= this->force->mvv2e;
     return sums;
   }

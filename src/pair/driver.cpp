@@ -88,7 +88,8 @@ void PairDriver::announce() {
   if (device() == Device::host && !placement_.reason.empty()) {
     utils::logmesg(lmp, "  not on a GPU: {}\n", placement_.reason);
   }
-  if (device() != Device::stock && unfit_for_mixed() != nullptr && asked_precision_ != Precision::full) {
+  if (device() != Device::stock && unfit_for_mixed() != nullptr &&
+      asked_precision_ != Precision::full) {
     utils::logmesg(lmp, "  in double: {}\n", unfit_for_mixed());
   }
 }

@@ -175,6 +175,7 @@ class MinCgGale : public MinCG, public ResidentLoop {
     system.compute_forces(eflag, vflag);
     if (modify->n_min_post_force != 0) modify->min_post_force(vflag);
     const auto sums = system.dynamics().measure(measure_of(Measure::descent, all_atoms));
+    system.collect_totals();
     ecurrent = pe_compute->compute_scalar() * per_thermo_unit();
     timer->stamp(Timer::PAIR);
     return here_ = {step, ecurrent, sums[1] * per_thermo_unit(), sums[0], sums[1], sums[2]};

@@ -76,6 +76,7 @@ void ResidentSystem::to_host(bool with_ghosts) {
   const bool per_atom =
       (eflag_ & ENERGY_ATOM) != 0 || (vflag_ & (VIRIAL_ATOM | VIRIAL_CENTROID)) != 0;
   const bool arriving = !host_current_;
+  collect_totals();
   if (arriving) {
     dynamics_->store(mirror_.destination());
     mirror_.scatter();
@@ -134,7 +135,11 @@ void ResidentSystem::compute_forces(int eflag, int vflag) {
   vflag_ = vflag;
   const Request request = driver_.begin_evaluation(eflag, vflag);
   dynamics_->compute_forces(box_of(lmp), request);
-  if (!request.tally) return;
+  totals_due_ = request.tally;
+}
+
+void ResidentSystem::collect_totals() {
+  if (!std::exchange(totals_due_, false)) return;
   pair_totals_ = dynamics_->pair_totals();
   bonded_totals_ = dynamics_->bonded_totals();
   publish_totals();

@@ -30,7 +30,10 @@ class ResidentSystem : protected LAMMPS_NS::Pointers {
     moving_ = true;
   }
   // From here to the next step, only output and its like ask for sums.
-  void end_motion() { moving_ = false; }
+  void end_motion() {
+    moving_ = false;
+    collect_totals();
+  }
   bool is_moving() const { return moving_; }
   void to_host(bool with_ghosts);
   // Sends up whatever has been done to the host's atoms.
@@ -42,6 +45,8 @@ class ResidentSystem : protected LAMMPS_NS::Pointers {
   // Does nothing, and returns false, where only the host can: for lost atoms and some boxes.
   bool rebuild_on_device();
   void compute_forces(int eflag, int vflag);
+  // Gives the styles their energies and virials. It waits, so it is best called after a sum.
+  void collect_totals();
   // Waits for the device.
   void report_strain();
 
@@ -72,6 +77,7 @@ class ResidentSystem : protected LAMMPS_NS::Pointers {
   bool host_lists_current_ = true;  // the host has seen the device's last rebuild
   bool must_rebuild_ = false;
   bool moving_ = false;
+  bool totals_due_ = false;
 };
 
 }  // namespace gale

@@ -145,10 +145,12 @@ TEST(Boxes, LengthsBeyondTheRangeOfFloatSwitchToDouble) {
     neighbor 1e-10 bin
     timestep 4e-15
     fix 1 all nve
-  )", "run 50"};
+  )",
+                     "run 50"};
   Simulation simulation(mixed_resident);
   const Outcome outcome = observe(simulation, argon);
-  EXPECT_THAT(outcome.log, HasSubstr(", double, resident\n  in double: mixed precision takes a cutoff"));
+  EXPECT_THAT(outcome.log,
+              HasSubstr(", double, resident\n  in double: mixed precision takes a cutoff"));
   expect_close(outcome, stock_outcome(argon), trajectory_tolerance);
 }
 
