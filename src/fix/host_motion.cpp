@@ -60,30 +60,33 @@ class Rotor {
   std::array<Column, 3> angmom_{}, inertia_{};
 };
 
-void translate(const Atom &atom, int group_bit, double kick, double drift) {
+void translate(const Atom &atom, int group_bit, const HostMotion &by) {
   std::vector<double> of_type(atom.ntypes + 1);
   for (int type = 1; atom.rmass == nullptr && type <= atom.ntypes; ++type) {
-    of_type[type] = kick / atom.mass[type];
+    of_type[type] = by.kick / atom.mass[type];
   }
   Vec3d *x = rows(atom.x);
   Vec3d *v = rows(atom.v);
   const Vec3d *f = rows(atom.f);
   for (int i = 0; i < atom.nlocal; ++i) {
     if (group_bit != all_atoms && (atom.mask[i] & group_bit) == 0) continue;
-    v[i] += f[i] * (atom.rmass != nullptr ? kick / atom.rmass[i] : of_type[atom.type[i]]);
-    if (drift != 0) x[i] += v[i] * drift;
+    const Vec3d gain =
+        f[i] * (atom.rmass != nullptr ? by.kick / atom.rmass[i] : of_type[atom.type[i]]);
+    v[i] = by.twice ? v[i] + gain + gain : v[i] + gain;
+    if (by.drift != 0) x[i] += v[i] * by.drift;
   }
 }
 
-void turn(Atom &atom, int group_bit, double kick, double drift) {
+void turn(Atom &atom, int group_bit, const HostMotion &by) {
   auto *bonus = dynamic_cast<AtomVecEllipsoid &>(*atom.style_match("ellipsoid")).bonus;
   Vec3d *angmom = rows(atom.angmom);
   const Vec3d *torque = rows(atom.torque);
-  Rotor rotor(drift);
+  Rotor rotor(by.drift);
   for (int i = 0; i < atom.nlocal; ++i) {
     if ((atom.mask[i] & group_bit) == 0) continue;
-    angmom[i] += torque[i] * kick;
-    if (drift == 0) continue;
+    const Vec3d gain = torque[i] * by.kick;
+    angmom[i] = by.twice ? angmom[i] + gain + gain : angmom[i] + gain;
+    if (by.drift == 0) continue;
     auto &body = bonus[atom.ellipsoid[i]];
     rotor.add(body.quat, angmom[i], ellipsoid_inertia(body.shape, atom.rmass[i]));
   }
@@ -97,9 +100,9 @@ bool suits_host_motion(LAMMPS *lmp) {
   return driver != nullptr && driver->device() != Device::stock && !has_superellipsoids(lmp);
 }
 
-void move_on_host(LAMMPS *lmp, int group_bit, bool spin, double kick, double drift) {
-  translate(*lmp->atom, group_bit, kick, drift);
-  if (spin) turn(*lmp->atom, group_bit, kick, drift);
+void move_on_host(LAMMPS *lmp, int group_bit, bool spin, const HostMotion &by) {
+  translate(*lmp->atom, group_bit, by);
+  if (spin) turn(*lmp->atom, group_bit, by);
 }
 
 }  // namespace gale

@@ -9,7 +9,21 @@ namespace gale {
 // Whether a GALE pair style finds the forces, for atoms that move_on_host() knows.
 bool suits_host_motion(LAMMPS_NS::LAMMPS *lmp);
 
-// A kick and then, unless `drift` is zero, a drift. Both are in the units of Operation::dt.
-void move_on_host(LAMMPS_NS::LAMMPS *lmp, int group_bit, bool spin, double kick, double drift);
+// One kick or two, and then a drift unless that is zero, in the units of Operation::dt.
+struct HostMotion {
+  double kick;
+  bool twice;
+  double drift;
+};
+
+void move_on_host(LAMMPS_NS::LAMMPS *lmp, int group_bit, bool spin, const HostMotion &by);
+
+// An integrator that can give a step's last kick together with the next one's first, which saves a
+// pass over memory and changes no bit.
+class Leaping {
+ public:
+  virtual ~Leaping() noexcept(false) {}
+  bool owes_kick = false;  // set in place of calling final_integrate()
+};
 
 }  // namespace gale

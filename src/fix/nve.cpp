@@ -1,5 +1,7 @@
 // fix nve/gale and nve/asphere/gale
 
+#include <utility>
+
 #include "fix/host_motion.h"
 #include "fix/operations.h"
 #include "fix_nve.h"
@@ -16,7 +18,7 @@ namespace gale {
 namespace {
 
 template <class Stock, bool spin>
-class FixNveGale : public Stock, public ResidentFix {
+class FixNveGale : public Stock, public ResidentFix, public Leaping {
  public:
   using Stock::Stock;
 
@@ -38,7 +40,8 @@ class FixNveGale : public Stock, public ResidentFix {
       return true;
     }
     if (!suits_host_motion(this->lmp)) return false;
-    move_on_host(this->lmp, this->groupbit, spin, this->dtf, drift);
+    move_on_host(this->lmp, this->groupbit, spin,
+                 {this->dtf, std::exchange(owes_kick, false), drift});
     return true;
   }
 };

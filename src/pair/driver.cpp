@@ -1,6 +1,8 @@
 #include "pair/driver.h"
 
+#include <algorithm>
 #include <cmath>
+#include <functional>
 #include <numeric>
 #include <utility>
 
@@ -217,12 +219,17 @@ void PairDriver::compute(int eflag, int vflag) {
   if (!deferred) join();
 }
 
-void PairDriver::join() {
+void PairDriver::join(bool overwrite) {
   if (!std::exchange(running_, false)) return;
   const Results results = guarded(lmp, [&] { return engine_->finish(); });
   const int owned = atom->nlocal;
-  const auto add = [owned](Vec3d *to, const Vec3d *from) {
-    for (int i = 0; from != nullptr && i < owned; ++i) to[i] += from[i];
+  const auto add = [&](Vec3d *to, const Vec3d *from) {
+    if (from == nullptr) return;
+    if (overwrite) {
+      std::copy_n(from, owned, to);
+    } else {
+      std::transform(from, from + owned, to, to, std::plus<>());
+    }
   };
   add(rows(atom->f), results.force);
   add(rows(atom->torque), results.torque);

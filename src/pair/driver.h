@@ -39,7 +39,7 @@ class PairDriver : protected LAMMPS_NS::Pointers {
   void compute(int eflag, int vflag);
   // Lets the next compute() return as soon as the device has started. join() completes it.
   void defer_next() { deferred_ = true; }
-  void join();
+  void join(bool overwrite = false);
 
   // While set, the style's forward communication moves this array.
   double *travelling() const { return travelling_; }

@@ -59,6 +59,20 @@ bool VerletGale::is_internal(const Fix *fix) {
   return dynamic_cast<const FixJoin *>(fix) != nullptr;
 }
 
+std::vector<Fix *> VerletGale::fixes_with(int hooks) const {
+  std::vector<Fix *> found;
+  for (Fix *fix : modify->get_fix_list()) {
+    if ((modify->get_fix_mask(fix) & hooks) != 0) found.push_back(fix);
+  }
+  return found;
+}
+
+Leaping *VerletGale::sole_integrator() const {
+  const auto integrators = fixes_with(FixConst::INITIAL_INTEGRATE | FixConst::FINAL_INTEGRATE);
+  if (integrators.size() != 1 || !suits_host_motion(lmp)) return nullptr;
+  return dynamic_cast<Leaping *>(integrators[0]);
+}
+
 bool VerletGale::is_due(Fix *fix) const { return update->ntimestep % fix->nevery == 0; }
 
 bool VerletGale::is_observed() const {
@@ -95,6 +109,7 @@ void VerletGale::setup_minimal(int flag) {
 
 void VerletGale::run(int steps) {
   if (steps == 0) return;
+  end_of_step_ = fixes_with(FixConst::END_OF_STEP);
   // Unless set-up has just run, anything may have happened to the host since the last steps.
   const bool fresh = std::exchange(just_loaded_, false);
   if (!fresh && !obstacle_to_residence(lmp).empty()) return run_offloaded(steps);
@@ -131,7 +146,12 @@ void VerletGale::run_offloaded(int steps) {
       !modify->get_fix_by_style("^mdi").empty()) {
     return Verlet::run(steps);
   }
-  if (pair_acts_alone(lmp)) return repeat(steps, [&] { step_with_pair_alone(*driver); });
+  if (pair_acts_alone(lmp)) {
+    Leaping *leaping = sole_integrator();
+    repeat(steps, [&] { step_with_pair_alone(*driver, leaping); });
+    if (leaping != nullptr && std::exchange(leaping->owes_kick, false)) modify->final_integrate();
+    return;
+  }
   // A fix that acts between the start of the pair forces and their end might read them.
   const bool overlap = modify->get_fix_by_id(join_id) != nullptr && modify->n_pre_force == 0 &&
                        modify->n_pre_reverse == 1;
@@ -141,7 +161,7 @@ void VerletGale::run_offloaded(int steps) {
 
 // A full list puts no force on ghosts, so none is sent home, and a rank that has its forces goes on
 // while others still wait for the GPU.
-void VerletGale::step_with_pair_alone(PairDriver &driver) {
+void VerletGale::step_with_pair_alone(PairDriver &driver, Leaping *leaping) {
   const bigint now = update->ntimestep;
   modify->initial_integrate(vflag);
   modify->post_integrate();
@@ -155,13 +175,20 @@ void VerletGale::step_with_pair_alone(PairDriver &driver) {
 
   driver.defer_next();
   force->pair->compute(eflag, vflag);
-  Verlet::force_clear();
-  driver.join();
+  const bool forces_alone = torqueflag == 0 && extraflag == 0;
+  if (!forces_alone) Verlet::force_clear();
+  driver.join(/*overwrite=*/forces_alone);
   timer->stamp(Timer::PAIR);
 
   modify->post_force(vflag);
-  modify->final_integrate();
-  modify->end_of_step();
+  if (leaping != nullptr && now != output->next &&
+      std::none_of(end_of_step_.begin(), end_of_step_.end(),
+                   [&](Fix *fix) { return is_due(fix); })) {
+    leaping->owes_kick = true;
+  } else {
+    modify->final_integrate();
+    modify->end_of_step();
+  }
   timer->stamp(Timer::MODIFY);
   if (now != output->next) return;
   output->write(now);
@@ -177,10 +204,6 @@ void VerletGale::force_clear() {
 void VerletGale::run_resident(int steps) {
   thermo_needs_atoms_ = thermo_needs_atoms(lmp);
   needs_ghosts_ = observers_need_ghosts(lmp);
-  end_of_step_.clear();
-  for (Fix *fix : modify->get_fix_list()) {
-    if ((modify->get_fix_mask(fix) & FixConst::END_OF_STEP) != 0) end_of_step_.push_back(fix);
-  }
 
   const Scoped<ResidentSystem *> active(stepping_, system_.get());
   try {

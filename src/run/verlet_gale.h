@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "fix.h"
+#include "fix/host_motion.h"
 #include "run/resident_loop.h"
 #include "verlet.h"
 
@@ -29,10 +30,12 @@ class VerletGale : public LAMMPS_NS::Verlet, public ResidentLoop {
   template <class Step>
   void repeat(int steps, const Step &step);
   void run_offloaded(int steps);
-  void step_with_pair_alone(PairDriver &driver);
+  void step_with_pair_alone(PairDriver &driver, Leaping *leaping);
   void run_resident(int steps);
   void step_resident();
   void end_step();
+  std::vector<LAMMPS_NS::Fix *> fixes_with(int hooks) const;
+  Leaping *sole_integrator() const;
   bool is_due(LAMMPS_NS::Fix *fix) const;
 
   std::unique_ptr<ResidentSystem> system_;

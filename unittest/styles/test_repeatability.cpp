@@ -7,7 +7,9 @@ namespace gale::test {
 namespace {
 
 std::vector<Script> varied_runs() {
-  return {{lennard_jones() + "group low id 1:99\ngroup high id > 99\nfix 1 low npt temp 1 1 0.1 iso 1 1 1\nfix 2 high nvt temp 2 2 0.1", "run 40"},
+  return {{lennard_jones() + "group low id 1:99\ngroup high id > 99\nfix 1 low npt temp 1 1 0.1 "
+                             "iso 1 1 1\nfix 2 high nvt temp 2 2 0.1",
+           "run 40"},
           {rods(3) + "fix 1 all npt/asphere temp 2 2 0.1 iso 4 4 0.5", "run 40"},
           {chains() + chain_styles +
                "fix 1 all npt temp 1 1 0.1 aniso 1 1 1\nfix 2 all addforce 0.1 0 0",
