@@ -4,7 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from plot import plot_sizes
+from size_plot import plot_sizes
 from suites import SUITES, Options
 from timing import RunFailed
 

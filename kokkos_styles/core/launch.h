@@ -42,7 +42,7 @@ void launch(const char *label, int count, const Kernel &kernel) {
 // N numbers that start at zero and add up.
 template <class T, int N>
 struct Sums {
-  T value[N > 0 ? N : 1] = {};
+  T value[N + (N == 0)] = {};
 
   GALE_INLINE T &operator[](int k) { return value[k]; }
   GALE_INLINE const T &operator[](int k) const { return value[k]; }

@@ -49,6 +49,12 @@ std::string megabytes(std::size_t bytes) {
                            "or 'gale device stock'");
 }
 
+template <class Act>
+auto in_space(Memory where, const Act &act) {
+  if (where == Memory::device) return act(DeviceSpace());
+  return act(PinnedSpace());
+}
+
 void finalize() {
   if (!process().usable) return;
   process().usable = false;
@@ -95,8 +101,7 @@ void *allocate(Memory where, const char *label, std::size_t bytes) {
   wait();  // an earlier kernel's fault must not pass for a lack of memory
   void *data = nullptr;
   try {
-    data = where == Memory::device ? DeviceSpace().allocate(label, bytes)
-                                   : PinnedSpace().allocate(label, bytes);
+    data = in_space(where, [&](auto space) { return space.allocate(label, bytes); });
   } catch (const std::exception &) {
     device::launch_status();  // clears the error, which does not harm the device
     out_of_memory(where, label, bytes);
@@ -112,11 +117,7 @@ void release(Memory where, const char *label, void *data, std::size_t bytes) noe
   (where == Memory::device ? usage.device_bytes : usage.pinned_bytes) -= bytes;
   // A fault found here stays with the device, and the next wait() reports it.
   if (!process().usable || !device::wait().empty()) return;
-  if (where == Memory::device) {
-    DeviceSpace().deallocate(label, data, bytes);
-  } else {
-    PinnedSpace().deallocate(label, data, bytes);
-  }
+  in_space(where, [&](auto space) { space.deallocate(label, data, bytes); });
 }
 
 void check(const device::Status &status) {

@@ -69,7 +69,7 @@ bool column_needs_atoms(LAMMPS *lmp, const std::string &keyword) {
     }
     case ArgInfo::FIX: {
       Fix *fix = lmp->modify->get_fix_by_id(column.get_name());
-      return dynamic_cast<ResidentFix *>(fix) == nullptr && std::string(fix->style) != "ave/time";
+      return std::string(fix->style) != "ave/time" && dynamic_cast<ResidentFix *>(fix) == nullptr;
     }
     case ArgInfo::VARIABLE: return true;
     default: return keyword == "Fmax" || keyword == "Fnorm";

@@ -78,7 +78,7 @@ bool VerletGale::is_due(Fix *fix) const { return update->ntimestep % fix->nevery
 bool VerletGale::is_observed() const {
   return output->next == update->ntimestep ||
          std::any_of(end_of_step_.begin(), end_of_step_.end(), [&](Fix *fix) {
-           return dynamic_cast<ResidentFix *>(fix) == nullptr && is_due(fix);
+           return is_due(fix) && dynamic_cast<ResidentFix *>(fix) == nullptr;
          });
 }
 

@@ -23,7 +23,7 @@ TEST(Boxes, NoAtoms) {
   for (const std::string &system : {lennard_jones(), rods(2), alloy() + eam_fs}) {
     for (const Mode &mode : {resident, offloaded}) {
       Simulation simulation(mode);
-      simulation.run(system + "delete_atoms group all\nneigh_modify check no" + nve + "run 5");
+      simulation.run(system).run("delete_atoms group all\nneigh_modify check no" + nve + "run 5");
       EXPECT_EQ(simulation.value("pe"), 0);
       EXPECT_THAT(simulation.log(), HasSubstr(" on " + device()));
     }
