@@ -46,7 +46,7 @@ struct StorePull {
 // What the passes share. `cut` is whether there is a cutoff.
 template <class Real, bool cut>
 struct Model : Pass<Real> {
-  static constexpr bool loads = true;
+  [[maybe_unused]] static constexpr bool loads = true;
   Span<const BornSpec::Type> types;
   Span<const Real> offset_radii, scaled_radii;
   Span<const born::Neck<Real>> necks;

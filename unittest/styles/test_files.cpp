@@ -13,6 +13,7 @@ std::unique_ptr<Simulation> without_plugin() {
   unsetenv("LAMMPS_PLUGIN_PATH");
   auto simulation = std::make_unique<Simulation>();
   setenv("LAMMPS_PLUGIN_PATH", folder.c_str(), 1);
+  simulation->run("plugin clear");  // newer releases hand their plugins on to a new instance
   EXPECT_THAT(simulation->error_of("gale info"), HasSubstr("Unknown command"));
   return simulation;
 }
@@ -103,9 +104,12 @@ TEST(Restart, GeneralizedBornKeepsEverySetting) {
               1e-4);  // bonded values have 6 digits
 }
 
+// The file has no dihedral style, since LAMMPS's own format for `fourier` differs by release.
 TEST(Restart, GeneralizedBornFormatOneStillOpens) {
   const double energy =
-      Simulation(resident).run(solvated("ala2", "gbn2", born_settings) + "run 0").value("pe");
+      Simulation(resident)
+          .run(solvated("ala2", "gbn2", born_settings) + "dihedral_style none\nrun 0")
+          .value("pe");
   const std::string stored = std::string(GALE_TEST_DATA) + "/gbsa-format-1.restart";
   EXPECT_NEAR(Simulation(resident).run("read_restart " + stored + "\nrun 0").value("pe"), energy,
               1e-11);
