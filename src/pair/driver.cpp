@@ -233,11 +233,20 @@ void PairDriver::join(bool overwrite) {
   };
   add(rows(atom->f), results.force);
   add(rows(atom->torque), results.torque);
-  if (pair_.eflag_atom != 0) std::copy_n(results.energy, owned, pair_.eatom);
-  if (pair_.vflag_atom != 0 && owned > 0) {
-    std::copy_n(results.virial, owned, reinterpret_cast<Tensor6 *>(pair_.vatom[0]));
+
+  // Some bonded styles, dihedral charmm among them, may have added to these tallies meanwhile.
+  for (int i = 0; pair_.eflag_atom != 0 && i < owned; ++i) pair_.eatom[i] += results.energy[i];
+  for (int i = 0; pair_.vflag_atom != 0 && i < owned; ++i) {
+    for (int k = 0; k < 6; ++k) pair_.vatom[i][k] += results.virial[i].value[k];
   }
-  if (pair_.evflag != 0) publish(results.totals);
+  if (pair_.evflag == 0) return;
+  Totals totals = results.totals;
+  if (pair_.eflag_global != 0) {
+    totals.energy[van_der_waals] += pair_.eng_vdwl;
+    totals.energy[coulomb] += pair_.eng_coul;
+  }
+  for (int k = 0; pair_.vflag_global != 0 && k < 6; ++k) totals.virial[k] += pair_.virial[k];
+  publish(totals);
 }
 
 void PairDriver::publish(const Totals &totals) {

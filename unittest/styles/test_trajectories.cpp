@@ -57,6 +57,29 @@ TEST(Trajectory, WaterWithPppmAndShake) {
        "fix shake"});
 }
 
+// These add to the pair style's tallies, while its kernel is still running.
+TEST(Trajectory, StockBondedStylesThatTallyPairs) {
+  const std::string barostat = "fix 1 all npt temp 1 1 0.2 aniso 0.5 0.5 1\n";
+  expect_same_trajectory({chains() + chain_styles + barostat + R"(
+    special_bonds charmm
+    pair_style lj/charmm/coul/long 2 2.6 3
+    pair_modify table 0
+    pair_coeff * * 1.0 0.9 0.7 0.8
+    kspace_style ewald 1e-3
+    dihedral_style charmm
+    dihedral_coeff * 0.4 3 0 0.5
+  )",
+                          "run 30", "", "kspace_style"});
+  expect_same_trajectory({chains() + barostat + R"(
+    special_bonds lj/coul 1 1 1
+    pair_style lj/cut 2.5
+    pair_coeff * * 1.0 0.9
+    bond_style quartic
+    bond_coeff * 1200 -0.55 0.25 1.3 34.6878
+  )",
+                          "run 30", "", "bond_style quartic"});
+}
+
 TEST(Trajectory, NoseHooverForPoints) {
   const std::string tilted = lennard_jones({"prism 0 4 0 4 0 4 1 0 0"}) + "group half id 1:128\n";
   for (const char *fix : {"all nvt temp 1.5 0.8 0.2 tchain 5 tloop 2 drag 0.3",
