@@ -4,6 +4,7 @@ from itertools import groupby
 from pathlib import Path
 
 from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator, NullFormatter
 
 
 def plot_sizes(rows: list[list[object]], path: Path) -> None:
@@ -15,6 +16,9 @@ def plot_sizes(rows: list[list[object]], path: Path) -> None:
         axes.loglog(atoms, rates, marker="o", label=name)
     axes.set(xlabel="atoms", ylabel="million atom-steps a second",
              title="GALE on one GPU, resident, mixed precision")
+    axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 3, 5)))
+    axes.yaxis.set_major_formatter("{x:,.0f}")
+    axes.yaxis.set_minor_formatter(NullFormatter())
     axes.grid(which="both", alpha=0.25)
-    axes.legend()
+    axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
     figure.savefig(path, dpi=110)

@@ -48,8 +48,8 @@ class Timing:
 
 
 def gale(options: str, proof: str, ranks: int = 1) -> Program:
-    return Program([os.environ["GALE_LMP"], "-sf", "gale"], rf"GALE: \S+ on {proof}",
-                   {"GALE_OPTIONS": options}, ranks)
+    return Program([os.environ["GALE_LMP"], "-sf", "gale", "-var", "report", "gale info"],
+                   rf"GALE: \S+ on {proof}", {"GALE_OPTIONS": options}, ranks)
 
 
 def stock() -> Program:
