@@ -68,6 +68,7 @@ TEST(Conservation, MixedPrecisionDriftsLikeStockOver100000Steps) {
   const double found = drift(gale, liquid, "etotal", 100000);
   std::cout << "Energy drift an atom: stock " << expected << ", GALE " << found << '\n';
   EXPECT_LT(found, std::max(3 * expected, 1e-3));
+  EXPECT_THAT(gale.log(), HasSubstr("mixed, resident"));
 
   const std::string bodies = rods(2) + spin_energy + "timestep 0.001\nfix 1 all nve/asphere";
   Simulation stock_rods;
@@ -76,6 +77,7 @@ TEST(Conservation, MixedPrecisionDriftsLikeStockOver100000Steps) {
   const double found_rods = drift(gale_rods, bodies, "etotal+c_spin/atoms", 100000);
   std::cout << "For ellipsoids: stock " << expected_rods << ", GALE " << found_rods << '\n';
   EXPECT_LT(found_rods, std::max(3 * expected_rods, 1.5e-3));
+  EXPECT_THAT(gale_rods.log(), HasSubstr("mixed, resident"));
 }
 
 }  // namespace
