@@ -16,13 +16,8 @@ struct Window {
   GALE_INLINE bool meets(std::uint32_t from, std::uint32_t to) const {
     return from <= last && to >= first;
   }
-  GALE_INLINE Window joined(const Window &other) const {
-    return {smaller(first, other.first), larger(last, other.last)};
-  }
 };
 
-// A thread takes `rows` atoms and `columns` sites at a time.
-template <int rows, int columns>
 struct EveryNeighbor {
   // For each atom, by ascending site: list entries for itself and for its special partners.
   Span<const int> start;
@@ -74,10 +69,7 @@ class AllPairs {
     exceptions_.upload(exceptions);
   }
 
-  template <int rows, int columns>
-  EveryNeighbor<rows, columns> view() const {
-    return {start_.view(), exceptions_.view()};
-  }
+  EveryNeighbor view() const { return {start_.view(), exceptions_.view()}; }
 
  private:
   Buffer<int> start_{"exception starts"};

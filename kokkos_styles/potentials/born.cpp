@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "potentials/born_terms.h"
+#include "potentials/near_sweep.h"
 #include "potentials/spread.h"
 #include "potentials/tile_sweep.h"
 #include "potentials/van_der_waals.h"
@@ -82,27 +83,40 @@ struct RadiusPass : Model<Real, cut> {
   Span<double> radius, radius_slope;
   StoreRadius<Real> store;
 
-  GALE_INLINE Where center(int site, int type) const { return {site, type}; }
+  struct Center {
+    Where where;
+    Real scaled_radius;
+  };
+  GALE_INLINE Center center(int site, int type) const {
+    return {{site, type}, this->scaled_radii[type]};
+  }
 
   static GALE_INLINE bool load(std::int64_t /*site*/) { return false; }  // the type tells all
 
   template <class Sum>
-  GALE_INLINE void pair(const Where &me, const Neighbor<Real> &other, bool /*loaded*/,
+  GALE_INLINE void pair(const Center &me, const Neighbor<Real> &other, bool /*loaded*/,
                         Sum &sum) const {
     if (this->out_of_reach(other.rsq)) return;
     const Real s = this->scaled_radii[other.type];
     const Radial<Real> term = other.far || other.rsq > this->far_sq
                                   ? born::far_descreening(s, 1 / other.rsq)
-                                  : this->near_descreening(me.type, other.type, s, other.rsq);
+                                  : this->near_descreening(me.where.type, other.type, s, other.rsq);
     sum.extra[0] += this->tapered(term, other.rsq).value;
   }
 
   template <class Sum>
-  GALE_INLINE void finish(const Where &me, int atom, Sum &sum) const {
-    const born::Radius found = born::radius(this->types[me.type], rescale, sum.extra[0]);
+  static GALE_INLINE void far_pair(const Center &a, const Center &b, const FarPair &pair, Sum &on_a,
+                                   Sum &on_b) {
+    on_a.extra[0] = born::plus_far_descreening(on_a.extra[0], b.scaled_radius, 1 / pair.rsq);
+    on_b.extra[0] = born::plus_far_descreening(on_b.extra[0], a.scaled_radius, 1 / pair.rsq);
+  }
+
+  template <class Sum>
+  GALE_INLINE void finish(const Center &me, int atom, Sum &sum) const {
+    const born::Radius found = born::radius(this->types[me.where.type], rescale, sum.extra[0]);
     radius[atom] = found.value;
     radius_slope[atom] = found.slope;
-    store(me.site, found.value);
+    store(me.where.site, found.value);
   }
 };
 
@@ -127,30 +141,44 @@ struct EnergyPass : Model<Real, cut> {
   struct Center {
     Where where;
     int row;
-    Real strength, radius, decay;
+    Charged<Real> own;
+    Real strength, decay;
   };
 
   GALE_INLINE Center center(int site, int type) const {
     const Charged<Real> me = charged[site];
     return {{site, type},
             pair_index(this->type_count, type, 0),
+            me,
             coulomb_constant * me.charge,
-            me.radius,
             me.inverse_radius * Real(-M_LOG2E / 4)};
   }
 
   GALE_INLINE Charged<Real> load(std::int64_t site) const { return charged[site]; }
 
-  template <class Sum>
-  GALE_INLINE void pair(const Center &me, const Neighbor<Real> &other, const Charged<Real> &they,
-                        Sum &sum) const {
-    if (this->out_of_reach(other.rsq)) return;
+  // What is the same from both ends of a pair.
+  struct Terms {
+    Real push;
+    Real by_product;  // twice the slope by the product of the radii
+    Real lennard_jones, vacuum, solvation;
+
+    template <class Sum>
+    GALE_INLINE void add_to(Sum &sum, const Vec3<Real> &d, Real other_radius) const {
+      sum.add_central(push, d);
+      sum.extra[0] = mad(by_product, other_radius, sum.extra[0]);
+      sum.add_pair_energy(van_der_waals, lennard_jones);
+      sum.add_pair_energy(coulomb, vacuum);
+      sum.add_pair_energy(polar, solvation);
+    }
+  };
+
+  GALE_INLINE Terms terms(const Center &me, const Neighbor<Real> &other,
+                          const Charged<Real> &they) const {
     const Real exponent = other.rsq * me.decay * they.inverse_radius;  // of two
     const Real gaussian = std::exp2(exponent);
-    const Real damped = they.radius * gaussian;
     const auto [solvation, by_f] =
-        screening(me.strength, they.charge, mad(me.radius, damped, other.rsq));
-    Real f_sq_by_radius = damped * mad(exponent, Real(-M_LN2), Real(1));
+        screening(me.strength, they.charge, mad(me.own.radius * they.radius, gaussian, other.rsq));
+    const Real damped = by_f * gaussian;
 
     const Real inverse_r = inverse_sqrt(other.rsq);
     const Real inverse_rsq = inverse_r * inverse_r;
@@ -163,29 +191,40 @@ struct EnergyPass : Model<Real, cut> {
                        : Term<Real>{factor * lj.energy, factor * lj.force_times_r};
       vacuum *= special_coulomb[other.level];
     }
-    Real push =
-        mad(vacuum + lj.force_times_r, inverse_rsq, by_f * mad(gaussian, Real(0.25), Real(-1)));
+    Real push = mad(vacuum + lj.force_times_r, inverse_rsq, mad(damped, Real(0.25), -by_f));
 
     Real weight = 1;
     if constexpr (cut) {
       const Radial<Real> taper = this->taper(other.rsq);
       weight = taper.value;
       push = mad(push, weight, -(solvation + vacuum + lj.energy) * taper.slope_over_r);
-      f_sq_by_radius *= weight;
     }
-    sum.add_central(push, other.d);
-    sum.extra[0] = mad(by_f, f_sq_by_radius, sum.extra[0]);
-    sum.add_pair_energy(van_der_waals, weight * lj.energy);
-    sum.add_pair_energy(coulomb, weight * vacuum);
-    sum.add_pair_energy(polar, weight * solvation);
+    return {push, weight * damped * mad(exponent, Real(-M_LN2), Real(1)), weight * lj.energy,
+            weight * vacuum, weight * solvation};
+  }
+
+  template <class Sum>
+  GALE_INLINE void pair(const Center &me, const Neighbor<Real> &other, const Charged<Real> &they,
+                        Sum &sum) const {
+    if (!this->out_of_reach(other.rsq)) terms(me, other, they).add_to(sum, other.d, they.radius);
+  }
+
+  // From b's end: it is the same in all lanes, so these read one row of the table, and what depends
+  // on it alone takes no registers.
+  template <class Sum>
+  GALE_INLINE void far_pair(const Center &a, const Center &b, const FarPair &pair, Sum &on_a,
+                            Sum &on_b) const {
+    const Terms both = terms(b, {0, a.where.type, 0, -pair.d, pair.rsq}, a.own);
+    both.add_to(on_a, pair.d, b.own.radius);
+    both.add_to(on_b, -pair.d, a.own.radius);
   }
 
   template <class Sum>
   GALE_INLINE void finish(const Center &me, int atom, Sum &sum) const {
     const BornSpec::Type &type = this->types[me.where.type];
     const double b = radius[atom];
-    const double half_square = 0.5 * me.strength * charged[me.where.site].charge;
-    const Radial<Real> own = screening(1, 1, me.radius * me.radius);
+    const double half_square = 0.5 * me.strength * me.own.charge;
+    const Radial<Real> own = screening(1, 1, me.own.radius * me.own.radius);
     const double cube = (type.radius / b) * (type.radius / b) * (type.radius / b);
     const double surface = type.surface * cube * cube;
     sum.add_own_energy(polar, half_square * own.value);
@@ -211,16 +250,24 @@ struct ChainPass : Model<Real, cut> {
 
   GALE_INLINE Chained<Real> load(std::int64_t site) const { return chained[site]; }
 
+  static GALE_INLINE Real far_push(const Chained<Real> &a, const Chained<Real> &b, Real rsq) {
+    return -born::far_slope_of_two(a.pull, b.scaled_radius, b.pull, a.scaled_radius, 1 / rsq);
+  }
+
+  template <class Sum>
+  static GALE_INLINE void far_pair(const Center &a, const Center &b, const FarPair &pair, Sum &on_a,
+                                   Sum &on_b) {
+    const Real push = far_push(a.own, b.own, pair.rsq);
+    on_a.add_central(push, pair.d);
+    on_b.add_central(push, -pair.d);
+  }
+
   template <class Sum>
   GALE_INLINE void pair(const Center &me, const Neighbor<Real> &other, const Chained<Real> &they,
                         Sum &sum) const {
     if (this->out_of_reach(other.rsq)) return;
     const bool far = other.far || other.rsq > this->far_sq;
-    if (far && !cut) {
-      return sum.add_central(-born::far_slope_of_two(me.own.pull, they.scaled_radius, they.pull,
-                                                     me.own.scaled_radius, 1 / other.rsq),
-                             other.d);
-    }
+    if (far && !cut) return sum.add_central(far_push(me.own, they, other.rsq), other.d);
     const auto descreening = [&](int of, int by, Real s) {
       return far ? born::far_descreening(s, 1 / other.rsq)
                  : this->near_descreening(of, by, s, other.rsq);
@@ -265,12 +312,14 @@ class Born : public Potential {
 
   void evaluate(Workspace &work) override {
     if (spec_.cutoff > 0) return run<true>(work, work.list.view());
-    // Sharing loads pays once there are enough atoms to fill a GPU all the same.
+    const EveryNeighbor all = work.all_pairs.view();
+    // Meeting far pairs once takes more kernels, which a small system does not repay.
     if constexpr (std::is_same_v<Real, float>) {
-      if (work.atoms.owned >= (on_gpu ? 8192 : 256))
-        return run<false>(work, work.all_pairs.view<2, 4>());
+      if (work.atoms.total >= (on_gpu ? 8192 : 256)) {
+        return run<false>(work, groups_.survey(work.atoms, work.sites, all, Real(far_ * far_)));
+      }
     }
-    run<false>(work, work.all_pairs.view<1, 4>());
+    run<false>(work, all);
   }
 
   const Buffer<double> *field(Field which) const override {
@@ -324,6 +373,7 @@ class Born : public Potential {
   int type_count_ = 0;
   double far_ = 0;
   BornSpec spec_;
+  SiteGroups groups_;
   Buffer<BornSpec::Type> types_{"Born types"};
   Buffer<Real> offset_radii_{"offset radii"}, scaled_radii_{"scaled radii"};
   Buffer<born::Neck<Real>> necks_{"neck coefficients"};

@@ -46,11 +46,20 @@ GALE_INLINE Real far_steepness(Real x) {
 }
 
 template <class Real>
+GALE_INLINE Real far_height(Real x) {
+  return polynomial(x, 1. / 3, 2. / 5, 3. / 7, 4. / 9);
+}
+
+template <class Real>
 GALE_INLINE Radial<Real> far_descreening(Real s, Real inverse_rsq) {
   const Real x = s * s * inverse_rsq;
   const Real leading = (s * s * s) * (inverse_rsq * inverse_rsq);
-  return {leading * polynomial(x, 1. / 3, 2. / 5, 3. / 7, 4. / 9),
-          leading * inverse_rsq * far_steepness(x)};
+  return {leading * far_height(x), leading * inverse_rsq * far_steepness(x)};
+}
+
+template <class Real>
+GALE_INLINE Real plus_far_descreening(Real sum, Real s, Real inverse_rsq) {
+  return mad((s * s * s) * (inverse_rsq * inverse_rsq), far_height(s * s * inverse_rsq), sum);
 }
 
 // The slope over r of w times that for s, plus w2 times that for s2.

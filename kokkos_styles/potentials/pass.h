@@ -22,6 +22,12 @@ struct Neighbor {
   bool far = false;  // known, when compiling, to lie beyond the pass's `far_sq`
 };
 
+// Two atoms beyond the pass's `far_sq`, and not special.
+struct FarPair {
+  Vec3<float> d;  // from the second to the first
+  float rsq;
+};
+
 // A special_bonds factor by level.
 template <class Real>
 struct SpecialFactors {

@@ -30,6 +30,7 @@ struct Workspace {
   Buffer<Vec3d> force{"forces"}, torque{"torques"};
   Buffer<double> energy{"per-atom energies"};
   Buffer<Tensor6> virial{"per-atom virials"};
+  Buffer<double> far_sums{"sums over far pairs"};
   Reduction<tally_size> tallies[2];  // one for each pass that gives forces
   int force_passes = 0;
   Flag beyond_table;

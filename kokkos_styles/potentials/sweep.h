@@ -6,7 +6,7 @@
 namespace gale {
 namespace detail {
 
-// What both kinds of sweep read, and how they end.
+// What all kinds of sweep read, and how they end.
 template <class P, bool tally>
 struct SweepBase {
   using Real = typename P::Real;
@@ -106,19 +106,21 @@ struct ListSweep : SweepBase<P, tally> {
   }
 };
 
-// The kernel for a kind of neighbors.
+// Gives the kernel for a kind of neighbors, and queues whatever has to run ahead of it.
 template <class P, bool tally, class Neighbors>
 struct SweepOver;
 
 template <class P, bool tally>
 struct SweepOver<P, tally, ListedNeighbors> {
-  using Kernel = ListSweep<P, tally>;
+  static ListSweep<P, tally> prepare(const P &pass, Workspace &work, const ListedNeighbors &list) {
+    return {pass, work, list};
+  }
 };
 
 template <bool tally, class P, class Neighbors, class... Reductions>
 void launch_sweep(const char *label, Workspace &work, const Neighbors &neighbors, const P &pass,
                   Reductions &...reduction) {
-  const typename SweepOver<P, tally, Neighbors>::Kernel kernel(pass, work, neighbors);
+  const auto kernel = SweepOver<P, tally, Neighbors>::prepare(pass, work, neighbors);
   if constexpr (tally) {
     launch_teams<P::blocks_with_tally>(label, kernel.items, kernel.lane_bits(), kernel,
                                        reduction...);

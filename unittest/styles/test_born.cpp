@@ -149,16 +149,29 @@ TEST(Parity, BornInVacuumIsStocksLennardJonesAndCoulomb) {
 }
 
 TEST(Parity, BornInMixedPrecision) {
-  // Thirty-two copies are enough for a GPU to take its kernels for large systems.
-  const std::string copies = on_gpu() && ranks() == 1 ? "replicate 4 4 2\n" : "";
   for (const std::string &system :
-       {solvated("ala2", "hct"), solvated("trpcage", "obc2", "none surface ace") + copies,
-        solvated("trpcage", "gbn2", "none kappa 0.1"),
+       {solvated("ala2", "hct"), solvated("ala2", "gbn2", "none kappa 0.1"),
+        solvated("trpcage", "obc2"), large_solvated("obc2", "none surface ace"),
+        large_solvated("gbn2", "none kappa 0.1"),
         solvated("trpcage", "gbn2", "9 kappa 0.1 surface ace")}) {
     const Script script{system + "change_box all boundary s s s", "run 1"};
     expect_close(gale_outcome(script, mixed_resident), gale_outcome(script, resident),
                  mixed_tolerance);
   }
+}
+
+// One atom is torn off, and stays the special partner of atoms that are far from it.
+TEST(Parity, BornInMixedPrecisionWithDistantSpecialPairs) {
+  const Script script{large_solvated("obc2", "none") + R"(
+    bond_style none
+    angle_style none
+    dihedral_style none
+    change_box all boundary s s s
+    group torn id 304
+    displace_atoms torn move -25 0 0)",
+                      "run 1"};
+  expect_close(gale_outcome(script, mixed_resident), gale_outcome(script, resident),
+               mixed_tolerance);
 }
 
 TEST(Parity, BornWithAWideCutoffIsBornWithout) {

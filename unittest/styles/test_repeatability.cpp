@@ -16,7 +16,8 @@ std::vector<Script> varied_runs() {
            "run 40"},
           {alloy() + eam_fs + "fix 1 all nve\nfix 2 all langevin 900 900 0.1 5 zero yes tally yes",
            "run 40"},
-          {solvated("ala2", "obc2") + "fix 1 all nve\nfix 2 all langevin 300 300 100 5", "run 40"}};
+          {solvated("ala2", "obc2") + "fix 1 all nve\nfix 2 all langevin 300 300 100 5", "run 40"},
+          {large_solvated("obc2", "none") + "fix 1 all nve", "run 8"}};
 }
 
 TEST(Repeatability, TwentyRunsGiveTheSameBits) {

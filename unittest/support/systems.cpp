@@ -6,6 +6,7 @@
 #include <random>
 #include <sstream>
 
+#include "support/backend.h"
 #include "support/simulation.h"
 
 namespace gale::test {
@@ -281,6 +282,10 @@ std::string solvated(const std::string &name, const std::string &model, const st
     script << "pair_coeff " << type << ' ' << type << sections["Pair"].at(type) << values << '\n';
   }
   return script.str();
+}
+
+std::string large_solvated(const std::string &model, const std::string &settings) {
+  return solvated("trpcage", model, settings) + (on_gpu() ? "replicate 3 3 3\n" : "");
 }
 
 }  // namespace gale::test

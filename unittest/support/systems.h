@@ -39,5 +39,7 @@ std::string born_data(const std::string &name);
 std::string solvated(const std::string &name, const std::string &model,
                      const std::string &settings = "none",
                      const std::string &preamble = "boundary f f f");
+// Enough of Trp-cage for the kernels of large systems.
+std::string large_solvated(const std::string &model, const std::string &settings);
 
 }  // namespace gale::test

@@ -1,0 +1,49 @@
+// What the lanes of a warp do together. All 32 must make the call.
+#pragma once
+
+#include "core/launch.h"
+
+namespace gale {
+
+// Bit l tells whether `test(l)` holds. On a GPU each lane makes its own test.
+template <class Test>
+GALE_INLINE std::uint32_t lanes_where([[maybe_unused]] int lane, const Test &test) {
+#ifdef __CUDA_ARCH__
+  return __ballot_sync(~0U, test(lane));
+#else
+  std::uint32_t bits = 0;
+  for (int l = 0; l < warp_size; ++l) bits |= static_cast<std::uint32_t>(test(l)) << l;
+  return bits;
+#endif
+}
+
+GALE_INLINE int lowest_lane(std::uint32_t bits) {
+#ifdef __CUDA_ARCH__
+  return __ffs(static_cast<int>(bits)) - 1;
+#else
+  return __builtin_ctz(bits);
+#endif
+}
+
+#ifdef GALE_CUDA
+// Adds up each of N numbers over the warp, and gives a lane the total of number lane * N / 32.
+// Lanes trade halves, which takes about N shuffles and not 5 N. The order is the same for every N.
+template <int distance = warp_size / 2, int N>
+__device__ __forceinline__ float sum_over_lanes(const Sums<float, N> &own, int lane) {
+  if constexpr (distance == 0) {
+    return own[0];
+  } else {
+    constexpr int half = N / 2;
+    const bool upper = (lane & distance) != 0;
+    Sums<float, N - half> kept;
+    GALE_UNROLL
+    for (int k = 0; k < N - half; ++k) {
+      kept[k] = (upper ? own[half + k] : own[k]) +
+                __shfl_xor_sync(~0U, upper ? own[k] : own[half + k], distance);
+    }
+    return sum_over_lanes<distance / 2>(kept, lane);
+  }
+}
+#endif
+
+}  // namespace gale
