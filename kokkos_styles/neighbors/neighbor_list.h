@@ -58,6 +58,7 @@ struct ListedNeighbors {
       Chunk now = next;
       at += warp_size;
       if (left > lanes) next = stream(at);
+      if (left > (early_rounds + 1) * lanes) prefetch(at + std::int64_t{early_rounds} * warp_size);
       if (light && (now.a | now.b | now.c | now.d) <= site_bits) {
         const auto a = sites[now.a];
         const auto b = sites[now.b];
@@ -79,11 +80,26 @@ struct ListedNeighbors {
   }
 
  private:
+  // Asking for a chunk this much sooner keeps the memory busy, and takes no registers.
+  static constexpr int early_rounds = 2;
+
+  GALE_INLINE void prefetch(std::int64_t at) const {
+    [[maybe_unused]] const Chunk *chunk = &chunks[at];
+#ifdef __CUDA_ARCH__
+    asm volatile("prefetch.global.L2 [%0];" : : "l"(chunk));
+#endif
+  }
+
   // The list is read once a step, and must not push the sites out of the caches.
   GALE_INLINE Chunk stream(std::int64_t at) const {
-#ifdef __CUDA_ARCH__
-    const uint4 words = __ldcs(reinterpret_cast<const uint4 *>(&chunks[at]));
-    return {words.x, words.y, words.z, words.w};
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+    std::uint64_t policy;
+    Chunk chunk;
+    asm("createpolicy.fractional.L2::evict_first.b64 %0, 1.0;" : "=l"(policy));
+    asm volatile("ld.global.nc.L1::no_allocate.L2::cache_hint.v4.u32 {%0, %1, %2, %3}, [%4], %5;"
+                 : "=r"(chunk.a), "=r"(chunk.b), "=r"(chunk.c), "=r"(chunk.d)
+                 : "l"(&chunks[at]), "l"(policy));
+    return chunk;
 #else
     return chunks[at];
 #endif
