@@ -73,7 +73,7 @@ struct Step {
   double distance_sq;
   Span<int> moved;
   SiteWriter sites;
-  bool places;
+  bool places, alike;
 
   GALE_INLINE Atom advance(int i) const {
     Atom atom = load(i);
@@ -89,7 +89,7 @@ struct Step {
   // that the next sweep begins with.
   GALE_INLINE void operator()(int thread) const {
     const int i = atoms - 1 - thread;
-    const SiteWriter::Trail trail = places ? sites.trail(i) : SiteWriter::Trail{};
+    const SiteWriter::Trail trail = places ? sites.trail(i, alike) : SiteWriter::Trail{};
     const Atom atom = advance(i);
     if (places) sites.write_all(trail, atom.x);
     if (!listed) return;
@@ -99,7 +99,15 @@ struct Step {
 
  private:
   GALE_INLINE Atom load(int i) const {
-    Atom atom{i, access.grouped ? state.mask[i] : all_atoms, state.mass[i], {}, {}, {}, {}, {}, {},
+    Atom atom{i,
+              access.grouped ? state.mask[i] : all_atoms,
+              state.mass[alike ? 0 : i],
+              {},
+              {},
+              {},
+              {},
+              {},
+              {},
               {}};
     if (access.reads & position) atom.x = state.x[i];
     if (access.reads & velocity) atom.v = state.v[i];
@@ -305,7 +313,8 @@ void OperationQueue::run(const Extra &extra) {
         extra.distance * extra.distance,
         moved_.span(),
         places ? table_.writer(state_.atoms, *extra.box) : SiteWriter{},
-        places};
+        places,
+        state_.motion.alike};
     if (extra.listed != nullptr) step.listed = extra.listed->view();
     for (const Operation &operation : queued_) {
       const bool bathes = operation.kind == Operation::langevin;

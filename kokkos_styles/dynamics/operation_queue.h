@@ -29,6 +29,9 @@ class OperationQueue {
     sites_ = Sites::unfit;
   }
 
+  // For when the sites have been refreshed since.
+  void trust_sites() { sites_ = Sites::fresh; }
+
   // `forces_spent` says that the forces are about to be computed anew, and need not be saved.
   void flush(bool forces_spent);
   std::array<double, 6> measure(const Measure &measure);

@@ -125,6 +125,7 @@ class Resident : public Dynamics {
   bool update(const State &state) override {
     queue_.clear();
     spare_.upload(state);
+    motion_.alike = spare_motion_.alike;
     launch("gale::take_atoms", count(),
            FromCallerOrder{spare_.view(), current_.view(), flag_.span()});
     runtime::wait();
@@ -196,7 +197,9 @@ class Resident : public Dynamics {
     }
     bonded_.follow(work_.atoms);
     listed_.upload(work_.atoms.x.data(), count());
-    if (!rules.all_pairs) field_.build_list(box, rules);
+    if (rules.all_pairs) return;
+    field_.build_list(box, rules);
+    if (work_.sites.search_serves_forces()) queue_.trust_sites();
   }
 
   void compute_forces(const Box &box, const Request &request) override {

@@ -1,6 +1,9 @@
 // The per-atom arrays of a resident system.
 #pragma once
 
+#include <algorithm>
+#include <functional>
+
 #include "interface/dynamics.h"
 #include "neighbors/particles.h"
 
@@ -13,6 +16,7 @@ struct Motion {
   Buffer<int> image{"image flags"};
   Buffer<double> mass{"masses"};
   Buffer<Vec3d> angmom{"angular momenta"}, inertia{"moments of inertia"};
+  bool alike = false;  // all atoms have the first one's type and mass, so a step need read no other
 };
 
 // A kernel's handles on all of them.
@@ -47,6 +51,10 @@ struct StateArrays {
     motion.mass.upload(state.mass, count);
     motion.angmom.upload(state.angmom, count);
     motion.inertia.upload(state.inertia, count);
+    const auto uniform = [count](const auto *values) {
+      return std::adjacent_find(values, values + count, std::not_equal_to<>()) == values + count;
+    };
+    motion.alike = uniform(state.atoms.type) && uniform(state.mass);
     force.upload(state.f, count);
     torque.upload(state.torque, count);
   }

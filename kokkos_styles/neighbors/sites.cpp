@@ -152,7 +152,7 @@ void SiteTable::renumber(Buffer<int> &old_index) {
 void SiteTable::refresh(const Particles &atoms, const Box &box, bool for_search) {
   const bool mixed = precision_ == Precision::mixed;
   const bool fixed_point = mixed || for_search;
-  const int charged = atoms.charge.size() > 0 && !for_search ? count() : 0;
+  const int charged = atoms.charge.size() > 0 && (mixed || !for_search) ? count() : 0;
   // The search reads a few sites past the end of a cell.
   fixed_.resize(fixed_point ? count() + search_overrun : 0);
   if (for_search) runtime::zero(fixed_.data() + count(), search_overrun * sizeof(Site<float>));

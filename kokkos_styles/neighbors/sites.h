@@ -87,8 +87,8 @@ struct SiteWriter {
   struct Trail {
     int type, site, ghost;
   };
-  GALE_INLINE Trail trail(int atom) const {
-    return {type[atom], centers[atom], first_ghost ? first_ghost[atom] : -1};
+  GALE_INLINE Trail trail(int atom, bool one_type) const {
+    return {type[one_type ? 0 : atom], centers[atom], first_ghost ? first_ghost[atom] : -1};
   }
   GALE_INLINE void write_all(const Trail &trail, const Vec3d &x) const {
     write(trail.site, x, trail.type);
@@ -117,7 +117,8 @@ class SiteTable {
   // Takes the atoms' present positions, types and charges. The list builder always searches the
   // fixed-point sites.
   void refresh(const Particles &atoms, const Box &box, bool for_search = false);
-  // For new positions alone, after a refresh() that was not for a search.
+  bool search_serves_forces() const { return precision_ == Precision::mixed; }
+  // For new positions alone, after a refresh() that serves the forces.
   SiteWriter writer(const Particles &atoms, const Box &box) const;
 
   int count() const { return static_cast<int>(images_.size()); }

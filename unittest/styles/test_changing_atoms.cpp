@@ -34,6 +34,15 @@ TEST(ChangingAtoms, AtomSwapAcceptsTheSameMoves) {
   expect_same_trajectory(script);
 }
 
+TEST(ChangingAtoms, AtomsThatWereAllAlikeComeToDiffer) {
+  const std::string alike =
+      lennard_jones() + "set group all type 1\nneigh_modify every 1 delay 0 check no\n";
+  const std::string masses = "fix masses all property/atom rmass ghost yes\nset group all mass 1\n";
+  expect_same_trajectory({alike + "fix 1 all nve", "run 5\nset atom 5*40 type 2\nrun 20 pre no"});
+  expect_same_trajectory(
+      {alike + masses + "fix 1 all nve", "run 5\nset atom 5*40 mass 3\nrun 20 pre no"});
+}
+
 TEST(ChangingAtoms, DifferencesAreTakenInDoubleByDefault) {
   const std::string system =
       lennard_jones({"block 0 2 0 2 0 2"}) + "fix 1 all nve\nfix diff all numdiff 5 1e-4\n";
