@@ -160,6 +160,16 @@ TEST(Parity, BornInMixedPrecision) {
   }
 }
 
+// Beyond 32,768 atoms, a warp takes several blocks of columns.
+TEST(Parity, BornInMixedPrecisionWithLongSpans) {
+  if (!on_gpu()) GTEST_SKIP() << "takes a GPU";
+  const Script script{solvated("trpcage", "obc2", "none surface ace") +
+                          "replicate 5 5 5\nchange_box all boundary s s s",
+                      "run 1"};
+  expect_close(gale_outcome(script, mixed_resident), gale_outcome(script, resident),
+               mixed_tolerance);
+}
+
 // One atom is torn off, and stays the special partner of atoms that are far from it.
 TEST(Parity, BornInMixedPrecisionWithDistantSpecialPairs) {
   const Script script{large_solvated("obc2", "none") + R"(
