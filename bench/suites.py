@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from timing import WORKLOADS, Program, Timing, Workload, gale, gpu_package, median, run_once, stock
+from timing import (WORKLOADS, Program, Timing, Workload, gale, gpu_package, median, medians,
+                    run_once, stock)
 
 ROOT = WORKLOADS.parents[1]
 Rows = Iterator[list[object]]
@@ -116,8 +117,7 @@ def cpu(options: Options) -> Rows:
     program.environment["CUDA_VISIBLE_DEVICES"] = ""
     for name, size in [("gayberne", 4), ("lj", 20), ("coulomb", 8), ("eam", 16)]:
         job = workload(name, n=size, steps=HOST_STEPS)
-        ours = median(program, job, options.repeats)
-        theirs = median(stock(), job, options.repeats)
+        ours, theirs = medians([program, stock()], job, options.repeats)
         yield [f"in.{name}", ours.atoms, ours.rate, theirs.rate, ours.rate / theirs.rate]
 
 

@@ -85,6 +85,12 @@ def run_once(program: Program, workload: Workload) -> Timing:
     return read_timing(done.stdout)
 
 
+def medians(programs: list[Program], workload: Workload, repeats: int) -> list[Timing]:
+    """The programs take turns, so that a change in the machine's load falls on all alike."""
+    rounds = [[run_once(program, workload) for program in programs] for _ in range(repeats)]
+    return [replace(timings[0], seconds=statistics.median(t.seconds for t in timings))
+            for timings in zip(*rounds)]
+
+
 def median(program: Program, workload: Workload, repeats: int) -> Timing:
-    timings = [run_once(program, workload) for _ in range(repeats)]
-    return replace(timings[0], seconds=statistics.median(t.seconds for t in timings))
+    return medians([program], workload, repeats)[0]
