@@ -70,6 +70,17 @@ def visits(options: Options) -> Rows:
     yield ["in.lj_unknown", ours.rate, ours.visits, offloaded.rate]
 
 
+def dumps(options: Options) -> Rows:
+    yield ["in.lj_dump, every 1,000 steps", "GALE", "percent of the speed without"]
+    plain = median(resident(), workload("lj", steps=10000), options.repeats).rate
+    yield ["no dump", plain, 100]
+    for style, columns, order in [("atom", "", "off"), ("custom", "id type x y z", "id"),
+                                  ("custom", "id type x y z vx vy vz", "off"), ("xyz", "", "id")]:
+        job = workload("lj_dump", output=f"{style} 1000 lj.dump {columns}", order=order)
+        rate = median(resident(), job, options.repeats).rate
+        yield [f"{style} {columns}".strip() + f", sort {order}", rate, 100 * rate / plain]
+
+
 def headline(options: Options) -> Rows:
     yield ["workload", "atoms", "GALE", "GPU package", "its ranks × threads", "ratio"]
     for name, size in [("gayberne", 20), ("gayberne", 10), ("resquared", 20), ("lj", 64),
@@ -178,5 +189,5 @@ def cpu(options: Options) -> Rows:
 
 SUITES: dict[str, Callable[[Options], Rows]] = {
     suite.__name__: suite
-    for suite in (everyday, visits, headline, molecular, tables, silica, double, ensembles, born,
-                  offload, sizes, cpu)}
+    for suite in (everyday, visits, dumps, headline, molecular, tables, silica, double, ensembles,
+                  born, offload, sizes, cpu)}

@@ -7,6 +7,7 @@
 #include "base/backends.h"
 #include "base/catalog.h"
 #include "comm.h"
+#include "output/text_dumps.h"
 #include "plan/plan.h"
 #include "platform.h"
 #include "utils.h"
@@ -92,7 +93,7 @@ void print_info(LAMMPS *lmp) {
       settings.precision ? name_of(*settings.precision) : "auto",
       settings.resident ? "auto" : "off", settings.keep_lists ? "keep" : "auto",
       settings.debug ? "on" : "off", settings.audit ? "on" : "off", tabulated, ranks,
-      plan_of_the_last_run(lmp), styles_on_offer());
+      plan_of_the_last_run(lmp) + dump_statistics(lmp), styles_on_offer());
 }
 
 }  // namespace gale

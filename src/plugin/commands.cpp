@@ -15,6 +15,7 @@
 #include "host/reneighbor.h"
 #include "input.h"
 #include "minimize.h"
+#include "output/text_dumps.h"
 #include "pair/driver.h"
 #include "read_data.h"
 #include "run.h"
@@ -142,6 +143,7 @@ void wrap_commands(LAMMPS *lmp) {
   commands["write_data"] = make<WriteDataGale>;
   commands["read_data"] = make<ReadDataGale>;
   commands["balance"] = make<BalanceGale>;
+  take_over_text_dumps(lmp);
 }
 
 }  // namespace gale

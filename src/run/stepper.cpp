@@ -12,6 +12,7 @@
 #include "force.h"
 #include "host/reneighbor.h"
 #include "output.h"
+#include "output/text_dumps.h"
 #include "resident/audit.h"
 #include "timer.h"
 #include "update.h"
@@ -42,7 +43,7 @@ void Stepper::take(const std::function<void()> &steps) {
   const Scoped<ResidentSystem *> active(instance_.resident, &system_);
   try {
     guarded(lmp, [&] {
-      steps();
+      with_dumps_in_background(lmp, steps);
       system_.come_home(/*with_ghosts=*/false);
     });
   } catch (...) {
@@ -75,6 +76,7 @@ void Stepper::visit(const Visitor &visitor, const std::function<void()> &code) {
   if ((visitor.reads & column::mask) != 0) system_.collect_totals();
   const bool anything = (visitor.reads & field::stock_code) != 0;
   const bool audits = instance_.settings.audit && !anything;
+  if (anything) wait_for_dumps(lmp);
   if (audits) poison_all_but(lmp, system_, visitor.reads);
   if (visitor.reads != 0) system_.fetch(visitor.reads, visitor.name);
 
@@ -166,6 +168,7 @@ void Stepper::rebuild_on_host(const std::string &cause) {
   const auto call = [&](Hook hook) {
     for (const Task &task : plan_->tasks[hook]) call_hook(*task.fix, hook, plan_->minimizing, 0, 0);
   };
+  wait_for_dumps(lmp);
   {
     const Scoped<bool> stock(system_.runs_stock_code, true);
     call(pre_exchange);

@@ -10,6 +10,7 @@
 #include "host/reneighbor.h"
 #include "neighbor.h"
 #include "output.h"
+#include "output/text_dumps.h"
 #include "resident/topology.h"
 #include "run/offloaded_verlet.h"
 #include "run/resident_loop.h"
@@ -128,7 +129,7 @@ class VerletGale : public OffloadedVerlet, public ResidentLoop {
     stepper.hold_ghosts(vflag);
     stepper.serve(end_of_step);
     timer->stamp(Timer::MODIFY);
-    if (update->ntimestep != output->next) return;
+    if (update->ntimestep != output->next) return check_dumps(lmp);
     stepper.write_output();
     timer->stamp(Timer::OUTPUT);
   }

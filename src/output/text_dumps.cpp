@@ -1,0 +1,196 @@
+#include "output/text_dumps.h"
+
+#include <sys/stat.h>
+
+#include <filesystem>
+#include <optional>
+
+#include "base/instance.h"
+#include "base/scoped.h"
+#include "dump_atom.h"
+#include "dump_custom.h"
+#include "dump_xyz.h"
+#include "error.h"
+#include "exceptions.h"
+#include "memory.h"
+#include "output.h"
+#include "output/frame_writer.h"
+#include "universe.h"
+#include "update.h"
+
+using namespace LAMMPS_NS;
+
+namespace gale {
+namespace {
+
+// The screen, `fix print` or another dump may share a file, and their lines have to keep their
+// order.
+bool is_open_twice(FILE *file) {
+  struct stat own {};
+  fstat(fileno(file), &own);
+  int times = 0;
+  std::error_code unlisted;
+  for (const auto &descriptor : std::filesystem::directory_iterator("/proc/self/fd", unlisted)) {
+    struct stat other {};
+    const bool same = stat(descriptor.path().c_str(), &other) == 0 && other.st_dev == own.st_dev &&
+                      other.st_ino == own.st_ino;
+    times += same ? 1 : 0;
+  }
+  return times > 1;
+}
+
+class TextDump {
+ public:
+  TextDump(LAMMPS *lmp, const char *id) : writer(lmp, id) {}
+  virtual ~TextDump() = default;
+
+  virtual void allow_background(bool allowed) = 0;
+
+  FrameWriter writer;
+};
+
+// Stock's write() still selects, packs, sorts and gathers the atoms, and writes the header.
+// TextDump is the later base so that it waits for a write before Stock frees the buffer and file.
+template <class Stock>
+class TextDumpOf : public Stock, public TextDump {
+ public:
+  TextDumpOf(LAMMPS *lmp, int narg, char **arg) : Stock(lmp, narg, arg), TextDump(lmp, arg[0]) {}
+
+  // An error on one rank ends all others at once, wherever their threads are. A refresh may fail
+  // between the header and the rows.
+  void allow_background(bool allowed) override {
+    background_allowed_ = allowed && this->universe->nprocs == 1 && this->refreshflag == 0 &&
+                          (this->multifile == 0 || this->append_flag == 0);
+    file_is_shared_.reset();
+  }
+
+  void write() override {
+    writer.wait();
+    format_ = is_wanted() ? RowFormat::of(calls_for_a_row(*this), this->size_one) : std::nullopt;
+    if (!format_) return Stock::write();
+
+    in_background_ = may_write_in_background();
+    // Text is worth keeping only to be sent to another rank.
+    const Scoped<int> buffer(this->buffer_flag, this->nprocs > 1 ? this->buffer_flag : 0);
+    const Scoped<int> flush(this->flush_flag, in_background_ ? 0 : this->flush_flag);
+    rows_left_.reset();
+    Stock::write();
+    if (rows_left_) writer.write_in_background(*rows_left_, std::move(file_left_));
+  }
+
+ private:
+  bool is_wanted() const {
+    const Instance &instance = instance_of(this->lmp);
+    return (instance.suffix_seen || instance.plan) && instance.settings.device != Device::stock &&
+           this->binary == 0;
+  }
+
+  // Whoever goes on from a restart file relies on the frames up to its step.
+  bool may_write_in_background() {
+    const Output &output = *this->output;
+    if (!background_allowed_) return false;
+    if (output.restart_flag != 0 && output.next_restart == this->update->ntimestep) return false;
+    if (!file_is_shared_) file_is_shared_ = this->fp != nullptr && is_open_twice(this->fp);
+    return !*file_is_shared_;
+  }
+
+  int convert_string(int count, double *values) override {
+    if (!format_) return Stock::convert_string(count, values);
+    const std::string text = writer.text_of({*format_, values, count});
+    if (text.size() > MAXSMALLINT) return -1;
+    const int length = static_cast<int>(text.size());
+    if (length > this->maxsbuf) {
+      this->maxsbuf = length;
+      this->memory->grow(this->sbuf, length, "dump:sbuf");
+    }
+    text.copy(this->sbuf, length);
+    return length;
+  }
+
+  // With the buffer, `values` is text.
+  void write_data(int count, double *values) override {
+    if (!format_ || this->buffer_flag != 0) return Stock::write_data(count, values);
+    if (!in_background_) return writer.write_now({*format_, values, count}, this->fp);
+    rows_left_ = Rows{*format_, values, count};
+  }
+
+  // These styles have no footer. This is the last call before stock closes a file of one frame.
+  void write_footer() override {
+    if (format_) writer.count_frame();
+    if (!format_ || !in_background_) return;
+    FILE *const file = this->fp;
+    file_left_ =
+        this->multifile != 0 ? take_file(*this) : std::shared_ptr<FILE>(file, [](FILE *) {});
+  }
+
+  bool background_allowed_ = false;
+  std::optional<bool> file_is_shared_;  // found once a run
+
+  // Of the present frame.
+  std::optional<RowFormat> format_;  // none if it takes stock's way
+  bool in_background_ = false;
+  std::optional<Rows> rows_left_;
+  std::shared_ptr<FILE> file_left_;
+};
+
+template <class Stock>
+Dump *make_dump(LAMMPS *lmp, int narg, char **arg) {
+  return new TextDumpOf<Stock>(lmp, narg, arg);
+}
+
+template <class Act>
+void for_each_text_dump(LAMMPS *lmp, const Act &act) {
+  for (int k = 0; k < lmp->output->ndump; ++k) {
+    if (auto *dump = dynamic_cast<TextDump *>(lmp->output->dump[k])) act(*dump);
+  }
+}
+
+// Waits for all, whatever becomes of each. LAMMPS has logged an error by the time that it throws.
+std::exception_ptr end_background(LAMMPS *lmp) {
+  std::exception_ptr failure;
+  for_each_text_dump(lmp, [&](TextDump &dump) {
+    dump.allow_background(false);
+    try {
+      dump.writer.wait();
+    } catch (const LAMMPSException &) {
+      failure = std::current_exception();
+    }
+  });
+  return failure;
+}
+
+}  // namespace
+
+void take_over_text_dumps(LAMMPS *lmp) {
+  auto &styles = *lmp->output->dump_map;
+  styles["atom"] = make_dump<DumpAtom>;
+  styles["custom"] = make_dump<DumpCustom>;
+  styles["xyz"] = make_dump<DumpXYZ>;
+}
+
+void with_dumps_in_background(LAMMPS *lmp, const std::function<void()> &steps) {
+  for_each_text_dump(lmp, [](TextDump &dump) { dump.allow_background(true); });
+  try {
+    steps();
+  } catch (...) {
+    end_background(lmp);
+    throw;
+  }
+  if (const std::exception_ptr failure = end_background(lmp)) std::rethrow_exception(failure);
+}
+
+void wait_for_dumps(LAMMPS *lmp) {
+  for_each_text_dump(lmp, [](TextDump &dump) { dump.writer.wait(); });
+}
+
+void check_dumps(LAMMPS *lmp) {
+  for_each_text_dump(lmp, [](TextDump &dump) { dump.writer.check(); });
+}
+
+std::string dump_statistics(LAMMPS *lmp) {
+  std::string text;
+  for_each_text_dump(lmp, [&](TextDump &dump) { text += "  " + dump.writer.statistics() + "\n"; });
+  return text;
+}
+
+}  // namespace gale
