@@ -4,7 +4,7 @@ import os
 import subprocess
 import tempfile
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from timing import (WORKLOADS, Program, Timing, Workload, gale, gpu_package, median, medians,
@@ -137,15 +137,21 @@ def ensembles(options: Options) -> Rows:
             yield [f"in.{base}_{variant}", rate, 100 * rate / plain]
 
 
+def born_data(options: Options, folder: str) -> Path:
+    """The molecule that was asked for, or else Trp-cage, converted into `folder`."""
+    if options.born_data is not None:
+        return options.born_data
+    source = ROOT / "examples/trpcage/trpcage"
+    subprocess.run([ROOT / "tools/amber2gale", f"{source}.prmtop", f"{source}.rst7",
+                    "--model", "obc2", "--output", Path(folder, "trpcage")],
+                   check=True, stdout=subprocess.DEVNULL)
+    return Path(folder, "trpcage.data")
+
+
 def born(options: Options) -> Rows:
     yield ["workload", "atoms", "steps a second"]
     with tempfile.TemporaryDirectory() as folder:
-        data = options.born_data or Path(folder, "trpcage.data")
-        if options.born_data is None:
-            source = ROOT / "examples/trpcage/trpcage"
-            subprocess.run([ROOT / "tools/amber2gale", f"{source}.prmtop", f"{source}.rst7",
-                            "--model", "obc2", "--output", data.with_suffix("")],
-                           check=True, stdout=subprocess.DEVNULL)
+        data = born_data(options, folder)
         for nx, ny, nz, steps in [(1, 1, 1, 10000), (2, 2, 2, 5000), (3, 3, 9, 300)]:
             job = workload("born", data=data, nx=nx, ny=ny, nz=nz, warm=steps // 5, steps=steps)
             timing = median(resident(), job, options.repeats)
@@ -187,7 +193,19 @@ def cpu(options: Options) -> Rows:
         yield [f"in.{name}", ours.atoms, ours.rate, theirs.rate, ours.rate / theirs.rate]
 
 
+def threads(options: Options) -> Rows:
+    counts = [count for count in (1, 2, 4, 8, 16) if count <= len(os.sched_getaffinity(0))]
+    yield ["steps a second, by threads", "atoms", *map(str, counts)]
+    programs = [replace(gale("device host", "host, double, resident"), threads=count)
+                for count in counts]
+    with tempfile.TemporaryDirectory() as folder:
+        for job in (workload("gayberne", n=8),
+                    workload("born", data=born_data(options, folder), nx=2, ny=2, nz=1)):
+            timings = medians(programs, job.but(warm=10, steps=HOST_STEPS // 2), options.repeats)
+            yield [job.script.name, timings[0].atoms, *(t.steps / t.seconds for t in timings)]
+
+
 SUITES: dict[str, Callable[[Options], Rows]] = {
     suite.__name__: suite
     for suite in (everyday, visits, dumps, headline, molecular, tables, silica, double, ensembles,
-                  born, offload, sizes, cpu)}
+                  born, offload, sizes, cpu, threads)}

@@ -7,7 +7,7 @@ target_include_directories(gale_interface SYSTEM INTERFACE "${RANDOM123_INCLUDE_
 
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cpp */*.cpp)
 set(host_only core/device_host.cpp core/fft_host.cpp)
-list(REMOVE_ITEM sources ${host_only})
+list(REMOVE_ITEM sources ${host_only} core/threads_host.cpp)
 
 function(gale_add_backend name root)
   gale_add_kokkos(${name} "${root}")
@@ -28,6 +28,11 @@ target_include_directories(gale_host SYSTEM PRIVATE "${FFTW_INCLUDE_DIR}")
 target_link_libraries(gale_host PRIVATE "${FFTW_DOUBLE}" "${FFTW_FLOAT}")
 target_compile_options(gale_host PRIVATE -fno-math-errno)
 gale_precompile(gale_host Kokkos_Core.hpp)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+target_sources(gale_host PRIVATE core/threads_host.cpp)
+set_source_files_properties(core/threads_host.cpp PROPERTIES COMPILE_FLAGS "${OpenMP_CXX_FLAGS}"
+                                                             SKIP_PRECOMPILE_HEADERS ON)
+target_link_libraries(gale_host PRIVATE ${OpenMP_CXX_LIBRARIES})
 
 if(GALE_CUDA)
   gale_bundle(bundles cu ${sources} core/device_cuda.cu core/fft_cuda.cu)

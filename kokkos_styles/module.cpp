@@ -2,6 +2,7 @@
 
 #include "core/fft.h"
 #include "core/runtime.h"
+#include "core/threads.h"
 #include "dynamics/system.h"
 #include "interface/backend.h"
 #include "offload/engine.h"
@@ -26,6 +27,7 @@ class Module : public Backend {
   }
   std::string fft_obstacle() override { return gale::fft_obstacle(); }
   void set_debug(bool on) override { runtime::set_debug(on); }
+  void set_threads(int count) override { threads::offered = count; }
   Usage usage() const override { return runtime::usage(); }
   void sabotage(const Sabotage &what) override { runtime::set_sabotage(what); }
 };

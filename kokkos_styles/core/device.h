@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -31,5 +32,10 @@ Status launch_status();
 Status wait();
 
 void write_out_of_bounds();
+
+#ifndef GALE_CUDA
+// A kernel on the host: `range(first, end)` takes some of its iterations.
+void run(const char *label, int count, const std::function<void(int, int)> &range);
+#endif
 
 }  // namespace gale::device

@@ -4,6 +4,8 @@
 
 #include "core/device.h"
 #include "core/kokkos.h"
+#include "core/runtime.h"
+#include "core/threads.h"
 
 namespace gale::device {
 namespace {
@@ -40,5 +42,17 @@ Status exclusive_sum(unsigned long long *values, int count, void *scratch, std::
 Status launch_status() { return {}; }
 Status wait() { return fault_pending ? "a simulated illegal memory access" : ""; }
 void write_out_of_bounds() { fault_pending = true; }
+
+// There is one part, unless the user's Kokkos has threads of its own.
+void run(const char *label, int count, const std::function<void(int, int)> &range) {
+  const int parts = Execution().concurrency();
+  const int team = threads::wanted && parts == 1 ? threads::offered : 1;
+  const auto start = [&](std::int64_t part) { return static_cast<int>(count * part / parts); };
+  Kokkos::parallel_for(label, Kokkos::RangePolicy<Execution>(0, parts), [&](int part) {
+    if (threads::share(start(part), start(part + 1), team, range) > 1) {
+      runtime::count(&Usage::shared_launches);
+    }
+  });
+}
 
 }  // namespace gale::device

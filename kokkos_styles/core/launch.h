@@ -5,10 +5,13 @@
 #include <cstdint>
 #include <limits>
 
+#include "core/atomics.h"
 #include "core/buffer.h"
+#include "core/device.h"
 #include "core/kokkos.h"
 #include "core/runtime.h"
 #include "core/shuffle.h"
+#include "core/threads.h"
 #include "interface/math.h"
 
 #ifdef __CUDA_ARCH__
@@ -27,19 +30,19 @@ constexpr int warp_size = 32;
 template <int blocks = 0, class Kernel>
 void launch(const char *label, int count, const Kernel &kernel) {
   if (count == 0) return;
-  // Without the hint, Kokkos passes a large kernel through constant memory, and waits to do so.
-  const auto policy = Kokkos::Experimental::require(
-      Kokkos::RangePolicy<Execution, Kokkos::IndexType<int>, Kokkos::LaunchBounds<128, blocks>>(
-          0, count),
-      Kokkos::Experimental::WorkItemProperty::HintLightWeight);
   try {
     const auto turn = runtime::turn_to_launch();
 #ifdef GALE_CUDA
+    // Without the hint, Kokkos passes a large kernel through constant memory, and waits to do so.
+    const auto policy = Kokkos::Experimental::require(
+        Kokkos::RangePolicy<Execution, Kokkos::IndexType<int>, Kokkos::LaunchBounds<128, blocks>>(
+            0, count),
+        Kokkos::Experimental::WorkItemProperty::HintLightWeight);
     Kokkos::parallel_for(label, policy, kernel);
 #else
     const bool shuffle = runtime::sabotage().shuffle;
     const std::vector<int> order = shuffle ? shuffled_order(count) : std::vector<int>();
-    Kokkos::parallel_for(label, policy, InOrder<Kernel>{kernel, shuffle ? order.data() : nullptr});
+    device::run(label, count, InOrder<Kernel>{kernel, shuffle ? order.data() : nullptr});
 #endif
   } catch (const std::exception &error) {
     runtime::launch_failed(label, error.what());

@@ -24,7 +24,9 @@ struct InOrder {
   const Kernel &kernel;
   const int *order;  // null for the ascending one
 
-  void operator()(int turn) const { kernel(order != nullptr ? order[turn] : turn); }
+  void operator()(int first, int end) const {
+    for (int turn = first; turn < end; ++turn) kernel(order != nullptr ? order[turn] : turn);
+  }
 };
 
 }  // namespace gale

@@ -16,6 +16,7 @@ struct Usage {
   std::size_t device_bytes = 0, peak_device_bytes = 0, pinned_bytes = 0;
   std::int64_t allocations = 0;  // made since the start, freed or not
   std::int64_t launches = 0;
+  std::int64_t shared_launches = 0;  // on the host, by several threads
   // Of resident systems alone.
   std::int64_t resident_evaluations = 0;  // of the forces
   std::int64_t downloads = 0;
@@ -49,6 +50,8 @@ class Backend {
 
   // Wait after each kernel, so that a fault is pinned to it.
   virtual void set_debug(bool on) = 0;
+  // For the heavy kernels that this thread launches on the host.
+  virtual void set_threads(int count) = 0;
   virtual Usage usage() const = 0;
   virtual void sabotage(const Sabotage &what) = 0;
 };

@@ -205,6 +205,7 @@ void NeighborList::build(const Particles &atoms, const SiteTable &sites, const B
   layout_.lane_bits = lane_bits_of_rows(atoms.owned, sites);
 
   const auto search = [&](const auto &filter) {
+    const OnAllThreads threaded;
     for (;;) {
       layout_.rounds = ((longest_ + 3) / 4 + (1 << layout_.lane_bits) - 1) >> layout_.lane_bits;
       chunks_.resize(std::size_t{warp_size} * warps_for(atoms.owned, layout_.lane_bits) *

@@ -339,6 +339,7 @@ class Born : public Potential {
  private:
   template <bool cut, class Neighbors>
   void run(Workspace &work, const Neighbors &neighbors) {
+    const OnAllThreads threaded;
     for (Buffer<double> *array : {&radius_, &radius_slope_, &pull_})
       array->resize(work.atoms.total);
     charged_.resize(work.sites.count());

@@ -40,7 +40,7 @@ struct FarSums {
   // more than distant atoms give; beyond it the sum is still right, and may not repeat.
   GALE_INLINE void add(int site, int place, double term) const {
     constexpr double shift = 0x1.8p22;
-    Kokkos::atomic_add(&values[std::int64_t{site} * width + place], (term + shift) - shift);
+    add_atomically(values[std::int64_t{site} * width + place], (term + shift) - shift);
   }
 
   GALE_INLINE void add_to(Sum &sum, int site) const {

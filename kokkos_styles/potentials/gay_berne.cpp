@@ -156,6 +156,7 @@ class GayBerne : public Potential {
   }
 
   void evaluate(Workspace &work) override {
+    const OnAllThreads threaded;
     const int sites = work.sites.count();
     quads_.resize(std::size_t{3} * sites);
     const Frames<Real> frames{quads_.span(), sites};

@@ -297,7 +297,8 @@ struct Forces : Pass<Real> {
 
   // How close surfaces come depends on the temperature, which no limit on coefficients can know.
   GALE_INLINE void watch(Real gap, const Outline<Real> &first, const Outline<Real> &second) const {
-    if (std::is_same_v<Real, float> && gap < larger(first.closest, second.closest)) clash[0] = 1;
+    if (std::is_same_v<Real, float> && gap < larger(first.closest, second.closest))
+      raise_flag(clash[0]);
   }
 
   static GALE_INLINE Real central_part(const Response<Real> &u, Real gap) {
@@ -357,6 +358,7 @@ class ReSquared : public Potential {
   }
 
   void evaluate(Workspace &work) override {
+    const OnAllThreads threaded;
     const int sites = work.sites.count();
     quads_.resize(std::size_t{3} * sites);
     turns_.resize(with_spheres_ ? sites : 0);

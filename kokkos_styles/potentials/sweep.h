@@ -40,7 +40,7 @@ struct SweepBase {
       const Vec3<Real> own = sum.force.vector(0);
       const Vec3d f = own.template as<double>();
       if (std::is_same_v<Real, float> && !(dot(own, own) < clash_sq)) {
-        (std::isfinite(f.x + f.y + f.z) ? clash : overflow)[0] = 1;
+        raise_flag((std::isfinite(f.x + f.y + f.z) ? clash : overflow)[0]);
       }
       force[atom] = accumulate ? force[atom] + f : f;
     }

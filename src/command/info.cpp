@@ -7,6 +7,7 @@
 #include "base/backends.h"
 #include "base/catalog.h"
 #include "comm.h"
+#include "compat/thread_count.h"
 #include "output/text_dumps.h"
 #include "plan/plan.h"
 #include "platform.h"
@@ -41,8 +42,8 @@ std::string of_each_rank(LAMMPS *lmp) {
                        memory_of(Device::cuda));
   });
   std::array<char, 1024> mine{};
-  fmt::format("  rank {}\n    GPU {}\n    host back end: {}\n", lmp->comm->me, gpu,
-              or_the_cause([] { return memory_of(Device::host); }))
+  fmt::format("  rank {}\n    GPU {}\n    host back end: {}; threads {}\n", lmp->comm->me, gpu,
+              or_the_cause([] { return memory_of(Device::host); }), threads_of_this_rank(lmp))
       .copy(mine.data(), mine.size() - 1);
   std::vector<decltype(mine)> all(lmp->comm->nprocs);
   MPI_Gather(mine.data(), mine.size(), MPI_CHAR, all.data(), mine.size(), MPI_CHAR, 0, lmp->world);

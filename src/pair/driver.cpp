@@ -12,6 +12,7 @@
 #include "compat/hybrid_view.h"
 #include "compat/pair_lists.h"
 #include "compat/stock_names.h"
+#include "compat/thread_count.h"
 #include "force.h"
 #include "group.h"
 #include "host/data.h"
@@ -209,6 +210,7 @@ void PairDriver::end_run() {
 Backend &PairDriver::module() const {
   Backend &chosen = backend(device());
   chosen.set_debug(settings_of(lmp).debug);
+  chosen.set_threads(threads_of_this_rank(lmp));
   if (device() == Device::host) chosen.open(0);
   return chosen;
 }
