@@ -63,7 +63,11 @@ std::string styles_on_offer() {
     for (const auto &[style, footprint] : *table) text += " " + style;
     text += "\n";
   }
-  return text;
+  text += "  stock fixes that need only their group:";
+  for (const auto &[style, footprint] : fix_footprints()) {
+    if (footprint.has(Footprint::group_only)) text += " " + style;
+  }
+  return text + "\n";
 }
 
 std::string plan_of_the_last_run(LAMMPS *lmp) {
