@@ -44,6 +44,16 @@ gale_test(one_failing_rank_ends_all LABEL programs ENVIRONMENT "GALE_OPTIONS=dev
           PASS "GALE, rank 1, step 0: out of host memory")
 set_tests_properties(one_failing_rank_ends_all PROPERTIES TIMEOUT 60)
 
+# The first frame comes in the middle of the run, and only the rank that writes it sees it fail.
+file(WRITE "${CMAKE_CURRENT_BINARY_DIR}/in.full_disk"
+     "include \"${PROJECT_SOURCE_DIR}/bench/workloads/in.lj\"\n"
+     "dump 1 all atom 5 /dev/full\ndump_modify 1 delay 5\nrun 20\n")
+gale_test(a_failed_dump_ends_all_ranks LABEL programs ENVIRONMENT "GALE_OPTIONS=device host"
+          COMMAND ${on_ranks} 3 "${GALE_LMP}" -log none -sf gale -var n 5 -var warm 0 -var steps 2
+                  -in in.full_disk
+          PASS "Error writing dump 1: No space left on device")
+set_tests_properties(a_failed_dump_ends_all_ranks PROPERTIES TIMEOUT 60)
+
 gale_test_module(label_printer tools tools/label_printer.cpp)
 gale_test(kokkos_tools_see_labels LABEL programs COMMAND ${liquid} PASS "profiled gale::build_list.*profiled gale::lj"
           ENVIRONMENT "GALE_OPTIONS=device host" "KOKKOS_PROFILE_LIBRARY=$<TARGET_FILE:label_printer>")

@@ -35,10 +35,11 @@ std::string FrameWriter::text_of(const Rows &rows) {
 }
 
 void FrameWriter::write_now(const Rows &rows, FILE *file) {
+  if (failure_) return;
   try {
     rows.write_on(threads_for(rows, cores_), file);
-  } catch (const std::exception &failure) {
-    fail(failure);
+  } catch (const std::exception &) {
+    failure_ = std::current_exception();
   }
 }
 
@@ -59,6 +60,7 @@ void FrameWriter::write_in_background(Rows rows, std::shared_ptr<FILE> file) {
 
 void FrameWriter::wait() {
   try {
+    if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
     if (writing_.valid()) writing_.get();
   } catch (const std::exception &failure) {
     fail(failure);

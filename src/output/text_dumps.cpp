@@ -2,8 +2,10 @@
 
 #include <sys/stat.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <optional>
+#include <string_view>
 
 #include "base/instance.h"
 #include "base/scoped.h"
@@ -90,8 +92,18 @@ class TextDumpOf : public Stock, public TextDump {
     const Output &output = *this->output;
     if (!background_allowed_) return false;
     if (output.restart_flag != 0 && output.next_restart == this->update->ntimestep) return false;
-    if (!file_is_shared_) file_is_shared_ = this->fp != nullptr && is_open_twice(this->fp);
+    if (!file_is_shared_) {
+      file_is_shared_ = has_namesake() || (this->fp != nullptr && is_open_twice(this->fp));
+    }
     return !*file_is_shared_;
+  }
+
+  // With `*` in the name, the other dump would open the file while this one is writing it.
+  bool has_namesake() const {
+    const Output &output = *this->output;
+    return std::any_of(output.dump, output.dump + output.ndump, [this](const Dump *other) {
+      return other != this && std::string_view(other->filename) == this->filename;
+    });
   }
 
   int convert_string(int count, double *values) override {
@@ -114,8 +126,10 @@ class TextDumpOf : public Stock, public TextDump {
     rows_left_ = Rows{*format_, values, count};
   }
 
-  // These styles have no footer. This is the last call before stock closes a file of one frame.
+  // These styles have no footer. This is the last call before stock closes a file of one frame,
+  // and the first that may throw: with `pbc yes`, the atoms' arrays have been the dump's copies.
   void write_footer() override {
+    writer.wait();
     if (format_) writer.count_frame();
     if (!format_ || !in_background_) return;
     FILE *const file = this->fp;

@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <regex>
 
+#include "atom.h"
 #include "dump_atom.h"
 #include "dump_custom.h"
 #include "dump_xyz.h"
@@ -47,11 +48,15 @@ std::map<std::string, std::string> files_in(const std::string &folder) {
 class Dumps : public testing::Test {
  protected:
   Dumps() {
+    offer_stocks_writers();
+    simulation.run(fmt::format("shell mkdir {} {}", ours, stocks));
+  }
+
+  void offer_stocks_writers() {
     auto &styles = *static_cast<LAMMPS *>(simulation.handle())->output->dump_map;
     styles["stock/atom"] = stock_writer<DumpAtom>;
     styles["stock/custom"] = stock_writer<DumpCustom>;
     styles["stock/xyz"] = stock_writer<DumpXYZ>;
-    simulation.run(fmt::format("shell mkdir {} {}", ours, stocks));
   }
 
   void begin(const Crystal &crystal = {}) {
@@ -179,6 +184,13 @@ TEST_F(Dumps, WhatIsNotCoveredTakesStocksWay) {
   expect_stocks_bytes("atom", "plain", "", 0, 0);
 }
 
+TEST_F(Dumps, OutliveAClear) {
+  simulation.run("clear\n" + resident.command());
+  offer_stocks_writers();
+  begin();
+  expect_stocks_bytes("atom", "atom", "");
+}
+
 TEST_F(Dumps, LargeFramesTakeTheCoresOfTheRank) {
   begin(large_crystal);
   cpu_set_t allowed{};
@@ -258,6 +270,14 @@ TEST_F(DumpsInFlight, GoAheadOfARestartFile) {
   expect_frames(3, 1);
 }
 
+TEST_F(DumpsInFlight, GoAheadOfTheNextStepsRestartFile) {
+  simulation.run(fmt::format("restart 6 {}\nrun 7", scratch_file("next_step.*.restart")));
+  expect_frames(2, 1);
+  EXPECT_LE(fs::last_write_time(ours + "/slow"),
+            fs::last_write_time(scratch_file("next_step.6.restart")));
+  expect_same_files();
+}
+
 TEST_F(DumpsInFlight, KeepTheirPlaceInASharedFile) {
   simulation.run("dump_modify ours append yes\ndump_modify stock append yes");
   simulation.run(fmt::format(R"(fix 2 all print 1 "step" append {}/slow screen no title steps
@@ -266,6 +286,35 @@ TEST_F(DumpsInFlight, KeepTheirPlaceInASharedFile) {
                              ours, stocks));
   expect_same_files();
   expect_frames(3, 0);
+}
+
+// On the steps that they share, the later dump's file takes the place of the earlier one's.
+TEST_F(DumpsInFlight, GiveWayToALaterDumpOfTheSameName) {
+  simulation.run("undump ours\nundump stock");
+  dump("custom", "frame.* id x y z vx vy vz", "format float %.200e buffer no");
+  simulation.run(fmt::format(R"(dump ours2 all atom 10 {}/frame.*
+                                dump stock2 all stock/atom 10 {}/frame.*
+                                run 11)",
+                             ours, stocks));
+  expect_same_files();
+  expect_frames(3, 0);
+}
+
+TEST_F(DumpsInFlight, TakeNewSettingsBetweenRuns) {
+  for (const char *settings : {"sort id", "format float %.100f every 2", "thresh x > 3"}) {
+    for (const char *set_up : {"yes", "no"}) {
+      simulation.run(fmt::format("dump_modify ours {0}\ndump_modify stock {0}\nrun 10 pre {1}",
+                                 settings, set_up));
+      expect_same_files();
+    }
+  }
+}
+
+TEST_F(DumpsInFlight, CanBeReadBackByTheNextCommand) {
+  simulation.run("dump_modify ours format float %.17g\nrun 10");
+  const Values velocities = simulation.per_atom("v", 3);
+  simulation.run("velocity all set 0 0 0\nread_dump " + ours + "/slow 10 vx vy vz timestep no");
+  EXPECT_EQ(simulation.per_atom("v", 3), velocities);
 }
 
 // While it lives, no file can grow beyond `bytes`.
@@ -306,6 +355,17 @@ TEST_F(DumpsInFlight, StopTheRunIfTheyCannotBeWritten) {
   expect_frames(1, 1);
   EXPECT_THAT(simulation.error_of("write_dump all atom " + ours + "/single"),
               HasSubstr("Error writing dump WRITE_DUMP: File too large"));
+}
+
+// With `pbc yes`, LAMMPS's arrays are the dump's copies while it writes.
+TEST_F(DumpsInFlight, GiveTheAtomsBackIfTheyCannotBeWritten) {
+  simulation.run("undump stock\ndump_modify ours pbc yes");
+  const Atom &atom = *static_cast<LAMMPS *>(simulation.handle())->atom;
+  simulation.run("run 0");
+  double **const positions = atom.x;
+  const FullDisk full(fs::file_size(ours + "/slow") * 3 / 2);
+  EXPECT_THAT(simulation.error_of("gale resident off\nrun 5"), HasSubstr("File too large"));
+  EXPECT_EQ(atom.x, positions);
 }
 
 }  // namespace
