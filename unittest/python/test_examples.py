@@ -134,6 +134,7 @@ class Examples(unittest.TestCase):
         self.assertTrue(0.7 < order < 0.97, order)
         self.assertIn(f"S = {order:.3f}", text)
         self.assert_coloured("demo.png")
+        self.assert_coloured("liquid_crystal.png")
 
     def test_nematic_transition(self):
         self.run_example("nematic_transition", "gayberne on host, double, resident",
