@@ -8,7 +8,7 @@ install(FILES README.md LICENSE DESTINATION .)
 install(DIRECTORY bench docs examples potentials DESTINATION . USE_SOURCE_PERMISSIONS
         PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY tools/amber DESTINATION tools PATTERN __pycache__ EXCLUDE)
-install(PROGRAMS tools/amber2gale tools/demo DESTINATION tools)
+install(PROGRAMS tools/amber2gale tools/demo tools/find-python DESTINATION tools)
 install(FILES tools/environment DESTINATION tools)
 install(DIRECTORY "${GALE_LAMMPS_SOURCE}/potentials/" DESTINATION lammps-potentials
         FILES_MATCHING PATTERN "*.eam*")
@@ -16,8 +16,10 @@ install(DIRECTORY "${GALE_LAMMPS_SOURCE}/potentials/" DESTINATION lammps-potenti
 # A user's own LAMMPS stays where it is.
 if(NOT LAMMPS_EXECUTABLE)
   install(PROGRAMS "${GALE_LMP}" DESTINATION bin)
-  file(REAL_PATH "${GALE_LIBLAMMPS}" _library)
+  file(REAL_PATH "${GALE_LAMMPS_LIBRARY}" _library)
   install(FILES "${_library}" DESTINATION lib)
+elseif(NOT TARGET gale_lmp)
+  install(FILES "${CMAKE_BINARY_DIR}/bin/lmp" DESTINATION bin) # a link
 endif()
 
 set(CPACK_GENERATOR TGZ)

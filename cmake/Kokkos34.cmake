@@ -10,15 +10,15 @@ function(gale_provide_kokkos34 home_variable source_variable)
   set(home "${GALE_CACHE}/kokkos-3.4.01")
   set(source "${home}/edited")
   if(NOT EXISTS "${source}")
-    if(NOT GALE_DISTRIBUTION STREQUAL "debian")
+    if(NOT GALE_FROM_DEBIAN)
       message(FATAL_ERROR "${GALE_LAMMPS_SOURCE} has no lib/kokkos. Name an installed Kokkos "
                           "with GALE_KOKKOS_HOST_ROOT and GALE_KOKKOS_CUDA_ROOT.")
     endif()
     set(raw "${home}/source")
     file(REMOVE_RECURSE "${raw}")
-    gale_fetch(trilinos=13.2.0-6 trilinos_13.2.0.orig.tar.gz
-               0ddb47784ba7b8a6b9a07a4822b33be508feb4ccd54301b2a5d10c9e54524b90
-               "*/packages/kokkos" "${raw}")
+    gale_fetch("${raw}" ARCHIVE trilinos_13.2.0.orig.tar.gz INSIDE "*/packages/kokkos"
+               SHA256 0ddb47784ba7b8a6b9a07a4822b33be508feb4ccd54301b2a5d10c9e54524b90
+               DEBIAN trixie trilinos=13.2.0-6)
     # It builds for one architecture and knows none after sm_86; nvcc has dropped its default.
     gale_edit("${raw}/bin/nvcc_wrapper" "[ \"$arch_set\" -eq 0 ]" "true")
     gale_edit("${raw}/bin/nvcc_wrapper" "\"sm_35\"" "\"sm_80\"")
@@ -48,6 +48,10 @@ function(gale_kokkos34_cuda_options result)
     if(NOT architecture MATCHES "-real")
       string(APPEND flags " -gencode arch=compute_${n},code=compute_${n}")
     endif()
+  endforeach()
+  foreach(option IN LISTS GALE_CUDA_CODE)
+    string(REPLACE "-gencode=" " -gencode " option "${option}")
+    string(APPEND flags "${option}")
   endforeach()
   set(${result} -DKokkos_ARCH_AMPERE80=ON "-DCMAKE_CXX_FLAGS=${flags}" PARENT_SCOPE)
 endfunction()

@@ -1,93 +1,114 @@
 # Finds or builds the LAMMPS that the plugin is for.
 #
-# Sets GALE_LAMMPS_SOURCE, GALE_LMP, GALE_LIBLAMMPS (empty if LAMMPS is not a shared library) and
-# GALE_LAMMPS_PACKAGES, and defines the target gale_lammps_headers.
+# Sets GALE_LAMMPS_SOURCE, GALE_LMP and what LammpsProbe.cmake does, and defines the target
+# gale_lammps_headers.
 
-set(LAMMPS_SOURCE_DIR "" CACHE PATH "Your own LAMMPS source tree; empty for the pinned release")
-set(LAMMPS_EXECUTABLE "" CACHE FILEPATH "An lmp built from LAMMPS_SOURCE_DIR; empty to build one")
+include(LammpsBuild)
+include(LammpsProbe)
+include(LammpsReleases)
+include(Mpi)
 
-function(gale_provide_lammps)
-  gale_lock_cache()
-  if(LAMMPS_SOURCE_DIR)
-    set(source "${LAMMPS_SOURCE_DIR}")
-    gale_folder_name(home lammps "${source}")
-  elseif(LAMMPS_EXECUTABLE)
-    message(FATAL_ERROR "LAMMPS_EXECUTABLE needs LAMMPS_SOURCE_DIR, the tree it was built from.")
-  elseif(GALE_DISTRIBUTION STREQUAL "debian")
-    set(home "${GALE_CACHE}/lammps-20250204")
-    set(source "${home}/source")
-    if(NOT EXISTS "${source}")
-      gale_fetch(lammps=20250204+dfsg.1-2 lammps_20250204+dfsg.1.orig.tar.xz
-                 3671165bd52fad36734e0a9136c5bc5ecb225e03988f8c89aa13366a8b53b1c7 "*" "${source}")
-    endif()
+set(LAMMPS_EXECUTABLE "" CACHE FILEPATH "Your own lmp; empty to build one")
+set(LAMMPS_SOURCE_DIR "" CACHE PATH "Your own LAMMPS source tree; empty to find or fetch one")
+set(LAMMPS_RELEASE "" CACHE STRING "The release to fetch and build, such as '4 Jul 2026'")
+
+set(GALE_LAMMPS_SOURCE "${LAMMPS_SOURCE_DIR}")
+if(LAMMPS_EXECUTABLE)
+  if(GALE_EXTRA_PACKAGES)
+    message(FATAL_ERROR "GALE adds packages only to a LAMMPS that it builds, not to ${LAMMPS_EXECUTABLE}.")
+  endif()
+  if(LAMMPS_EXECUTABLE STREQUAL "${CMAKE_BINARY_DIR}/bin/lmp")
+    message(FATAL_ERROR "${LAMMPS_EXECUTABLE} is made by this build. Give the path of your own lmp.")
+  endif()
+  set(GALE_LMP "${LAMMPS_EXECUTABLE}")
+  gale_probe_lmp("${GALE_LMP}")
+  if(NOT PLUGIN IN_LIST GALE_LAMMPS_PACKAGES AND NOT GALE_LAMMPS_LIBRARY)
+    message(FATAL_ERROR "${GALE_LMP} has neither the PLUGIN package nor a shared library, so nothing can "
+                        "be loaded into it. Build it with -DPKG_PLUGIN=ON or -DBUILD_SHARED_LIBS=ON.")
+  endif()
+  if(NOT GALE_LAMMPS_SOURCE)
+    gale_tree_around(GALE_LAMMPS_SOURCE "${GALE_LMP}")
+  endif()
+  if(NOT GALE_LAMMPS_SOURCE)
+    gale_fetch_lammps(GALE_LAMMPS_SOURCE "${GALE_LAMMPS_RELEASE}")
+  endif()
+  gale_release_of_tree(_release "${GALE_LAMMPS_SOURCE}")
+  if(NOT _release STREQUAL GALE_LAMMPS_RELEASE)
+    message(FATAL_ERROR "${GALE_LMP} is LAMMPS ${GALE_LAMMPS_RELEASE}, but ${GALE_LAMMPS_SOURCE} holds "
+                        "${_release}. Give the tree that it was built from, with -DLAMMPS_SOURCE_DIR=DIR.")
+  endif()
+  if(NOT GALE_LAMMPS_MPI STREQUAL "MPI STUBS")
+    gale_find_mpi("${GALE_LAMMPS_MPI}" "${GALE_LAMMPS_MPI_LIBRARY}")
+  endif()
+else()
+  gale_find_mpi("" "")
+  if(SKBUILD AND NOT GALE_MPI_FAMILY STREQUAL "MPICH")
+    message(FATAL_ERROR "The wheel depends on MPICH, but ${GALE_MPI_HEADER} belongs to ${GALE_MPI_FAMILY}.")
+  endif()
+  if(GALE_LAMMPS_SOURCE)
+    gale_release_of_tree(_release "${GALE_LAMMPS_SOURCE}")
+    gale_variant(_variant "${GALE_LAMMPS_SOURCE}")
+    set(_home "${GALE_CACHE}/lammps${_variant}")
   else()
-    set(home "${GALE_CACHE}/lammps-20260704")
-    set(source "${home}/source")
-    if(NOT EXISTS "${source}")
-      gale_run(git clone --depth 1 --branch patch_4Jul2026 https://github.com/lammps/lammps.git
-               "${source}")
+    # Debian strips Kokkos from LAMMPS, and elsewhere only the newer tree's serves CUDA 13.
+    set(_release "4 Jul 2026")
+    if(LAMMPS_RELEASE)
+      set(_release "${LAMMPS_RELEASE}")
+    elseif(GALE_FROM_DEBIAN)
+      set(_release "4 Feb 2025")
     endif()
+    gale_fetch_lammps(GALE_LAMMPS_SOURCE "${_release}")
+    cmake_path(GET GALE_LAMMPS_SOURCE PARENT_PATH _home)
   endif()
-  if(NOT EXISTS "${source}/src/lammpsplugin.h")
-    message(FATAL_ERROR "${source} is not a LAMMPS source tree: it has no src/lammpsplugin.h.")
-  endif()
-
-  set(lmp "${LAMMPS_EXECUTABLE}")
-  if(NOT lmp)
-    set(packages PLUGIN ASPHERE KSPACE MANYBODY MOLECULE RIGID MC REPLICA EXTRA-PAIR
-                 EXTRA-MOLECULE EXTRA-FIX EXTRA-COMPUTE EXTRA-DUMP DIPOLE TALLY)
-    list(TRANSFORM packages REPLACE ".+" "-DPKG_\\0=ON")
-    file(COPY "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/LammpsPrecompile.cmake" DESTINATION "${GALE_CACHE}")
-    gale_build_once(LAMMPS "${source}/cmake" "${home}/build" lmp ${packages}
-                    "-DCMAKE_CXX_FLAGS_RELEASE=-O2 -DNDEBUG" -DBUILD_SHARED_LIBS=ON -DBUILD_MPI=ON
-                    -DBUILD_OMP=OFF -DDOWNLOAD_POTENTIALS=OFF -DFFT=KISS -DWITH_JPEG=OFF
-                    -DCMAKE_BUILD_WITH_INSTALL_RPATH=ON "-DCMAKE_INSTALL_RPATH=\$ORIGIN:\$ORIGIN/../lib"
-                    "-DCMAKE_PROJECT_lammps_INCLUDE=${GALE_CACHE}/LammpsPrecompile.cmake")
-    set(lmp "${home}/build/lmp")
-  endif()
-  set(GALE_LAMMPS_SOURCE "${source}" PARENT_SCOPE)
-  set(GALE_LMP "${lmp}" PARENT_SCOPE)
-endfunction()
-
-gale_provide_lammps()
-
-execute_process(COMMAND "${GALE_LMP}" -help OUTPUT_VARIABLE _help COMMAND_ERROR_IS_FATAL ANY)
-string(REGEX MATCH "Installed packages:([-A-Z0-9 \n]*)\n\n" _ "${_help}")
-string(REGEX MATCHALL "[-A-Z0-9]+" GALE_LAMMPS_PACKAGES "${CMAKE_MATCH_1}")
-if(NOT PLUGIN IN_LIST GALE_LAMMPS_PACKAGES)
-  message(FATAL_ERROR "${GALE_LMP} cannot load plugins. Build it with -DPKG_PLUGIN=ON.")
+  gale_build_lammps(GALE_LMP "${GALE_LAMMPS_SOURCE}" "${_home}")
+  gale_probe_lmp("${GALE_LMP}")
 endif()
-if(_help MATCHES "sizeof\\(tagint\\): +64-bit")
-  message(FATAL_ERROR "${GALE_LMP} has 64-bit atom IDs; GALE needs -DLAMMPS_SIZES=smallbig.")
+
+list(JOIN GALE_LAMMPS_PACKAGES " " _packages)
+message(STATUS "LAMMPS ${GALE_LAMMPS_RELEASE} with ${GALE_LAMMPS_MPI}, C++${GALE_LAMMPS_STANDARD} and the "
+               "packages ${_packages}")
+message(STATUS "Its source is in ${GALE_LAMMPS_SOURCE}")
+if(NOT GALE_LAMMPS_RELEASE IN_LIST GALE_TESTED_RELEASES)
+  list(JOIN GALE_TESTED_RELEASES " and " _tested)
+  message(WARNING "GALE is tested with LAMMPS ${_tested}, and not with ${GALE_LAMMPS_RELEASE}. "
+                  "'gale check' compares it with stock on your own input.")
 endif()
-file(REAL_PATH "${GALE_LMP}" _real)
-cmake_path(GET _real PARENT_PATH _folder)
-find_library(GALE_LIBLAMMPS liblammps.so HINTS "${_folder}" "${_folder}/../lib"
-             NO_DEFAULT_PATH NO_CACHE)
 
 add_library(gale_lammps_headers INTERFACE)
 target_include_directories(gale_lammps_headers SYSTEM INTERFACE "${GALE_LAMMPS_SOURCE}/src")
 target_compile_definitions(gale_lammps_headers INTERFACE LAMMPS_SMALLBIG)
+if(GALE_LAMMPS_SINGLE_FFT)
+  target_compile_definitions(gale_lammps_headers INTERFACE FFT_SINGLE)
+endif()
+set(GALE_LAMMPS_INCLUDE_DIRS "${GALE_LAMMPS_SOURCE}/src")
 foreach(package ASPHERE KSPACE MANYBODY MOLECULE RIGID EXTRA-PAIR EXTRA-MOLECULE EXTRA-FIX)
   if(package IN_LIST GALE_LAMMPS_PACKAGES)
     string(REPLACE "-" "_" macro "GALE_HAS_${package}")
     target_compile_definitions(gale_lammps_headers INTERFACE ${macro})
+    list(APPEND GALE_LAMMPS_INCLUDE_DIRS "${GALE_LAMMPS_SOURCE}/src/${package}")
     target_include_directories(gale_lammps_headers SYSTEM INTERFACE
                                "${GALE_LAMMPS_SOURCE}/src/${package}")
   endif()
 endforeach()
 
+# Where LAMMPS turns to std::format under C++20, the standard enters the names of its symbols.
+set(GALE_STYLES_STANDARD ${CMAKE_CXX_STANDARD})
+file(STRINGS "${GALE_LAMMPS_SOURCE}/src/fmt/format.h" _turns REGEX "using std::format;")
+if(_turns)
+  set(GALE_STYLES_STANDARD ${GALE_LAMMPS_STANDARD})
+endif()
+
 # The plugin takes LAMMPS's and MPI's symbols from the process that loads it, and links to neither.
-if(_help MATCHES "MPI STUBS")
+if(GALE_LAMMPS_MPI STREQUAL "MPI STUBS")
   target_include_directories(gale_lammps_headers SYSTEM INTERFACE "${GALE_LAMMPS_SOURCE}/src/STUBS")
 else()
-  set(MPI_CXX_SKIP_MPICXX ON)
-  find_package(MPI REQUIRED COMPONENTS CXX)
   target_include_directories(gale_lammps_headers SYSTEM INTERFACE ${MPI_CXX_INCLUDE_DIRS})
   target_compile_definitions(gale_lammps_headers INTERFACE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
 endif()
 
 file(MAKE_DIRECTORY "${CMAKE_BINARY_DIR}/bin")
-file(CREATE_LINK "${GALE_LMP}" "${CMAKE_BINARY_DIR}/bin/lmp" SYMBOLIC)
-file(REMOVE "${CMAKE_BINARY_DIR}/potentials")
+file(REMOVE "${CMAKE_BINARY_DIR}/bin/lmp" "${CMAKE_BINARY_DIR}/potentials")
+if(PLUGIN IN_LIST GALE_LAMMPS_PACKAGES) # otherwise src/launcher makes one
+  file(CREATE_LINK "${GALE_LMP}" "${CMAKE_BINARY_DIR}/bin/lmp" SYMBOLIC)
+endif()
 file(CREATE_LINK "${GALE_LAMMPS_SOURCE}/potentials" "${CMAKE_BINARY_DIR}/potentials" SYMBOLIC)

@@ -1,9 +1,8 @@
 # The engine, compiled once for each back end into a module with its own hidden Kokkos.
 
-find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
 add_library(gale_interface INTERFACE)
 target_include_directories(gale_interface INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}")
-target_include_directories(gale_interface SYSTEM INTERFACE "${RANDOM123_INCLUDE_DIR}")
+target_include_directories(gale_interface SYSTEM INTERFACE ${RANDOM123_INCLUDE_DIR})
 
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cpp */*.cpp)
 set(host_only core/device_host.cpp core/fft_host.cpp)
@@ -21,11 +20,9 @@ endfunction()
 
 gale_bundle(bundles cpp ${sources} ${host_only})
 gale_add_backend(host "${GALE_KOKKOS_HOST_ROOT}" ${bundles})
-find_path(FFTW_INCLUDE_DIR fftw3.h REQUIRED)
-find_library(FFTW_DOUBLE fftw3 REQUIRED)
-find_library(FFTW_FLOAT fftw3f REQUIRED)
 target_include_directories(gale_host SYSTEM PRIVATE "${FFTW_INCLUDE_DIR}")
 target_link_libraries(gale_host PRIVATE "${FFTW_DOUBLE}" "${FFTW_FLOAT}")
+set_target_properties(gale_host PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 target_compile_options(gale_host PRIVATE -fno-math-errno)
 gale_precompile(gale_host Kokkos_Core.hpp)
 find_package(OpenMP REQUIRED COMPONENTS CXX)

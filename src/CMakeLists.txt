@@ -1,5 +1,7 @@
 # The plugin: a loader that LAMMPS opens, and the styles that the loader opens.
 
+set(CMAKE_CXX_STANDARD ${GALE_STYLES_STANDARD})
+
 function(gale_add_module name)
   add_library(${name} MODULE ${ARGN})
   target_include_directories(${name} PRIVATE "${PROJECT_SOURCE_DIR}/src")
@@ -9,12 +11,10 @@ function(gale_add_module name)
   set_target_properties(${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${GALE_PLUGIN_DIR}")
 endfunction()
 
-gale_add_module(galeplugin plugin/loader.cpp)
-set_target_properties(galeplugin PROPERTIES PREFIX "")
-
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */*.cpp)
 set(with_own_flags base/backends.cpp fix/host_motion.cpp)
-list(REMOVE_ITEM sources plugin/loader.cpp ${with_own_flags})
+list(FILTER sources EXCLUDE REGEX "^(launcher|loader)/")
+list(REMOVE_ITEM sources ${with_own_flags})
 gale_bundle(bundles cpp ${sources})
 gale_add_module(gale_styles ${bundles} ${with_own_flags})
 target_link_libraries(gale_styles PRIVATE gale_interface)
@@ -36,4 +36,6 @@ if(GALE_CUDA) # for this source alone, so that builds with and without CUDA shar
   set_source_files_properties(base/backends.cpp PROPERTIES COMPILE_DEFINITIONS GALE_HAS_CUDA)
 endif()
 
-install(TARGETS galeplugin gale_styles LIBRARY DESTINATION plugins)
+install(TARGETS gale_styles LIBRARY DESTINATION plugins)
+
+add_subdirectory(loader)

@@ -1,6 +1,11 @@
 # shellcheck shell=bash
-# Source this for install_packages, which installs those of the given Debian packages that are missing.
+# Source this to install Debian's packages.
 
+may_install_packages() {
+  command -v apt-get > /dev/null && { [ "$(id -u)" -eq 0 ] || sudo -n true 2> /dev/null; }
+}
+
+# Installs those of the given packages that are missing.
 install_packages() {
   if ! command -v apt-get > /dev/null; then
     echo "This system has no apt. Install its equivalents of: $*" >&2
@@ -15,12 +20,12 @@ install_packages() {
   if [ ${#missing[@]} -eq 0 ]; then
     return
   fi
+  if ! may_install_packages; then
+    echo "Some system packages are missing. Run this, then try again:" >&2
+    echo "  sudo sh -c 'apt-get update && apt-get install ${missing[*]}'" >&2
+    return 1
+  fi
   if [ "$(id -u)" -ne 0 ]; then
-    if ! sudo -n true 2> /dev/null; then
-      echo "Some system packages are missing. Run this, then try again:" >&2
-      echo "  sudo sh -c 'apt-get update && apt-get install ${missing[*]}'" >&2
-      return 1
-    fi
     as_root=(sudo)
   fi
   echo "Installing ${missing[*]}"

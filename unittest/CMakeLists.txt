@@ -1,7 +1,14 @@
 # Each test is written once, and registered for each back end. Those for a GPU skip without one.
 
-find_package(GTest REQUIRED)
-set(GALE_PYTHON /usr/bin/python3 CACHE FILEPATH "A Python with NumPy, Matplotlib and ParmEd")
+find_package(GTest)
+if(NOT TARGET GTest::gmock)
+  message(STATUS "No GoogleTest with GoogleMock: leaving the tests out")
+  return()
+endif()
+set(CMAKE_CXX_STANDARD ${GALE_STYLES_STANDARD})
+execute_process(COMMAND "${PROJECT_SOURCE_DIR}/tools/find-python" OUTPUT_VARIABLE python
+                OUTPUT_STRIP_TRAILING_WHITESPACE)
+set(GALE_PYTHON "${python}" CACHE FILEPATH "A Python with NumPy, Matplotlib and ParmEd")
 
 # Or objects and programs would be compiled differently, and could share no precompiled header.
 set(CMAKE_POSITION_INDEPENDENT_CODE OFF)
@@ -18,7 +25,8 @@ if(GALE_CUDA)
 endif()
 set(environment
     "LAMMPS_PLUGIN_PATH=${GALE_PLUGIN_DIR}" "LAMMPS_POTENTIALS=${GALE_LAMMPS_SOURCE}/potentials"
-    "GALE_LMP=${GALE_LMP}" "GALE_PYTHON=${GALE_PYTHON}" OMPI_ALLOW_RUN_AS_ROOT=1
+    "GALE_LMP=${GALE_LMP}" "GALE_BUILD=${CMAKE_BINARY_DIR}" "GALE_MPIEXEC=${MPIEXEC_EXECUTABLE}"
+    "GALE_PYTHON=${GALE_PYTHON}" OMPI_ALLOW_RUN_AS_ROOT=1
     OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
     OMPI_MCA_mpi_yield_when_idle=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
     # On one machine, a program then starts without a daemon or a search for networks.
@@ -51,17 +59,16 @@ add_executable(engine_tests engine/main.cpp engine/test_gradients.cpp engine/tes
 target_link_libraries(engine_tests PRIVATE test_support GTest::gtest)
 gale_test_each_device(Engine engine_tests)
 
-set(needed ASPHERE KSPACE MANYBODY MOLECULE RIGID MC REPLICA EXTRA-PAIR EXTRA-MOLECULE EXTRA-FIX
-           EXTRA-COMPUTE EXTRA-DUMP DIPOLE TALLY)
+set(needed ${GALE_BUNDLED_PACKAGES})
 list(REMOVE_ITEM needed ${GALE_LAMMPS_PACKAGES})
-if(needed OR NOT GALE_LIBLAMMPS OR NOT MPI_FOUND)
+if(needed OR NOT GALE_LAMMPS_LIBRARY OR NOT MPI_FOUND)
   message(STATUS "Only the engine is tested: the rest takes a shared LAMMPS with MPI and: ${needed}")
   return()
 endif()
 
 file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(lammps_support OBJECT ${sources})
-target_link_libraries(lammps_support PUBLIC test_support gale_lammps_headers "${GALE_LIBLAMMPS}"
+target_link_libraries(lammps_support PUBLIC test_support gale_lammps_headers "${GALE_LAMMPS_LIBRARY}"
                                             MPI::MPI_CXX GTest::gmock)
 # The time of these tests goes into LAMMPS and the plugin, so only compiling them costs any.
 target_compile_options(lammps_support PUBLIC -O0)

@@ -10,17 +10,7 @@ function(gale_test_module name folder)
                                            POSITION_INDEPENDENT_CODE ON)
 endfunction()
 
-function(gale_test_mismatch what definition message)
-  gale_test_module(other_${what}_plugin other_${what} "${PROJECT_SOURCE_DIR}/src/plugin/loader.cpp")
-  target_compile_definitions(other_${what}_plugin PRIVATE ${definition})
-  gale_test(refuses.${what} LABEL programs COMMAND ${liquid} PASS "GALE was built for ${message}"
-            ENVIRONMENT "LAMMPS_PLUGIN_PATH=${CMAKE_CURRENT_BINARY_DIR}/other_${what}")
-endfunction()
-gale_test_mismatch(version [[GALE_EXPECTED_VERSION="2 Aug 2023"]]
-                   "the LAMMPS version 2 Aug 2023, but this LAMMPS has [0-9]+ [A-Z]")
-gale_test_mismatch(sizes GALE_EXPECTED_BIGINT=4 "the integer sizes .* 4/4/4, but this LAMMPS has 8/4/4")
-gale_test_mismatch(mpi [[GALE_EXPECTED_MPI="LAMMPS MPI STUBS"]]
-                   "the MPI library LAMMPS MPI STUBS, but this LAMMPS has (Open MPI|MPICH)")
+include(Misfits.cmake)
 
 gale_test(refuses.cuda_without_a_gpu LABEL programs COMMAND ${liquid}
           ENVIRONMENT "GALE_OPTIONS=device cuda" CUDA_VISIBLE_DEVICES=
@@ -58,10 +48,11 @@ gale_test_module(label_printer tools tools/label_printer.cpp)
 gale_test(kokkos_tools_see_labels LABEL programs COMMAND ${liquid} PASS "profiled gale::build_list.*profiled gale::lj"
           ENVIRONMENT "GALE_OPTIONS=device host" "KOKKOS_PROFILE_LIBRARY=$<TARGET_FILE:label_printer>")
 
-cmake_path(GET GALE_LIBLAMMPS PARENT_PATH library_folder)
+cmake_path(GET GALE_LAMMPS_LIBRARY PARENT_PATH library_folder)
 file(GLOB python_tests CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/python" python/test_*.py)
 foreach(file IN LISTS python_tests)
   gale_test(python.${file} LABEL programs
             COMMAND "${GALE_PYTHON}" -B -m unittest discover -s "${CMAKE_CURRENT_SOURCE_DIR}/python" -p ${file}
-            ENVIRONMENT "PYTHONPATH=${GALE_LAMMPS_SOURCE}/python" "LD_LIBRARY_PATH=${library_folder}:$ENV{LD_LIBRARY_PATH}")
+            ENVIRONMENT "PYTHONPATH=${GALE_LAMMPS_SOURCE}/python"
+                        "LD_LIBRARY_PATH=${library_folder}:$ENV{LD_LIBRARY_PATH}")
 endforeach()

@@ -6,9 +6,15 @@ example=$(basename "${here:?}")
 
 # These would lose their meaning with the change of directory.
 for name in GALE_ROOT GALE_LMP GALE_PYTHON LAMMPS_PLUGIN_PATH LAMMPS_POTENTIALS; do
-  if [[ ${!name} != /* && -e ${!name} ]]; then
-    export "$name=$PWD/${!name}"
-  fi
+  IFS=: read -ra paths <<< "${!name}"
+  absolute=
+  for path in "${paths[@]}"; do
+    if [[ $path != /* && -e $path ]]; then
+      path=$PWD/$path
+    fi
+    absolute+=:$path
+  done
+  export "$name=${absolute#:}"
 done
 
 mkdir -p -- "${GALE_OUTPUT:-./gale-$example}"

@@ -2,7 +2,9 @@
 
 #include <dlfcn.h>
 
+#include <cstdlib>
 #include <filesystem>
+#include <sstream>
 #include <stdexcept>
 #include <string>
 
@@ -15,6 +17,16 @@ inline const std::filesystem::path &module_folder() {
   static const std::filesystem::path folder =
       std::filesystem::canonical(self.dli_fname).parent_path();
   return folder;
+}
+
+inline bool is_on_plugin_path() {
+  const char *path = std::getenv("LAMMPS_PLUGIN_PATH");
+  std::istringstream folders(path != nullptr ? path : "");
+  for (std::string folder; std::getline(folders, folder, ':');) {
+    std::error_code ignored;
+    if (std::filesystem::equivalent(folder, module_folder(), ignored)) return true;
+  }
+  return false;
 }
 
 // Opens a module that lies beside the calling one, and returns one of its functions. Modules keep

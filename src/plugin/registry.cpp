@@ -1,11 +1,15 @@
 // Makes GALE's styles known to a LAMMPS instance.
 
+#include <algorithm>
 #include <cstdlib>
+#include <mutex>
+#include <set>
 #include <string_view>
 
 #include "base/catalog.h"
 #include "base/instance.h"
 #include "base/modules.h"
+#include "compat/stock_names.h"
 #include "force.h"
 #include "input.h"
 #include "modify.h"
@@ -21,26 +25,43 @@ using LAMMPS_NS::LAMMPS;
 namespace gale {
 namespace {
 
-template <class Map, class Factory>
-void put(Map *map, const StyleEntry &entry, Factory *factory) {
-  (*map)[entry.name] = reinterpret_cast<typename Map::mapped_type>(factory);
+// Calls `use` with the instance's map of the styles of this entry's kind, and the entry's factory.
+template <class Use>
+void with_map(LAMMPS *lmp, const StyleEntry &entry, const Use &use) {
+  const std::string_view kind = entry.kind;
+  if (kind == "pair") use(*lmp->force->pair_map, entry.plain);
+  if (kind == "bond") use(*lmp->force->bond_map, entry.plain);
+  if (kind == "angle") use(*lmp->force->angle_map, entry.plain);
+  if (kind == "dihedral") use(*lmp->force->dihedral_map, entry.plain);
+  if (kind == "improper") use(*lmp->force->improper_map, entry.plain);
+  if (kind == "kspace") use(*lmp->force->kspace_map, entry.plain);
+  if (kind == "command") use(*lmp->input->command_map, entry.plain);
+  if (kind == "fix") use(*lmp->modify->fix_map, entry.with_arguments);
+  if (kind == "compute") use(*lmp->modify->compute_map, entry.with_arguments);
 }
 
 // LAMMPS keeps one list of plugins for the process, and ignores a style that an earlier instance
 // has registered, so each instance's maps are written here.
 void write_maps(LAMMPS *lmp) {
   for (const StyleEntry &entry : Catalog::all().entries) {
-    const std::string_view kind = entry.kind;
-    if (kind == "pair") put(lmp->force->pair_map, entry, entry.plain);
-    if (kind == "bond") put(lmp->force->bond_map, entry, entry.plain);
-    if (kind == "angle") put(lmp->force->angle_map, entry, entry.plain);
-    if (kind == "dihedral") put(lmp->force->dihedral_map, entry, entry.plain);
-    if (kind == "improper") put(lmp->force->improper_map, entry, entry.plain);
-    if (kind == "kspace") put(lmp->force->kspace_map, entry, entry.plain);
-    if (kind == "command") put(lmp->input->command_map, entry, entry.plain);
-    if (kind == "fix") put(lmp->modify->fix_map, entry, entry.with_arguments);
-    if (kind == "compute") put(lmp->modify->compute_map, entry, entry.with_arguments);
+    with_map(lmp, entry, [&](auto &map, auto *factory) {
+      map[entry.name] = reinterpret_cast<std::decay_t<decltype(map[entry.name])>>(factory);
+    });
   }
+}
+
+// A /gale style is the twin of one of LAMMPS's, or of one that GALE itself brings.
+void drop_styles_without_twins(LAMMPS *lmp) {
+  std::vector<StyleEntry> &entries = Catalog::all().entries;
+  std::set<std::string> own;
+  for (const StyleEntry &entry : entries) own.insert(entry.name);
+  const auto is_alone = [&](const StyleEntry &entry) {
+    const std::string twin = stock_name(entry.name);
+    bool found = own.count(twin) > 0;
+    with_map(lmp, entry, [&](auto &map, auto *) { found = found || map.count(twin) > 0; });
+    return !found;
+  };
+  entries.erase(std::remove_if(entries.begin(), entries.end(), is_alone), entries.end());
 }
 
 // An instance that lacks the styles is taken to be new or cleared.
@@ -64,12 +85,8 @@ void take_over_loops(LAMMPS *lmp) {
 // `clear` unloads all plugins, and loads those on the path again. With the suffix still in force,
 // the script would go on without GALE and without a word.
 void survive_clear(LAMMPS *lmp) {
-  if (!gale_is_asked_for(lmp)) return;
+  if (!gale_is_asked_for(lmp) || is_on_plugin_path()) return;
   const char *path = std::getenv("LAMMPS_PLUGIN_PATH");
-  for (const std::string &folder : LAMMPS_NS::platform::list_pathenv("LAMMPS_PLUGIN_PATH")) {
-    std::error_code ignored;
-    if (std::filesystem::equivalent(folder, module_folder(), ignored)) return;
-  }
   const std::string others = path != nullptr && *path != 0 ? std::string(path) + ":" : "";
   setenv("LAMMPS_PLUGIN_PATH", (others + module_folder().string()).c_str(), 1);
 }
@@ -107,4 +124,13 @@ extern "C" __attribute__((visibility("default"))) void gale_register_styles(void
   gale::write_maps(lmp);
   gale::install(lmp);
   gale::survive_clear(lmp);
+}
+
+// The same, for a LAMMPS that lacks some of the packages that the styles were built for.
+extern "C" __attribute__((visibility("default"))) void gale_register_some_styles(void *instance,
+                                                                                 void *handle,
+                                                                                 void *callback) {
+  static std::once_flag once;
+  std::call_once(once, gale::drop_styles_without_twins, static_cast<LAMMPS *>(instance));
+  gale_register_styles(instance, handle, callback);
 }

@@ -47,6 +47,7 @@ class Process(unittest.TestCase):
         """Kokkos starts once, so the threads and the variables both meet its start here."""
         os.environ.update(FOREIGN)
         os.environ["OMPI_MPI_THREAD_LEVEL"] = "3"  # MPI_THREAD_MULTIPLE: LAMMPS calls it in each
+        os.environ["MPIR_CVAR_DEFAULT_THREAD_LEVEL"] = "MPI_THREAD_MULTIPLE"
         cls.seeds = range(1, 5)
         cls.instances = [liquid(seed) for seed in cls.seeds]
         with ThreadPoolExecutor(len(cls.instances)) as pool:
