@@ -36,6 +36,7 @@ include(FastBuilds)
 
 add_subdirectory(kokkos_styles)
 add_subdirectory(src)
+add_subdirectory(python)
 add_custom_target(gale)
 foreach(part galeplugin gale_styles gale_stand_ins gale_host gale_cuda gale_launcher gale_lmp gale_python)
   if(TARGET ${part})

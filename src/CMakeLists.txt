@@ -39,3 +39,4 @@ endif()
 install(TARGETS gale_styles LIBRARY DESTINATION plugins)
 
 add_subdirectory(loader)
+add_subdirectory(launcher)

@@ -12,6 +12,11 @@ endfunction()
 
 include(Misfits.cmake)
 
+# The launcher that a LAMMPS without a shared library gets.
+add_executable(handover "${PROJECT_SOURCE_DIR}/src/launcher/handover.cpp")
+target_link_libraries(handover PRIVATE test_support)
+target_compile_options(handover PRIVATE -O0)
+
 gale_test(refuses.cuda_without_a_gpu LABEL programs COMMAND ${liquid}
           ENVIRONMENT "GALE_OPTIONS=device cuda" CUDA_VISIBLE_DEVICES=
           PASS "cannot use 'device cuda': (no NVIDIA driver|no GPU is visible|this GALE was built without)")
