@@ -34,7 +34,7 @@ function(gale_fetch_lammps result release)
                SHA256 3671165bd52fad36734e0a9136c5bc5ecb225e03988f8c89aa13366a8b53b1c7)
   elseif(GALE_FROM_DEBIAN AND release STREQUAL "4 Jul 2026")
     set(source "${GALE_CACHE}/lammps-20260704/source")
-    gale_fetch("${source}" ARCHIVE lammps_20260704+dfsg.orig.tar.gz INSIDE "*" DEBIAN forky lammps
+    gale_fetch("${source}" ARCHIVE lammps_20260704+dfsg.orig.tar.gz DEBIAN forky lammps
                SHA256 cddbc45a047416bd48a4a0b87f24a5b61b3446982b74d18cafe619c22b17eb62)
   else()
     list(SUBLIST GALE_UPSTREAM_RELEASES ${at} 3 row)

@@ -93,13 +93,17 @@ class Downloads(SetupCase):
             tar.add(ROOT / "LICENSE", "top/LICENSE")
         self.sum = hashlib.sha256(self.archive.read_bytes()).hexdigest()
 
-    def fetch(self, checksum: str, status: int = 0) -> str:
-        return self.cmake(f"gale_fetch([[{self.folder}/tree]] ARCHIVE a.tar.gz INSIDE * "
+    def fetch(self, checksum: str, status: int = 0, part: str = "INSIDE *") -> str:
+        return self.cmake(f"gale_fetch([[{self.folder}/tree]] ARCHIVE a.tar.gz {part} "
                           f"SHA256 {checksum} URL {self.archive.as_uri()})", status)
 
     def test_a_sound_archive_is_unpacked(self) -> None:
         self.fetch(self.sum)
         self.assertEqual((self.folder / "tree/LICENSE").read_text(), (ROOT / "LICENSE").read_text())
+
+    def test_it_may_be_taken_whole(self) -> None:
+        self.fetch(self.sum, part="")
+        self.assertEqual(list(self.folder.glob("tree*/*/*")), [self.folder / "tree/top/LICENSE"])
 
     def test_another_archive_is_not(self) -> None:
         self.assertIn(f"has the SHA-256 {self.sum}, not abc", self.fetch("abc", status=1))
