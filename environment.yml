@@ -5,7 +5,7 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  # An old compiler and C library, so that what they build runs on most clusters.
+  # An old compiler and C library, so that the wheel runs on other systems too.
   - gxx_linux-64=11
   - sysroot_linux-64=2.28
   - cmake>=3.24

@@ -4,8 +4,8 @@ function(gale_link_to_lammps target home)
   target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/src")
   target_link_libraries(${target} PRIVATE gale_lammps_headers "${GALE_LAMMPS_LIBRARY}" ${CMAKE_DL_LIBS}
                         $<TARGET_NAME_IF_EXISTS:MPI::MPI_CXX>)
-  # The loader and the styles take symbols from these libraries too.
-  target_link_options(${target} PRIVATE -Wl,--no-as-needed -Wl,--allow-shlib-undefined)
+  # CMake also names MPI's library for C++, which not every installation of that MPI has.
+  target_link_options(${target} PRIVATE -Wl,--as-needed -Wl,--allow-shlib-undefined)
   if(LAMMPS_EXECUTABLE)
     set_target_properties(${target} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
   else()
