@@ -112,6 +112,9 @@ class SharedBodies : public StockBodies {
   void bathe(const LangevinBath &bath) override {
     for (int k = 0; k < count(); ++k) store(fix_.langextra[k], read(k).in_bath(bath));
   }
+  void clear_bath() override {
+    for (int k = 0; k < count(); ++k) store(fix_.langextra[k], Wrench{});
+  }
 
  private:
   Places places(int k) const {
@@ -154,14 +157,22 @@ class OwnedBodies : public StockBodies {
   }
 
   void bathe(const LangevinBath &bath) override {
+    grow_bath();
+    for (int k = 0; k < count(); ++k) store(fix_.langextra[k], read(k).in_bath(bath));
+  }
+  void clear_bath() override {
+    grow_bath();
+    for (int k = 0; k < count(); ++k) store(fix_.langextra[k], Wrench{});
+  }
+
+ private:
+  void grow_bath() {
     if (count() > fix_.maxlang) {
       fix_.maxlang = count();
       fix_.memory->grow(fix_.langextra, count(), 6, "rigid/small:langextra");
     }
-    for (int k = 0; k < count(); ++k) store(fix_.langextra[k], read(k).in_bath(bath));
   }
 
- private:
   Places places(int k) const {
     auto &b = fix_.body[k];
     return {b.quat,     chained_ ? b.conjqm : nullptr,

@@ -28,6 +28,7 @@ class StockBodies {
   virtual Membership membership() = 0;
   // Fills the array from which the stock code takes the forces of `langevin`.
   virtual void bathe(const LangevinBath &bath) = 0;
+  virtual void clear_bath() = 0;
 };
 
 std::unique_ptr<StockBodies> bodies_of(LAMMPS_NS::FixRigid &fix);

@@ -116,6 +116,12 @@ class FixRigidGale : public FixTwin<Stock>, public HasBodies {
     if constexpr (chained) advance_chains(*system);
   }
 
+  // LAMMPS 4 Jul 2026 adds the forces of `langevin` here, before anything has set them.
+  void setup(int vflag) override {
+    if (own_noise_) bodies_.stock().clear_bath();
+    FixTwin<Stock>::setup(vflag);
+  }
+
   void pre_neighbor() override {
     if (ResidentSystem *system = this->device()) return bodies_.wrap(*system);
     bodies_.leave_to_host();

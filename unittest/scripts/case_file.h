@@ -11,7 +11,8 @@ namespace gale::test {
 struct Case {
   std::string name;
   std::string script;
-  std::string mistake;  // in the directives
+  std::string mistake;         // in the directives
+  std::string stock_fails_in;  // a release of LAMMPS
 
   std::string settings;  // further keywords of the gale command
   double least_scale = 1e-3;

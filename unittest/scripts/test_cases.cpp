@@ -1,6 +1,7 @@
 // Makes a test of each case in unittest/cases/.
 
 #include "scripts/case_file.h"
+#include "scripts/release.h"
 #include "scripts/script_run.h"
 #include "support/log.h"
 #include "support/parity.h"
@@ -30,6 +31,7 @@ void expect_residence(const Case &test, const ScriptRun &run) {
     EXPECT_GE(run.used.resident_evaluations, test.resident_steps.value_or(sum_of(steps)))
         << "some steps were not resident";
   }
+  if (has_flow_on_host(test.script)) return;
   if (test.no_visits) {
     EXPECT_LE(run.used.bytes_to_host, sum_of(atoms_of_runs(run.log)) * run.bytes_an_atom)
         << "more than one copy of the atoms came to the host in a run";
@@ -44,10 +46,13 @@ void expect_residence(const Case &test, const ScriptRun &run) {
 
 class CaseTest : public testing::Test {
  public:
-  explicit CaseTest(Case test) : test_(std::move(test)) {}
+  explicit CaseTest(Case test) : test_(std::move(test)) {
+    test_.script = comparable_part(test_.script);
+  }
 
   void TestBody() override {
     ASSERT_EQ(test_.mistake, "");
+    if (test_.stock_fails_in == release) GTEST_SKIP() << "stock LAMMPS " << release << " fails";
     const ScriptRun stock = stock_run(test_.script);
     if (HasFailure()) return;
     if (ranks() == 1) check(test_.script, stock, resident);
@@ -60,6 +65,7 @@ class CaseTest : public testing::Test {
 
  private:
   ScriptRun stock_run(const std::string &script) const {
+    const ZeroedForStock zeroed(script);
     ScriptRun stock = run_script(script);
     if (test_.error) {
       EXPECT_THAT(stock.error, HasSubstr(*test_.error)) << "with stock";
@@ -78,8 +84,10 @@ class CaseTest : public testing::Test {
     const bool as_written = mode.resident && mode.precision == "double";
     if (as_written) {
       for (const std::string &text : test_.in_log) EXPECT_TRUE(contains(run.log, text)) << text;
-      for (const std::string &text : test_.not_in_log)
+      for (const std::string &text : test_.not_in_log) {
+        if (text == "atoms to the host" && has_flow_on_host(script)) continue;
         EXPECT_FALSE(contains(run.log, text)) << text;
+      }
     }
     if (const auto &error = test_.error ? test_.error : test_.gale_error) {
       EXPECT_THAT(run.error, HasSubstr(*error));

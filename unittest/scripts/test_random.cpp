@@ -6,6 +6,7 @@
 #include <fstream>
 
 #include "scripts/random_script.h"
+#include "scripts/release.h"
 #include "scripts/script_run.h"
 #include "support/log.h"
 #include "support/parity.h"
@@ -76,6 +77,7 @@ TEST(Random, ScriptsGiveStocksOutput) {
   std::int64_t resident_steps = 0;
   for (int seed = first; seed < first + scripts && (failed == 0 || !keep.empty()); ++seed) {
     const std::string script = random_script(grammar, seed);
+    if (has_stale_rigid_bath(script)) continue;
     const Mode &mode = ranks() > 1 || seed % 8 == 0 ? offloaded : resident;
     running = "# GALE_RANDOM_SEED=" + std::to_string(seed) + " on " + std::to_string(ranks()) +
               " ranks, with gale " + mode.settings() + '\n' + script;

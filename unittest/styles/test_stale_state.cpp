@@ -79,7 +79,8 @@ TEST(StaleState, ACallbackSeesAndPushesThePresentAtoms) {
   expect_stocks_result(
       [&](Simulation &simulation) {
         simulation.run(lennard_jones() + "fix 1 all nve\nfix 2 all external pf/callback 2 1");
-        lammps_set_fix_external_callback(simulation.handle(), "2", pull, nullptr);
+        // LAMMPS 4 Jul 2026 ignores a callback whose caller is null.
+        lammps_set_fix_external_callback(simulation.handle(), "2", pull, &simulation);
         simulation.run("run 20\nminimize 0 0 3 30");
       },
       23, {"pe"});
