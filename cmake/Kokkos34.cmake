@@ -1,4 +1,4 @@
-# Kokkos 3.4.01, the newest that a stable Debian carries, and the edits that it needs for CUDA 13.
+# Kokkos 3.4.01, the newest that a stable Debian carries, and the edits that it needs for new compilers.
 
 function(gale_edit file old new)
   file(READ "${file}" text)
@@ -34,6 +34,9 @@ function(gale_provide_kokkos34 home_variable source_variable)
     # This call has another signature in CUDA 13, and serves only managed memory, which GALE avoids.
     gale_edit("${cuda}/Kokkos_CudaSpace.cpp" "cudaMemPrefetchAsync(ptr, bytes, space.cuda_device(),"
               "cudaStreamQuery(")
+    # The headers of GCC 13 and later no longer bring this in.
+    gale_edit("${raw}/core/src/impl/Kokkos_MemoryPool.cpp" "#include <ostream>"
+              "#include <cstdint>\n#include <ostream>")
     file(RENAME "${raw}" "${source}")
   endif()
   set(${home_variable} "${home}" PARENT_SCOPE)
