@@ -4,8 +4,9 @@ import argparse
 import sys
 from pathlib import Path
 
+from jobs import Options
 from size_plot import plot_sizes
-from suites import SUITES, Options
+from suites import SUITES
 from timing import RunFailed
 
 
@@ -42,6 +43,8 @@ def parse_arguments() -> argparse.Namespace:
                         default=[(1, 16), (4, 4), (8, 2), (16, 1)],
                         help="to try for the GPU package; default 1x16 4x4 8x2 16x1")
     parser.add_argument("--repeats", type=positive, default=3, help="runs to take the median of")
+    parser.add_argument("--gpus", type=positive, nargs="+", default=[1], metavar="N",
+                        help="counts of GPUs for the suite 'gpus'; default 1")
     parser.add_argument("--plot", type=Path, metavar="PNG", help="draws the suite 'sizes'")
     parser.add_argument("--born-data", type=existing_file, metavar="FILE",
                         help="Trp-cage as tools/amber2gale writes it, where ParmEd is missing")
@@ -53,7 +56,8 @@ def parse_arguments() -> argparse.Namespace:
 
 def main() -> None:
     arguments = parse_arguments()
-    options = Options(arguments.peer, arguments.splits, arguments.repeats, arguments.born_data)
+    options = Options(arguments.peer, arguments.splits, arguments.repeats, arguments.born_data,
+                      arguments.gpus)
     for name in arguments.suites or SUITES:
         table: list[list[object]] = []
         for row in SUITES[name](options):

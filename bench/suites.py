@@ -3,15 +3,16 @@
 import os
 import subprocess
 import tempfile
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
+from jobs import Options, Rows, resident, workload
+from rank_suites import gpus, halos, model, ranks
 from timing import (WORKLOADS, Program, Timing, Workload, gale, gpu_package, median, medians,
                     run_once, stock)
 
 ROOT = WORKLOADS.parents[1]
-Rows = Iterator[list[object]]
 
 # For each workload: the default of `n`, the size with ten times the atoms, and smaller ones.
 SIZES = {"gayberne": (20, 43, (3, 5, 10)), "lj": (64, 138, (6, 10, 20, 36)),
@@ -20,24 +21,8 @@ SIZES = {"gayberne": (20, 43, (3, 5, 10)), "lj": (64, 138, (6, 10, 20, 36)),
 HOST_STEPS = 200
 
 
-@dataclass(frozen=True)
-class Options:
-    peer: Path | None
-    splits: list[tuple[int, int]]  # ranks and threads
-    repeats: int
-    born_data: Path | None
-
-
-def workload(name: str, **variables: object) -> Workload:
-    return Workload(WORKLOADS / f"in.{name}", variables)
-
-
-def resident(precision: str = "mixed") -> Program:
-    return gale(f"device cuda precision {precision}", f"cuda, {precision}, resident")
-
-
-def offloading(ranks: int) -> Program:
-    return gale("device cuda resident off", "cuda, mixed, offload", ranks)
+def offloading(count: int) -> Program:
+    return gale("device cuda resident off", "cuda, mixed, offload", count)
 
 
 def best_peer(options: Options, job: Workload) -> tuple[Timing, str] | None:
@@ -164,15 +149,15 @@ def born(options: Options) -> Rows:
 def offload(options: Options) -> Rows:
     yield ["workload, offloaded", "ranks", "GALE", "GPU package", "ratio"]
     jobs = [workload(name) for name in SIZES] + [workload("water", n=16)]
-    for ranks in sorted({ranks for ranks, _ in options.splits}):
-        program = offloading(ranks)
+    for count in sorted({count for count, _ in options.splits}):
+        program = offloading(count)
         for job in (job.but(warm=HOST_STEPS // 4, steps=HOST_STEPS) for job in jobs):
             ours = median(program, job, options.repeats).rate
             theirs: list[object] = ["", ""]
             if options.peer:
-                peer = median(gpu_package(options.peer, ranks, 1), job, options.repeats).rate
+                peer = median(gpu_package(options.peer, count, 1), job, options.repeats).rate
                 theirs = [peer, ours / peer]
-            yield [job.script.name, ranks, ours, *theirs]
+            yield [job.script.name, count, ours, *theirs]
 
 
 def sizes(options: Options) -> Rows:
@@ -208,4 +193,4 @@ def threads(options: Options) -> Rows:
 SUITES: dict[str, Callable[[Options], Rows]] = {
     suite.__name__: suite
     for suite in (everyday, visits, dumps, headline, molecular, tables, silica, double, ensembles,
-                  born, offload, sizes, cpu, threads)}
+                  born, offload, sizes, cpu, threads, ranks, halos, model, gpus)}

@@ -43,6 +43,7 @@ class Timing:
     atoms: int
     device_bytes: float
     visits: int  # to the host, in a resident run
+    halo: dict[str, float]  # an engine's bytes in a step, and each stage's microseconds
 
     @property
     def rate(self) -> float:
@@ -64,13 +65,21 @@ def gpu_package(binary: Path, ranks: int, threads: int) -> Program:
                    "Using acceleration", {"LAMMPS_PLUGIN_PATH": ""}, ranks, threads)
 
 
+def read_halo(output: str) -> dict[str, float]:
+    lines = re.findall(r"GALE halo: (\d+) bytes[^;\n]*(?:; microseconds:)?(.*)", output)
+    if not lines:
+        return {}
+    stages = re.findall(r" ([A-Za-z ]+) ([\d.]+)", lines[-1][1])
+    return {"bytes": float(lines[-1][0]), **{stage: float(time) for stage, time in stages}}
+
+
 def read_timing(output: str) -> Timing:
     loops = re.findall(r"Loop time of (\S+) on \d+ procs for (\d+) steps with (\d+) atoms", output)
     memory = re.search(r"GPU \d.* ([\d.]+) MB at most", output)
     seconds, steps, atoms = loops[-1]
     visits = re.findall(r"GALE summary: \d+ steps, (\d+) host visits", output)
     return Timing(float(seconds), int(steps), int(atoms), 1e6 * float(memory[1]) if memory else 0,
-                  int(visits[-1]) if visits else 0)
+                  int(visits[-1]) if visits else 0, read_halo(output))
 
 
 def run_once(program: Program, workload: Workload) -> Timing:

@@ -1,5 +1,6 @@
 // The module's entry point.
 
+#include "core/device.h"
 #include "core/fft.h"
 #include "core/runtime.h"
 #include "core/threads.h"
@@ -16,11 +17,12 @@ class Module : public Backend {
   std::vector<std::string> devices() override { return runtime::devices(); }
   void open(int device) override { runtime::open(device); }
   int opened_device() const override { return runtime::opened_device(); }
+  std::string device_identity() const override { return device::identity(); }
   std::unique_ptr<Engine> make_engine(Precision precision) override {
     return gale::make_engine(precision);
   }
-  std::unique_ptr<Dynamics> make_dynamics(Precision precision) override {
-    return gale::make_dynamics(precision);
+  std::unique_ptr<Dynamics> make_dynamics(Precision precision, Peers &peers) override {
+    return gale::make_dynamics(precision, peers);
   }
   std::unique_ptr<KSpaceEngine> make_kspace_engine(Precision precision) override {
     return gale::make_kspace_engine(precision);

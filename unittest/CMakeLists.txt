@@ -50,7 +50,7 @@ endfunction()
 
 function(gale_test_each_device name)
   foreach(device IN LISTS devices)
-    gale_test(${device}.${name} LABEL ${device} COMMAND ${ARGN} ENVIRONMENT GALE_TEST_DEVICE=${device})
+    gale_test(${device}.${name} LABEL ${device} COMMAND ${ARGN} ENVIRONMENT GALE_TEST_DEVICE=${device} ${team})
   endforeach()
 endfunction()
 
@@ -108,13 +108,16 @@ set(on_ranks "${MPIEXEC_EXECUTABLE}" ${MPIEXEC_NUMPROC_FLAG})
 foreach(suite Check Dumps Parity Ranks Trajectory)
   gale_test_each_device(${suite}.3ranks ${on_ranks} 3 $<TARGET_FILE:style_tests> --gtest_filter=${suite}.*)
 endforeach()
-gale_test_each_device(Cases.2ranks ${on_ranks} 2 $<TARGET_FILE:case_tests> --gtest_filter=Cases.*)
 foreach(count 2 3)
   gale_test_each_device(Random.${count}ranks ${on_ranks} ${count} $<TARGET_FILE:case_tests>
                         --gtest_filter=Random.*)
 endforeach()
+# Of three ranks, two then share an engine, and one has its own.
+set(team "GALE_TEST_TEAM=engines 2")
+gale_test_each_device(Cases.3ranks ${on_ranks} 3 $<TARGET_FILE:case_tests> --gtest_filter=Cases.*)
 gale_test_each_device(Repeatability.4ranks ${on_ranks} 4 $<TARGET_FILE:style_tests>
-                      --gtest_filter=Repeatability.Twenty*)
+                      --gtest_filter=Repeatability.*)
+unset(team)
 
 # The rest loads the plugin into programs that are not built with the sanitizers.
 if(NOT GALE_SANITIZE)

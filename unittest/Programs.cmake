@@ -37,7 +37,11 @@ file(WRITE "${CMAKE_CURRENT_BINARY_DIR}/in.starved"
 gale_test(one_failing_rank_ends_all LABEL programs ENVIRONMENT "GALE_OPTIONS=device host"
           COMMAND ${on_ranks} 3 "${GALE_LMP}" -log none -sf gale -var n 5 -in in.starved
           PASS "GALE, rank 1, step 0: out of host memory")
-set_tests_properties(one_failing_rank_ends_all PROPERTIES TIMEOUT 60)
+gale_test(one_failing_rank_ends_all_engines LABEL programs
+          ENVIRONMENT "GALE_OPTIONS=device host" GALE_TEST_FAULT=gale::integrate
+          COMMAND ${on_ranks} 3 "${GALE_LMP}" -log none -sf gale -var n 5 -in in.starved
+          PASS "GALE, rank 1, step 1: .*gale::integrate")
+set_tests_properties(one_failing_rank_ends_all one_failing_rank_ends_all_engines PROPERTIES TIMEOUT 60)
 
 # The first frame comes in the middle of the run, and only the rank that writes it sees it fail.
 file(WRITE "${CMAKE_CURRENT_BINARY_DIR}/in.full_disk"

@@ -12,6 +12,7 @@ struct ActOnBody {
   GALE_INLINE void operator()(int k) const { action(action.table.bodies[k], nullptr); }
   GALE_INLINE void operator()(int k, Sums<double, A::sums> &share) const {
     action(action.table.bodies[k], share.value);
+    if (k >= action.table.counted) share = {};
   }
 };
 
@@ -99,12 +100,17 @@ struct SumAndKick {
   GALE_INLINE void finish(int item, Partial &whole, Sums<double, KickBodies::sums> &share) const {
     slices.action(slices.action.table.bodies[item], {whole.vector(0), whole.vector(3)},
                   share.value);
+    if (item >= slices.action.table.counted) share = {};
   }
 };
 
 class KickRunner : public Runner {
  public:
   Columns writes() const override { return 0; }
+  Columns of_partners(const void *action) const override {
+    const bool gathers = static_cast<const KickBodies *>(action)->gathers;
+    return gathers ? column::x | column::image | column::f | column::torque : 0;
+  }
 
   void run(const void *action, const Selection & /*selection*/, const AtomView &atoms,
            Workspace &work) override {

@@ -111,7 +111,7 @@ struct ActOnCluster {
     const Cluster cluster = action.clusters[thread];
     Members m = load(cluster);
     const ClusterFrame frame(cluster, m.x, m.inverse_mass);
-    const Multipliers found = constrain(action, thread, cluster, frame, m, virial);
+    const Multipliers found = constrain(action, cluster, frame, m, virial);
     GALE_UNROLL
     for (int k = 0; k < 4; ++k) {
       if (k >= cluster.size) continue;
@@ -122,8 +122,9 @@ struct ActOnCluster {
     if (found.out_of_reach) out_of_reach[0] = 1;
   }
 
-  static GALE_INLINE Multipliers constrain(const Shake &shake, int index, const Cluster &cluster,
-                                           const ClusterFrame &frame, Members &m, double *virial) {
+  // Each engine that owns a member solves the cluster, and the one with its center has its virial.
+  GALE_INLINE Multipliers constrain(const Shake &shake, const Cluster &cluster,
+                                    const ClusterFrame &frame, Members &m, double *virial) const {
     AtomVectors moves{};
     GALE_UNROLL
     for (int k = 0; k < 4; ++k) {
@@ -141,14 +142,20 @@ struct ActOnCluster {
     const BondVectors &r = frame.bonds();
     const Tensions tensions{{r.of[0], r.of[1], r.of[2]}, {force.x, force.y, force.z}};
     GALE_UNROLL
-    for (int k = 0; k < 3; ++k) tensions.add_virial(k, virial);
-    if (shake.tensions != nullptr) shake.tensions[index] = tensions;
+    for (int k = 0; k < 3; ++k) {
+      if (cluster.atoms[0] < atoms.owned) tensions.add_virial(k, virial);
+    }
+    if (shake.tensions == nullptr) return found;
+    GALE_UNROLL
+    for (int k = 0; k < 4; ++k) {
+      if (cluster.atoms[k] < atoms.owned) shake.tensions[cluster.atoms[k]] = tensions;
+    }
     return found;
   }
 
-  static GALE_INLINE Multipliers constrain(const Rattle &rattle, int /*index*/,
-                                           const Cluster & /*cluster*/, const ClusterFrame &frame,
-                                           Members &m, double * /*virial*/) {
+  static GALE_INLINE Multipliers constrain(const Rattle &rattle, const Cluster & /*cluster*/,
+                                           const ClusterFrame &frame, Members &m,
+                                           double * /*virial*/) {
     AtomVectors kicked{};
     GALE_UNROLL
     for (int k = 0; k < 4; ++k) {
@@ -157,7 +164,7 @@ struct ActOnCluster {
     const Multipliers found = frame.halt(kicked);
     // LAMMPS lists a cluster once for each of its pieces, and on one rank each entry corrects all
     // of its atoms. That is a fault, but the numbers are to be stock's.
-    const AtomVectors impulses = frame.onto_atoms(found.value * m.pieces);
+    const AtomVectors impulses = frame.onto_atoms(found.value * (rattle.by_pieces ? m.pieces : 1));
     GALE_UNROLL
     for (int k = 0; k < 4; ++k) m.v.of[k] = mad(impulses.of[k], m.inverse_mass[k], m.v.of[k]);
     return found;
@@ -168,6 +175,9 @@ template <class A>
 class ClusterRunner : public Runner {
  public:
   Columns writes() const override { return A::writes; }
+  Columns of_partners(const void * /*action*/) const override {
+    return column::x | column::v | column::f;
+  }
 
   // A thermostat usually comes just before the constraints, and would cost a kernel of its own.
   bool absorb(const Operation &operation) override {

@@ -16,11 +16,13 @@ class Runner {
  public:
   virtual ~Runner() = default;
   virtual Columns writes() const = 0;
+  virtual bool maxima() const { return false; }
+  virtual Columns of_partners(const void * /*action*/) const { return 0; }  // that it reads
   // Whether the next run() takes over this operation, the last of the queue, and does it first.
   virtual bool absorb(const Operation & /*operation*/) { return false; }
   virtual void run(const void *action, const Selection &selection, const AtomView &atoms,
                    Workspace &work) = 0;
-  virtual std::vector<double> sums() = 0;
+  virtual std::vector<double> sums() = 0;  // over this engine's atoms
 };
 
 using RunnerFactory = std::unique_ptr<Runner>();
@@ -39,6 +41,7 @@ struct ActOnAtom {
   AtomView atoms;
 
   GALE_INLINE void operator()(int i) const {
+    if (A::of_partners != 0 && i >= atoms.owned) i += atoms.guests;
     if (is_selected(selection, atoms, i)) action(atoms, i, nullptr);
   }
   GALE_INLINE void operator()(int i, Sums<double, A::sums> &share) const {
@@ -51,6 +54,8 @@ template <class A>
 class AtomRunner : public Runner {
  public:
   Columns writes() const override { return A::writes; }
+  bool maxima() const override { return A::maxima; }
+  Columns of_partners(const void * /*action*/) const override { return A::of_partners; }
 
   void run(const void *action, const Selection &selection, const AtomView &atoms,
            Workspace &work) override {
@@ -58,7 +63,7 @@ class AtomRunner : public Runner {
     if constexpr (A::sums > 0) {
       reduce(A::label, work.atoms.owned, reduction_, kernel);
     } else {
-      launch(A::label, work.atoms.owned, kernel);
+      launch(A::label, work.atoms.owned + (A::of_partners != 0 ? work.atoms.partners : 0), kernel);
     }
   }
 

@@ -153,13 +153,14 @@ GALE_INLINE void add_tally(const Evaluated &e, Sums<double, N> &sum) {
 struct Tally {
   Geometry geometry;
   TermForces forces;  // may be empty
-  int first;
+  int first, owned;
 
+  // The engine that owns a term's second atom counts it.
   template <int N>
   GALE_INLINE void operator()(int term, Sums<double, N> &share) const {
     const Evaluated e = geometry.evaluate(first + term);
     if (forces.planes) forces.store(first + term, e);
-    add_tally(e, share);
+    if (geometry.terms[first + term].atoms[1] < owned) add_tally(e, share);
   }
 };
 
@@ -200,7 +201,8 @@ void BondedForces::set(const TermSpec &any, const Workspace &work) {
   if (!spec.sections) return;
 
   std::vector<BondedTerm> terms;
-  std::vector<int> start(work.atoms.owned + 1);
+  const int owned = work.atoms.owned;
+  std::vector<int> start(owned + 1);
   sections_.resize(spec.sections->size());
   first_term_ = {};
   auto own = sections_.begin();
@@ -213,13 +215,16 @@ void BondedForces::set(const TermSpec &any, const Workspace &work) {
     for (const BondedTerm &term : section.terms) {
       terms.push_back(term);
       std::fill(terms.back().atoms + width, terms.back().atoms + 4, term.atoms[1]);
-      for (int role = 0; role < width; ++role) ++start[term.atoms[role] + 1];
+      for (int role = 0; role < width; ++role) {
+        if (term.atoms[role] < owned) ++start[term.atoms[role] + 1];
+      }
     }
     std::fill(first_term_.begin() + section.kind + 1, first_term_.end(),
               static_cast<int>(terms.size()));
   }
   terms_.upload(terms);
   images_chosen_ = false;
+  any_terms_ = work.peers.any(!terms.empty());
   const bool once = first_term_.back() - first_term_[dihedrals] > many_torsions;
   term_forces_.resize(once ? 12 * terms.size() : 0);
   if (terms.empty()) return;
@@ -230,7 +235,8 @@ void BondedForces::set(const TermSpec &any, const Workspace &work) {
   for (int kind = 0; kind < bonded_classes; ++kind) {
     for (int term = first_term_[kind]; term < first_term_[kind + 1]; ++term) {
       for (int role = 0; role < atoms_in(kind); ++role) {
-        memberships[next[terms[term].atoms[role]]++] = {4U * term + role};
+        const int atom = terms[term].atoms[role];
+        if (atom < owned) memberships[next[atom]++] = {4U * term + role};
       }
     }
   }
@@ -252,6 +258,7 @@ void BondedForces::follow(Workspace &work, const Box &box) {
 }
 
 void BondedForces::add_forces(Workspace &work, const Box &box) {
+  if (any_terms_) work.guests.renew_partners(column::x);
   if (terms_.size() == 0) return;
   if (!images_chosen_) follow(work, box);
   Particles &atoms = work.atoms;
@@ -264,7 +271,7 @@ void BondedForces::add_forces(Workspace &work, const Box &box) {
 
   for (Section &section : sections_) {
     if (!work.request.tally || section.count == 0) continue;
-    const Tally tally{geometry, stored, section.first};
+    const Tally tally{geometry, stored, section.first, atoms.owned};
     section.has_ends = section.kind == dihedrals && end_pairs_.size() > 0;
     if (section.has_ends) {
       reduce("gale::bonded_sums_with_ends", section.count, section.sums_with_ends, tally);
@@ -298,7 +305,7 @@ void BondedForces::add_forces(Workspace &work, const Box &box) {
   }
 }
 
-std::vector<Totals> BondedForces::totals(const Workspace & /*work*/) const {
+std::vector<Totals> BondedForces::totals(const Workspace &work) const {
   std::vector<Totals> totals;
   Totals ends;
   for (const Section &section : sections_) {
@@ -318,7 +325,7 @@ std::vector<Totals> BondedForces::totals(const Workspace & /*work*/) const {
     }
   }
   totals.push_back(ends);
-  return totals;
+  return over_engines(work.peers, totals);
 }
 
 }  // namespace gale

@@ -48,6 +48,7 @@ class BondedForces : public ForceTerm {
   // For each term, which images of its first, third and fourth atoms go with its second.
   Buffer<Vec3<int>> shifts_{"bonded images"};
   bool images_chosen_ = false;
+  bool any_terms_ = false;                                // on any engine
   Buffer<double> term_forces_{"forces of bonded terms"};  // empty where the atoms evaluate
   std::map<int, Buffer<BondedTally>> by_atom_;            // by class
 };

@@ -59,6 +59,21 @@ class Buffer {
     size_ = size;
   }
 
+  // To at least this size. It keeps the contents, and the new elements are zero.
+  void extend(std::size_t size) {
+    const std::size_t kept = size_;
+    if (size <= kept) return;
+    if (size > capacity_) {
+      Buffer grown(label_);
+      grown.resize(size);
+      runtime::copy(grown.data_, data_, kept * sizeof(T));
+      runtime::wait();
+      swap(grown);
+    }
+    size_ = size;
+    runtime::zero(data_ + kept, (size - kept) * sizeof(T));
+  }
+
   void zeroed(std::size_t size) {
     resize(size);
     runtime::zero(data_, size * sizeof(T));
@@ -118,7 +133,6 @@ class Flag {
   }
   Span<int> span() const { return word_.span(); }
   bool take() const { return std::exchange(*word_.data(), 0) != 0; }
-  void swap(Flag &other) noexcept { word_.swap(other.word_); }
 
  private:
   Pinned<int> word_{"flag"};

@@ -14,6 +14,8 @@ std::string version();
 std::vector<std::string> names();
 // Throws if the module has no code for the device, where Kokkos would abort.
 void select(int device);
+// The same in all processes that have selected one GPU. The host back end has none.
+std::string identity();
 // CUDA's current device belongs to a thread, and other libraries may move it. This puts it back on
 // the selected one, as each call below does for itself.
 void bind_thread();
@@ -25,6 +27,8 @@ void lock_pages(void *data, std::size_t bytes);
 void unlock_pages(void *data);
 
 Status copy(void *to, const void *from, std::size_t bytes);
+// Runs beside the queued work and not after it, and returns when it is done.
+Status copy_beside(void *to, const void *from, std::size_t bytes);
 Status zero(void *data, std::size_t bytes);
 // Replaces each value by the sum of those before it. With a null `scratch` it only sets `bytes`.
 Status exclusive_sum(unsigned long long *values, int count, void *scratch, std::size_t &bytes);

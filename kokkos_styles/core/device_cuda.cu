@@ -75,6 +75,11 @@ void select(int device) {
   selected = device;
 }
 
+std::string identity() {
+  static const cudaUUID_t id = properties(selected).uuid;
+  return {id.bytes, sizeof id.bytes};
+}
+
 // A failure here is left for the call that follows to report.
 void bind_thread() {
   int current = -1;
@@ -100,6 +105,17 @@ bool is_page_locked(const void *data) {
 
 Status copy(void *to, const void *from, std::size_t bytes) {
   return describe(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream()));
+}
+
+Status copy_beside(void *to, const void *from, std::size_t bytes) {
+  bind_thread();
+  static const cudaStream_t beside = [] {
+    cudaStream_t made = nullptr;
+    require(cudaStreamCreateWithFlags(&made, cudaStreamNonBlocking), "cannot make a stream");
+    return made;
+  }();
+  const cudaError_t code = cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, beside);
+  return describe(code == cudaSuccess ? cudaStreamSynchronize(beside) : code);
 }
 
 Status zero(void *data, std::size_t bytes) {

@@ -18,6 +18,7 @@ std::atomic<bool> fault_pending{false};
 std::string version() { return Execution::name(); }
 std::vector<std::string> names() { return {"CPU"}; }
 void select(int /*device*/) {}
+std::string identity() { return {}; }
 void bind_thread() {}
 void lock_pages(void * /*data*/, std::size_t /*bytes*/) {}
 void unlock_pages(void * /*data*/) {}
@@ -27,6 +28,8 @@ Status copy(void *to, const void *from, std::size_t bytes) {
   std::memcpy(to, from, bytes);
   return {};
 }
+
+Status copy_beside(void *to, const void *from, std::size_t bytes) { return copy(to, from, bytes); }
 
 Status zero(void *data, std::size_t bytes) {
   std::memset(data, 0, bytes);

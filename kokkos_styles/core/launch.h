@@ -170,6 +170,12 @@ struct Teams {
   Kernel kernel;
   int items, lane_bits;
   Place shares;
+  Span<const char> part_of{};  // of each 32 items, if only those of one part are to be done
+  char part = 0;
+
+  GALE_INLINE bool sits_out(int warp) const {
+    return part_of && part_of[warp >> lane_bits] != part;
+  }
 
   static GALE_INLINE Sums<double, N> neutral() {
     Sums<double, N> share;
@@ -193,6 +199,7 @@ struct Teams {
   };
 
   __device__ void operator()(int thread) const {
+    if (sits_out(thread / warp_size)) return;
     const int item = thread >> lane_bits;
     const int lane = thread - (item << lane_bits);
     Partial partial = item < items ? kernel.gather(item, lane) : Partial{};
@@ -211,6 +218,7 @@ struct Teams {
   }
 #else
   void operator()(int warp) const {
+    if (sits_out(warp)) return;
     const int first = warp * (warp_size >> lane_bits);
     Sums<double, N> total = neutral();
     for (int item = first; item < smaller(items, first + (warp_size >> lane_bits)); ++item) {
@@ -252,19 +260,34 @@ inline int lane_bits_for(int items, int at_most) {
   return bits;
 }
 
-template <class Kernel>
-void launch_teams(const char *label, int items, int lane_bits, const Kernel &kernel) {
-  launch(label, warps_for(items, lane_bits) * (on_gpu ? warp_size : 1),
-         detail::Teams<Kernel, 0, false>{kernel, items, lane_bits, {}});
+// For a kernel that is launched whole. Another plan may call `launch_part` for each part, with
+// other work in between, and gets the same bits.
+struct AtOnce {
+  template <class Launch>
+  void operator()(const Launch &launch_part) const {
+    launch_part(Span<const char>{}, 0);
+  }
+};
+
+template <class Kernel, class Plan = AtOnce>
+void launch_teams(const char *label, int items, int lane_bits, const Kernel &kernel,
+                  Plan plan = {}) {
+  plan([&](Span<const char> part_of, char part) {
+    launch(label, warps_for(items, lane_bits) * (on_gpu ? warp_size : 1),
+           detail::Teams<Kernel, 0, false>{kernel, items, lane_bits, {}, part_of, part});
+  });
 }
 
-template <int blocks = 0, class Kernel, int N, bool maxima>
+template <int blocks = 0, class Kernel, int N, bool maxima, class Plan = AtOnce>
 void launch_teams(const char *label, int items, int lane_bits, const Kernel &kernel,
-                  Reduction<N, maxima> &reduction) {
+                  Reduction<N, maxima> &reduction, Plan plan = {}) {
   const int warps = warps_for(items, lane_bits);
-  launch<blocks>(
-      label, warps * (on_gpu ? warp_size : 1),
-      detail::Teams<Kernel, N, maxima>{kernel, items, lane_bits, reduction.prepare(warps)});
+  const Shares<N, maxima> shares = reduction.prepare(warps);
+  plan([&](Span<const char> part_of, char part) {
+    launch<blocks>(
+        label, warps * (on_gpu ? warp_size : 1),
+        detail::Teams<Kernel, N, maxima>{kernel, items, lane_bits, shares, part_of, part});
+  });
   reduction.finish();
 }
 

@@ -1,6 +1,6 @@
 // The device of this process: memory, copies, waiting, and turning its failures into words.
 //
-// All work goes to one stream, and no streams or events are created. Any thread may make any
+// All of this goes to one stream, and no events are created. Any thread may make any
 // of these calls, since each LAMMPS instance may live in its own.
 #pragma once
 

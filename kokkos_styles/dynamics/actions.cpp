@@ -26,13 +26,16 @@ void DeviceActions::apply(Key key, const char *label, const void *action,
   slot.last = known->second.get();
 
   const Operation *pending = queue_.last();
-  if (pending != nullptr && slot.last->absorb(*pending)) queue_.drop_last();
+  if (pending != nullptr && work_.peers.alone() && slot.last->absorb(*pending)) queue_.drop_last();
   queue_.flush(false);
+  work_.guests.renew_partners(slot.last->of_partners(action));
   AtomView view;
   for_each_column(
       all_columns, [](Columns, auto *&pointer, const auto &buffer) { pointer = buffer.data(); },
       view, work_.atoms);
   view.origin = work_.atoms.origin.data();
+  view.owned = work_.atoms.owned;
+  view.guests = work_.atoms.total - work_.atoms.owned;
   view.edges = box.edges;
   std::copy_n(work_.bonded_tallies.begin(), bonded_classes, view.bonded_tallies);
   slot.last->run(action, selection, view, work_);
@@ -41,7 +44,11 @@ void DeviceActions::apply(Key key, const char *label, const void *action,
 
 std::vector<double> DeviceActions::sums(Key key) {
   const auto slot = slots_.find(key);
-  return slot != slots_.end() ? slot->second.last->sums() : std::vector<double>{};
+  if (slot == slots_.end()) return {};
+  Runner &runner = *slot->second.last;
+  std::vector<double> sums = runner.sums();
+  work_.peers.join(sums, runner.maxima());
+  return sums;
 }
 
 double *DeviceActions::array(Key key, std::size_t size) {

@@ -218,7 +218,8 @@ std::array<double, 6> OperationQueue::kinetic(const KineticSum &sum) {
   };
   if (kinetic_ && key(kinetic_->of) == key(sum)) return kinetic_->sums;
   run({false, &sum});
-  const std::array<double, 6> sums = sums_.read();
+  std::array<double, 6> sums = sums_.read();
+  peers_.join(sums);
   if (sum.remember) kinetic_ = {sum, sums};
   return sums;
 }
@@ -226,7 +227,7 @@ std::array<double, 6> OperationQueue::kinetic(const KineticSum &sum) {
 bool OperationQueue::moved_beyond(const Box &box, double distance) {
   run({true, nullptr, distance, &box});
   runtime::wait();
-  return moved_.take();
+  return peers_.any(moved_.take());
 }
 
 void OperationQueue::place_sites(const Box &box) {

@@ -16,7 +16,8 @@ namespace gale {
 
 class OperationQueue {
  public:
-  OperationQueue(const Particles &atoms, SiteTable &table) : atoms_(atoms), table_(table) {}
+  OperationQueue(const Particles &atoms, SiteTable &table, Peers &peers)
+      : atoms_(atoms), table_(table), peers_(peers) {}
 
   void push(const Operation &operation);
   // For a kernel that does the last operation itself, after a flush of the others. It must be one
@@ -64,6 +65,7 @@ class OperationQueue {
 
   const Particles &atoms_;
   SiteTable &table_;
+  Peers &peers_;
   Sites sites_ = Sites::unfit;
   Triangular placed_in_{};  // the box of the ghosts' sites
   std::vector<Operation> queued_;

@@ -75,13 +75,9 @@ void PairForces::add_forces(Workspace &work, const Box &box) {
     const Potential &potential = part.term.potential();
     const bool in_place = scale == 1 && (first || potential.accumulates());
     if (first && !(in_place && potential.has_torque())) {
-      work.atoms.torque.zeroed(work.atoms.torque.size());
+      work.atoms.torque.zeroed(smaller<std::size_t>(work.atoms.torque.size(), work.atoms.owned));
     }
-    if (part.list) work.list.stand_in = part.list->view();
-    work.beyond_table.swap(part.beyond_table);
-    in_place ? part.term.add_forces(work, box) : evaluate_apart(part, work, box, scale);
-    work.beyond_table.swap(part.beyond_table);
-    work.list.stand_in.reset();
+    in_place ? part.add_forces(work, box) : evaluate_apart(part, work, box, scale);
   }
 }
 
@@ -94,7 +90,7 @@ void PairForces::evaluate_apart(Part &part, Workspace &work, const Box &box, dou
   const bool accumulate = work.force_passes > 0;
   work.overwriting_pass = work.force_passes;
   swap_results(atoms);
-  part.term.add_forces(work, box);
+  part.add_forces(work, box);
   swap_results(atoms);
   launch("gale::add_sub_style", atoms.owned,
          AddScaled{PairResults(apart_), PairResults(atoms), scale, accumulate});
@@ -109,11 +105,8 @@ void PairForces::swap_results(Particles &atoms) {
 
 std::vector<Totals> PairForces::totals(const Workspace &work) const {
   std::vector<Totals> totals;
-  for (const auto &[style, part] : parts_) {
-    totals.push_back(part.term.totals(work)[0]);
-    totals.back().beyond_table = part.beyond_table.take();
-  }
-  return totals;
+  for (const auto &[style, part] : parts_) totals.push_back(part.term.totals(work)[0]);
+  return over_engines(work.peers, totals);
 }
 
 }  // namespace gale

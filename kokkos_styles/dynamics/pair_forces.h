@@ -2,7 +2,9 @@
 #pragma once
 
 #include <map>
+#include <optional>
 
+#include "neighbors/sub_list.h"
 #include "potentials/pair_term.h"
 
 namespace gale {
@@ -25,7 +27,10 @@ class PairForces : public ForceTerm {
   struct Part {
     PairTerm term;
     std::optional<SubList> list;  // unless the whole one serves it
-    Flag beyond_table;
+
+    void add_forces(Workspace &work, const Box &box) {
+      term.add_forces(work, box, list ? list->view() : work.list.view());
+    }
   };
 
   void evaluate_apart(Part &part, Workspace &work, const Box &box, double scale);

@@ -14,7 +14,8 @@ namespace {
 
 class DeviceIntegrator : public Integrator {
  public:
-  DeviceIntegrator(Particles &atoms, OperationQueue &queue) : atoms_(atoms), queue_(queue) {}
+  DeviceIntegrator(Workspace &work, OperationQueue &queue)
+      : atoms_(work.atoms), peers_(work.peers), queue_(queue) {}
 
   void push(const Operation &operation) override { queue_.push(operation); }
   std::array<double, 6> kinetic(const KineticSum &sum) override { return queue_.kinetic(sum); }
@@ -26,19 +27,32 @@ class DeviceIntegrator : public Integrator {
   Survey wrap(const Box &box, const Streaming &streaming) override {
     return find_bounds(box, streaming, true);
   }
+  const Bounds &own_bounds() const { return own_bounds_; }  // at the last survey
 
  private:
   Survey find_bounds(const Box &box, const Streaming &streaming, bool wrap) {
-    if (atoms_.owned == 0) return {true, {}, {}};
     queue_.flush(true);
     reduce("gale::wrap_atoms", atoms_.owned, bounds_,
            Wrap{atoms_.x.span(), atoms_.v.span(), atoms_.image.span(), atoms_.mask.span(), box,
                 wrap ? box.edges.inverse() : Triangular{}, streaming, wrap, irregular_.span()});
     const auto most = bounds_.read();
-    return {!irregular_.take(), {-most[0], -most[1], -most[2]}, {most[3], most[4], most[5]}};
+    own_bounds_ = bounds_from(most);
+    std::vector<double> all(most.begin(), most.end());
+    all.push_back(irregular_.take() ? 1 : 0);
+    peers_.join(all, /*maxima=*/true);
+    const Bounds whole = bounds_from(all);
+    return {all.back() == 0, whole.lo, whole.hi};
+  }
+
+  template <class Maxima>
+  static Bounds bounds_from(const Maxima &most) {
+    if (most[0] == -HUGE_VAL) return {};
+    return {{-most[0], -most[1], -most[2]}, {most[3], most[4], most[5]}};
   }
 
   Particles &atoms_;
+  Peers &peers_;
+  Bounds own_bounds_{};
   OperationQueue &queue_;
   Reduction<6, true> bounds_;
   Flag irregular_;
@@ -46,8 +60,9 @@ class DeviceIntegrator : public Integrator {
 
 class DeviceForces : public Forces {
  public:
-  DeviceForces(Workspace &work, OperationQueue &queue, DeviceTransfer &transfer)
-      : work_(work), queue_(queue), transfer_(transfer) {}
+  DeviceForces(Workspace &work, OperationQueue &queue, DeviceTransfer &transfer,
+               const DeviceIntegrator &integrator)
+      : work_(work), queue_(queue), transfer_(transfer), integrator_(integrator) {}
 
   void set_term(int term, const TermSpec &spec) override {
     if (term == static_cast<int>(terms_.size())) terms_.emplace_back();
@@ -66,30 +81,45 @@ class DeviceForces : public Forces {
     all_pairs ? work_.all_pairs.build(atoms, specials) : work_.list.set_specials(specials);
   }
 
-  void rebuild(const Box &box, const ListRules &rules, const Survey &survey) override {
+  void rebuild(const Box &box, const ListRules &rules) override {
     Particles &atoms = work_.atoms;
     queue_.clear();
     work_.evaluated_in = box.edges;
-    const Bounds bounds{survey.lo, survey.hi};
+    Bounds bounds = integrator_.own_bounds();
     if (rules.all_pairs) {
       work_.sites.keep_order(atoms, bounds);
     } else {
+      bounds.gaps = work_.guests.invite(box, rules.longest_cutoff());
       work_.sort_sites(halo_.make(atoms, box, rules.longest_cutoff()), box, rules, bounds);
       work_.sites.renumber(old_index_);
       transfer_.reorder(old_index_);
+      work_.guests.settle_in();
     }
     for (const auto &term : terms_) term->follow(work_, box);
-    atoms.listed.resize(atoms.owned);
-    runtime::copy(atoms.listed.data(), atoms.x.data(), atoms.owned * sizeof(Vec3d));
+    atoms.listed.resize(atoms.total);
+    runtime::copy(atoms.listed.data(), atoms.x.data(), atoms.total * sizeof(Vec3d));
     if (rules.all_pairs) return;
     work_.build_list(box, rules);
     if (!rules.parts.empty()) pair().share_list(work_, rules);
     if (work_.sites.search_serves_forces()) queue_.trust_sites(box);
   }
 
+  std::int64_t guests() override {
+    std::array count{static_cast<double>(work_.atoms.total - work_.atoms.owned)};
+    work_.peers.join(count);
+    return static_cast<std::int64_t>(count[0]);
+  }
+
   void compute(const Box &box, const Request &request) override {
     runtime::count(&Usage::resident_evaluations);
     queue_.place_sites(box);
+    work_.guests.send_positions();
+    if (work_.guests.on_the_way()) {
+      work_.guests.on_arrival([this, box] {
+        in_stage(work_.peers, Peers::unpack,
+                 [&] { work_.sites.place(work_.atoms, box, work_.atoms.owned); });
+      });
+    }
     work_.begin(request);
     work_.evaluated_in = box.edges;
     for (const auto &term : terms_) term->add_forces(work_, box);
@@ -128,6 +158,7 @@ class DeviceForces : public Forces {
   Workspace &work_;
   OperationQueue &queue_;
   DeviceTransfer &transfer_;
+  const DeviceIntegrator &integrator_;
   std::vector<std::unique_ptr<ForceTerm>> terms_;
   std::vector<std::size_t> kinds_;  // of their specs
   Halo halo_;
@@ -136,7 +167,7 @@ class DeviceForces : public Forces {
 
 class DeviceSystem : public Dynamics {
  public:
-  explicit DeviceSystem(Precision precision) : work_(precision) {}
+  DeviceSystem(Precision precision, Peers &peers) : work_(precision, peers) {}
 
   Transfer &transfer() override { return transfer_; }
   Integrator &integrator() override { return integrator_; }
@@ -145,17 +176,17 @@ class DeviceSystem : public Dynamics {
 
  private:
   Workspace work_;
-  OperationQueue queue_{work_.atoms, work_.sites};
-  DeviceTransfer transfer_{work_.atoms, queue_};
-  DeviceIntegrator integrator_{work_.atoms, queue_};
-  DeviceForces forces_{work_, queue_, transfer_};
+  OperationQueue queue_{work_.atoms, work_.sites, work_.peers};
+  DeviceTransfer transfer_{work_, queue_};
+  DeviceIntegrator integrator_{work_, queue_};
+  DeviceForces forces_{work_, queue_, transfer_, integrator_};
   DeviceActions actions_{work_, queue_};
 };
 
 }  // namespace
 
-std::unique_ptr<Dynamics> make_dynamics(Precision precision) {
-  return std::make_unique<DeviceSystem>(precision);
+std::unique_ptr<Dynamics> make_dynamics(Precision precision, Peers &peers) {
+  return std::make_unique<DeviceSystem>(precision, peers);
 }
 
 }  // namespace gale

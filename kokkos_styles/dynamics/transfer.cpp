@@ -1,26 +1,10 @@
 #include "dynamics/transfer.h"
 
 #include "core/device.h"
+#include "core/words.h"
 
 namespace gale {
 namespace {
-
-// A column of any type, as 32-bit words, so that one kernel serves all.
-struct Words {
-  std::uint32_t *data;
-  int width;
-
-  template <class T, runtime::Memory where>
-  explicit Words(const Buffer<T, where> &buffer) : Words(buffer.data()) {}
-  template <class T>
-  explicit Words(const T *array)
-      : data(reinterpret_cast<std::uint32_t *>(const_cast<T *>(array))),
-        width(sizeof(T) / sizeof *data) {}
-
-  GALE_INLINE std::uint32_t &operator()(int row, int word) const {
-    return data[std::int64_t{row} * width + word];
-  }
-};
 
 GALE_INLINE bool replace(std::uint32_t &to, const std::uint32_t &from) {
   const bool differs = to != from;
@@ -119,10 +103,11 @@ void DeviceTransfer::set_type_masses(const std::vector<double> &masses) {
   mass_table_.upload(masses);
   follow_types_and_masses();
   queue_.note_changes(column::mass);
+  work_.guests.renew_partners(column::mass);
 }
 
 void DeviceTransfer::follow_types_and_masses() {
-  atoms_.mass.resize(atoms_.owned);
+  atoms_.mass.extend(atoms_.owned);
   differs_.zeroed(1);
   launch("gale::weigh_atoms", atoms_.owned,
          Weigh{atoms_.type.view(), mass_table_.view(), atoms_.mass.span(), differs_.span()});
@@ -132,6 +117,7 @@ void DeviceTransfer::follow_types_and_masses() {
 void DeviceTransfer::load(const Atoms &atoms) {
   queue_.clear();
   atoms_.upload(atoms);
+  work_.guests.forget();
   for_each_column(
       all_columns,
       [](Columns, const auto &column) {
@@ -141,14 +127,19 @@ void DeviceTransfer::load(const Atoms &atoms) {
   follow_types_and_masses();
 }
 
+void DeviceTransfer::set_partners(const std::vector<Home> &homes) {
+  queue_.flush(false);
+  work_.guests.set_partners(homes);
+}
+
 template <class T>
 void DeviceTransfer::download(const Buffer<T> &source, Buffer<T> &scratch, T *destination) {
   if (source.size() == 0 || destination == nullptr) return;
-  scratch.resize(source.size());
+  scratch.resize(atoms_.owned);
   launch("gale::give_atoms", atoms_.owned,
          ToCallerOrder{Words(source), Words(scratch), atoms_.origin.view()});
   scratch.download(destination);
-  runtime::count(&Usage::bytes_to_host, source.size() * sizeof(T));
+  runtime::count(&Usage::bytes_to_host, scratch.size() * sizeof(T));
 }
 
 void DeviceTransfer::fetch(Columns columns, const Atoms &atoms,
@@ -184,18 +175,20 @@ Columns DeviceTransfer::send(Columns columns, const Atoms &atoms) {
       columns,
       [&](Columns bit, auto &own, auto &spare, const auto *host) {
         if (own.size() == 0 || host == nullptr) return;
-        spare.resize(own.size());
-        runtime::copy(spare.data(), host, own.size() * sizeof *host);
+        spare.resize(atoms_.owned);
+        runtime::copy(spare.data(), host, spare.size() * sizeof *host);
         launch("gale::take_atoms", atoms_.owned,
                FromCallerOrder{Words(spare), Words(own), atoms_.origin.view(), differs_.span(),
                                __builtin_ctz(bit)});
-        runtime::count(&Usage::bytes_to_device, own.size() * sizeof *host);
+        runtime::count(&Usage::bytes_to_device, spare.size() * sizeof *host);
       },
       atoms_, spare_, atoms);
   const std::vector<int> differs = differs_.to_vector();
   Columns changed = 0;
   for (int k = 0; k < column::count; ++k) changed |= static_cast<Columns>(differs[k]) << k;
+  changed = work_.peers.unite(changed);
   if ((changed & (column::type | column::mass)) != 0) follow_types_and_masses();
+  if ((changed & Guests::labels) != 0) work_.guests.renew_labels();
   queue_.note_changes(changed);
   return changed;
 }
@@ -204,11 +197,11 @@ void DeviceTransfer::add_forces(const Atoms &atoms) {
   queue_.flush(false);
   const auto add = [&](Buffer<Vec3d> &own, Buffer<Vec3d> &spare, const Vec3d *host) {
     if (own.size() == 0) return;
-    spare.resize(own.size());
-    runtime::copy(spare.data(), host, own.size() * sizeof *host);
+    spare.resize(atoms_.owned);
+    runtime::copy(spare.data(), host, spare.size() * sizeof *host);
     launch("gale::add_host_forces", atoms_.owned,
            AddFromCallerOrder{spare.view(), own.span(), atoms_.origin.view()});
-    runtime::count(&Usage::bytes_to_device, own.size() * sizeof *host);
+    runtime::count(&Usage::bytes_to_device, spare.size() * sizeof *host);
   };
   add(atoms_.f, spare_.f, atoms.f);
   add(atoms_.torque, spare_.torque, atoms.torque);
@@ -292,7 +285,15 @@ void DeviceTransfer::reorder(const Buffer<int> &old_index) {
          Reorder{atoms_.spans(), spare_.spans(), old_index.view(), atoms_.origin.view(),
                  spare_.origin.span()});
   for_each_column(
-      all_columns, [](Columns, auto &own, auto &spare) { own.swap(spare); }, atoms_, spare_);
+      all_columns,
+      [owned = std::size_t{1} * atoms_.owned](Columns, auto &own, auto &spare) {
+        if (own.size() > owned) {  // the guests keep their places
+          runtime::copy(spare.data() + owned, own.data() + owned,
+                        (own.size() - owned) * sizeof *own.data());
+        }
+        own.swap(spare);
+      },
+      atoms_, spare_);
   atoms_.take_order(spare_.origin);
 }
 

@@ -4,18 +4,21 @@
 #include <map>
 
 #include "dynamics/operation_queue.h"
+#include "potentials/potential.h"
 
 namespace gale {
 
 class DeviceTransfer : public Transfer {
  public:
-  DeviceTransfer(Particles &atoms, OperationQueue &queue) : atoms_(atoms), queue_(queue) {}
+  DeviceTransfer(Workspace &work, OperationQueue &queue)
+      : work_(work), atoms_(work.atoms), queue_(queue) {}
   DeviceTransfer(const DeviceTransfer &) = delete;
   DeviceTransfer &operator=(const DeviceTransfer &) = delete;
   ~DeviceTransfer() override { DeviceTransfer::lock_pages({}, 0); }
 
   void set_type_masses(const std::vector<double> &masses) override;
   void load(const Atoms &atoms) override;
+  void set_partners(const std::vector<Home> &homes) override;
   void fetch(Columns columns, const Atoms &atoms, const std::function<void()> &meanwhile) override;
   Columns send(Columns columns, const Atoms &atoms) override;
   void add_forces(const Atoms &atoms) override;
@@ -44,6 +47,7 @@ class DeviceTransfer : public Transfer {
   void move_chosen(Subset &subset, Columns columns);
   void follow_types_and_masses();
 
+  Workspace &work_;
   Particles &atoms_;
   OperationQueue &queue_;
   Particles spare_;  // to reorder into

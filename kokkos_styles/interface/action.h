@@ -42,12 +42,16 @@ struct Selection {
 // The device's atoms, in the device's order.
 struct AtomView : ColumnSet<Pointer> {
   const int *origin = nullptr;
-  Triangular edges{};  // of the box
+  int owned = 0, guests = 0;  // partners come after both
+  Triangular edges{};         // of the box
   // On steps with per-atom tallies; null for a class without terms.
   const BondedTally *bonded_tallies[bonded_classes] = {};
 
-  // The place of atom i in the host's arrays, and in those from Actions::array().
-  GALE_INLINE int host_index(int i) const { return origin != nullptr ? origin[i] : i; }
+  // The place of atom i in the caller's order, and in per-atom arrays from Actions::array().
+  GALE_INLINE int host_index(int i) const {
+    if (i >= owned) return i - guests;
+    return origin != nullptr ? origin[i] : i;
+  }
   GALE_INLINE Vec3d unwrapped(int i) const { return x[i] + edges * image_counts(image[i]); }
 };
 
@@ -55,6 +59,8 @@ struct Action {
   static constexpr Columns writes = 0;
   static constexpr int sums = 0;
   static constexpr bool maxima = false;  // whether the largest share counts, in place of the sum
+  // If it reads any columns of partners, it acts on those atoms too, and takes no sums.
+  static constexpr Columns of_partners = 0;
 };
 
 GALE_INLINE void put(double *share, const Vec3d &v) {

@@ -41,9 +41,11 @@ class Backend {
   // A process can open only one device. Opening that one again does nothing.
   virtual void open(int device) = 0;
   virtual int opened_device() const = 0;  // -1 before open()
+  // Tells the opened GPU from any other. Empty for the host, where each process has its own cores.
+  virtual std::string device_identity() const = 0;
 
   virtual std::unique_ptr<Engine> make_engine(Precision precision) = 0;
-  virtual std::unique_ptr<Dynamics> make_dynamics(Precision precision) = 0;
+  virtual std::unique_ptr<Dynamics> make_dynamics(Precision precision, Peers &peers) = 0;
   virtual std::unique_ptr<KSpaceEngine> make_kspace_engine(Precision precision) = 0;
   // Why a mesh cannot be transformed on this machine, or nothing.
   virtual std::string fft_obstacle() = 0;

@@ -158,8 +158,9 @@ struct BodySlice {
 struct BodyTable {
   RigidBody *bodies;
   int count;
-  bool flat;                  // the system has two dimensions
-  const BodyMember *members;  // for each atom, in the host's order
+  int counted;  // the first ones, in this engine's sums; the others are in those of another
+  bool flat;    // the system has two dimensions
+  const BodyMember *members;  // for each atom and partner, in the host's order
   const Posture *postures;    // likewise, if any member has a trait
   const int *roster;          // the members' indices on the host, body by body
   const BodySlice *slices;    // at least one for each body

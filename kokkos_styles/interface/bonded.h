@@ -34,7 +34,7 @@ struct BondedForm {
 };
 
 struct BondedTerm {
-  int atoms[4];  // in the caller's order; the first 2, 3 or 4 count
+  int atoms[4];  // in the caller's order, partners too; the first 2, 3 or 4 count
   int first_form, forms;
 };
 

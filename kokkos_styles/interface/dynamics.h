@@ -1,6 +1,7 @@
 // A system that lives on the device: how its atoms travel, move, feel forces and are acted on.
 //
-// Work is queued, and the host waits only where it asks for a result.
+// Work is queued, and the host waits only where it asks for a result. Where a run has several
+// engines, all get the same calls, and sums, totals and tests are those of all their atoms.
 #pragma once
 
 #include <array>
@@ -15,6 +16,7 @@
 #include "interface/engine.h"
 #include "interface/kspace.h"
 #include "interface/operation.h"
+#include "interface/peers.h"
 #include "interface/system.h"
 
 namespace gale {
@@ -29,6 +31,9 @@ class Transfer {
   virtual void set_type_masses(const std::vector<double> &masses) = 0;
   // Takes over a new set of atoms, with the columns that are not null. Rebuild the list next.
   virtual void load(const Atoms &atoms) = 0;
+  // The atoms of other engines that terms, clusters and bodies may name, by the indices that follow
+  // the owned ones. Until the next load() the list may only grow.
+  virtual void set_partners(const std::vector<Home> &homes) = 0;
 
   // `meanwhile` must keep away from the arrays that are being filled.
   virtual void fetch(Columns columns, const Atoms &atoms,
@@ -94,7 +99,9 @@ class Forces {
   virtual void set_term(int term, const TermSpec &spec) = 0;
   virtual void keep_terms(int count) = 0;  // and drop any further ones
   virtual void set_specials(const Atoms &atoms, const Specials &specials, bool all_pairs) = 0;
-  virtual void rebuild(const Box &box, const ListRules &rules, const Survey &survey) = 0;
+  virtual void rebuild(const Box &box, const ListRules &rules) = 0;  // after a survey
+  // How many copies of each other's atoms the engines have had for their pairs since then.
+  virtual std::int64_t guests() = 0;
 
   virtual void compute(const Box &box, const Request &request) = 0;
   // Of the last compute(), if they were requested. BondedSpec says which a bonded term has.

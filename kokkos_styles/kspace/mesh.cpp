@@ -206,7 +206,7 @@ class MeshSolver : public Solver {
     const MeshSpec &mesh = mesh_;
     const Influence influence(mesh, axes_.view(), charges);
     if (mesh.analytic) renew_self_force(influence);
-    spread(charges, spec.absolute_charges);
+    spread(charges, spec);
     forward_->run();
 
     respond(influence, mesh.analytic ? Wanted::potential : Wanted::field, sums);
@@ -240,21 +240,24 @@ class MeshSolver : public Solver {
   }
 
   // A power of two. In double it is so small that all the charges at one point just fit. The factor
-  // keeps a mean of round charges off the edge between two choices.
-  static double quantum_for(double absolute_charges, int count) {
+  // keeps round charges off the edge between two choices, where the order of their sum would count.
+  static double quantum_for(const KSpaceSpec &spec) {
+    const double all = 1.1 * spec.absolute_charges;
     if constexpr (std::is_same_v<Real, float>) {
-      const double mean = 1.1 * absolute_charges / count;
+      const double mean = all / static_cast<double>(spec.atoms);
       return std::exp2(std::floor(std::log2(mean)) - TiledSpread::resolved_bits);
     }
-    return std::exp2(std::ceil(std::log2(absolute_charges)) - 62);
+    return std::exp2(std::ceil(std::log2(all)) - 62);
   }
 
-  void spread(const Charges &charges, double absolute_charges) {
-    const double quantum = quantum_for(absolute_charges, charges.count);
+  void spread(const Charges &charges, const KSpaceSpec &spec) {
+    const double quantum = quantum_for(spec);
     DirectSpread<Real> direct{charges, mesh_, quanta_.span(), 1 / quantum};
     if constexpr (std::is_same_v<Real, float>) {
-      launch_blocks("gale::pppm_spread", (charges.count - 1) / TiledSpread::threads + 1,
-                    TiledSpread{direct});
+      if (charges.count > 0) {
+        launch_blocks("gale::pppm_spread", (charges.count - 1) / TiledSpread::threads + 1,
+                      TiledSpread{direct});
+      }
     } else {
       constexpr int most = 1 << 27;  // atoms to a launch, whose threads are counted in an int
       for (; direct.first_atom < charges.count; direct.first_atom += most) {
@@ -262,6 +265,7 @@ class MeshSolver : public Solver {
                direct);
       }
     }
+    add_over_engines(*charges.peers, quanta_, staged_quanta_);
     launch("gale::pppm_take_charge", points_,
            TakeCharge<Real>{quanta_.span(), meshes_.span(), static_cast<Real>(quantum)});
   }
@@ -300,6 +304,7 @@ class MeshSolver : public Solver {
   MeshSpec mesh_{};
   int points_ = 0, modes_ = 0;
   Buffer<Count> quanta_{"mesh of charge"};
+  Pinned<Count> staged_quanta_{"mesh of charge"};
   Buffer<Real> meshes_{"meshes"};
   Buffer<Triple<Real>> triples_{"interleaved meshes"};
   Buffer<Complex<Real>> charge_{"spectrum of charge"}, spectra_{"spectra"};

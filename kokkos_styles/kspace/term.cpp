@@ -27,7 +27,8 @@ Slab correct_for_slab(const Charges &charges, Span<const Vec3d> atoms, double ne
         share[0] = charges.q[i] * charges.x[i].z;
         share[1] = charges.q[i] * atoms[i].z * atoms[i].z;
       });
-  const std::array<double, 2> sums = moments.read();
+  std::array<double, 2> sums = moments.read();
+  charges.peers->join(sums);
   const Slab slab{2 * M_PI * charges.prefactor / charges.cell.volume, net, sums[0], sums[1],
                   1 / charges.cell.to_fraction.zz};
   launch(
@@ -78,24 +79,27 @@ void KSpaceTerm::add_forces(Workspace &work, const Box &box) {
 
   if (spec_.water) sites_.locate(*spec_.water, work, box);
   on_sites_.zeroed(spec_.water ? atoms.owned : 0);
-  const Charges charges{atoms.owned,
-                        spec_.water ? sites_.positions() : atoms.x.view(),
-                        atoms.charge.view(),
-                        Cell(box, spec_.stretch),
-                        0.25 / (spec_.splitting * spec_.splitting),
-                        spec_.prefactor,
-                        spec_.slab != KSpaceSpec::Slab::no_z_force,
-                        spec_.water ? on_sites_.span() : atoms.f.span(),
-                        tallies_.span(),
-                        work.out_of_mesh.span()};
+  Charges charges{atoms.owned,
+                  spec_.water ? sites_.positions() : atoms.x.view(),
+                  atoms.charge.view(),
+                  Cell(box, spec_.stretch),
+                  0.25 / (spec_.splitting * spec_.splitting),
+                  spec_.prefactor,
+                  spec_.slab != KSpaceSpec::Slab::no_z_force,
+                  spec_.water ? on_sites_.span() : atoms.f.span(),
+                  tallies_.span(),
+                  work.out_of_mesh.span(),
+                  &work.peers};
   summed_ = work.request.tally;
   solver_->solve(spec_, charges, summed_ ? &sums_ : nullptr);
   const Slab slab = spec_.slab == KSpaceSpec::Slab::corrected
                         ? correct_for_slab(charges, atoms.x.view(), spec_.net_charge, moments_)
                         : Slab{};
   if (spec_.water) {
-    sites_.share(on_sites_.data(), 3);
-    sites_.share(tallies_.data(), energy_slot + 1);
+    sites_.share(work, on_sites_);
+    if (work.request.per_atom) sites_.share(work, tallies_);
+    // Sharing makes room for the partners, which may move the tallies.
+    charges.tallies = tallies_.span();
     launch("gale::add_forces", atoms.owned, AddForces{on_sites_.view(), atoms.f.span()});
   }
 
@@ -104,7 +108,7 @@ void KSpaceTerm::add_forces(Workspace &work, const Box &box) {
       -spec_.prefactor * 2 * M_PI * charges.width_sq * spec_.net_charge / charges.cell.volume;
   closed_forms_.energy[coulomb] = self * spec_.squared_charges + background * spec_.net_charge;
   closed_forms_.energy[polar] = slab.energy();
-  launch("gale::add_own_energies", static_cast<int>(tallies_.size()),
+  launch("gale::add_own_energies", work.request.per_atom ? atoms.owned : 0,
          AddOwnEnergies{charges, atoms.x.view(), self, background, slab});
 }
 

@@ -30,8 +30,13 @@ struct FindAmplitudes {
   Charges charges;
   Span<const Vec3<int>> waves;
   Span<Amplitude> amplitudes;
+  // With several engines it runs twice: to store the structure factors of its own charges, and
+  // with the sums of all.
+  Span<Partial> own;
+  Span<const Partial> summed;
 
   GALE_INLINE Partial gather(int wave, int lane) const {
+    if (summed) return lane == 0 ? summed[wave] : Partial{};
     Partial structure;
     for (int i = lane; i < charges.count; i += warp_size) {
       const Phase<Real> phase(waves[wave], charges.cell.fraction(charges.x[i]));
@@ -42,6 +47,7 @@ struct FindAmplitudes {
   }
 
   GALE_INLINE void finish(int wave, Partial &s, Sums<double, energy_slot + 1> &share) const {
+    if (own) own[wave] = s;
     const Vec3d k = charges.cell.wave(waves[wave]);
     const double ksq = dot(k, k);
     const double strength = 8 * M_PI * charges.prefactor * std::exp(-ksq * charges.width_sq) /
@@ -96,9 +102,19 @@ class WaveSolver : public Solver {
     if (std::exchange(uploaded_, listed) != listed) waves_.upload(*listed);
     const int count = static_cast<int>(waves_.size());
     amplitudes_.resize(count);
-    launch_teams("gale::ewald_amplitudes", count, 5,
-                 FindAmplitudes<Real>{charges, waves_.view(), amplitudes_.span()},
-                 sums != nullptr ? *sums : unread_);
+    FindAmplitudes<Real> find{charges, waves_.view(), amplitudes_.span(), {}, {}};
+    if (!charges.peers->alone()) {
+      factors_.resize(std::size_t{2} * count);
+      auto *pairs = reinterpret_cast<Sums<double, 2> *>(factors_.data());
+      find.own = Span<Sums<double, 2>>(pairs, count);
+      launch_teams("gale::ewald_amplitudes", count, 5, find, unread_);
+      std::vector<double> factors = factors_.to_vector();
+      charges.peers->join(factors);
+      factors_.upload(factors);
+      find.own = {};
+      find.summed = Span<const Sums<double, 2>>(pairs, count);
+    }
+    launch_teams("gale::ewald_amplitudes", count, 5, find, sums != nullptr ? *sums : unread_);
     const int bits = lane_bits_for(charges.count, 5);
     launch_teams("gale::ewald_forces", charges.count, bits,
                  SumWaves<Real>{charges, waves_.view(), amplitudes_.view(), count, 1 << bits});
@@ -108,6 +124,7 @@ class WaveSolver : public Solver {
   std::shared_ptr<const std::vector<Vec3<int>>> uploaded_;
   Buffer<Vec3<int>> waves_{"waves"};
   Buffer<Amplitude> amplitudes_{"waves' amplitudes"};
+  Buffer<double> factors_{"structure factors"};
   KSpaceSums unread_{/*seldom_read=*/true};
 };
 

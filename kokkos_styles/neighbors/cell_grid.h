@@ -3,6 +3,8 @@
 // Cells are half a cutoff wide and thinner along x, where a run of them is contiguous in memory.
 // A grid that would have far more cells than atoms is folded onto itself, so that memory follows
 // the atoms and not the volume. Distant atoms then share cells, and fail the distance test.
+// The cells of a gap between the owned atoms are left out, as between the two ends of a domain that
+// a periodic face cuts.
 #pragma once
 
 #include <algorithm>
@@ -11,8 +13,14 @@
 
 namespace gale {
 
+// For each axis, a stretch that holds no owned atom.
+struct Gaps {
+  Vec3d from{}, to{};
+};
+
 struct Bounds {
   Vec3d lo, hi;
+  Gaps gaps{};
 };
 
 struct CellGrid {
@@ -22,6 +30,7 @@ struct CellGrid {
   Vec3d origin{}, per_length{};
   Vec3d span{};  // in cells, before folding
   Vec3<int> size{1, 1, 1};
+  Vec3d gap_start{}, gap{};  // in whole cells
   bool folded = false;
 
   CellGrid() = default;
@@ -32,6 +41,16 @@ struct CellGrid {
     const Vec3d rim{length * 1.01, length * 1.01, length * 1.01};
     origin = owned.lo - rim;
     span = componentwise(owned.hi + rim - origin, per_length);
+    const auto cut = [&](int axis, double &start, double &cells) {
+      const Gaps &gaps = owned.gaps;
+      start = std::ceil((gaps.from[axis] + rim[axis] - origin[axis]) * per_length[axis]);
+      const double end = std::floor((gaps.to[axis] - rim[axis] - origin[axis]) * per_length[axis]);
+      cells = start > 0 && end < span[axis] ? std::max(end - start, 0.0) : 0;
+    };
+    cut(0, gap_start.x, gap.x);
+    cut(1, gap_start.y, gap.y);
+    cut(2, gap_start.z, gap.z);
+    span = span - gap;
 
     double counts[3] = {std::ceil(span.x), std::ceil(span.y), std::ceil(span.z)};
     const double budget = std::min(16.0 * atoms + 32768, 1e9);
@@ -52,7 +71,13 @@ struct CellGrid {
   };
 
   GALE_INLINE Place place(const Vec3d &x) const {
-    const Vec3d at = componentwise(x - origin, per_length);
+    const Vec3d uncut = componentwise(x - origin, per_length);
+    const auto past_gap = [](double cells, double start, double width) {
+      if (cells < start) return cells;
+      return cells < start + width ? -1 : cells - width;
+    };
+    const Vec3d at{past_gap(uncut.x, gap_start.x, gap.x), past_gap(uncut.y, gap_start.y, gap.y),
+                   past_gap(uncut.z, gap_start.z, gap.z)};
     const Vec3d whole{std::floor(at.x), std::floor(at.y), std::floor(at.z)};
     return {{fold(whole.x, size.x), fold(whole.y, size.y), fold(whole.z, size.z)},
             (at - whole).as<float>(),

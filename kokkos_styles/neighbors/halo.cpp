@@ -65,15 +65,15 @@ const Buffer<SiteSource> &Halo::make(const Particles &atoms, const Box &box, dou
   const Vec3d margin{margin_of(0), margin_of(1), margin_of(2)};
 
   Buffer<Count> &first = first_.values();
-  first.zeroed(atoms.owned + 1);
+  first.zeroed(atoms.total + 1);
   HaloKernel kernel{atoms.x.view(), first.span(), {}, box.edges.inverse(), box.lo, margin};
-  launch("gale::count_ghosts", atoms.owned, kernel);
+  launch("gale::count_ghosts", atoms.total, kernel);
   first_.accumulate();
   const auto count = static_cast<std::int64_t>(first_.last());
-  check_atom_limit(atoms.owned + count);
+  check_atom_limit(atoms.total + count);
   ghosts_.resize(count);
   kernel.ghosts = ghosts_.span();
-  if (count > 0) launch("gale::make_ghosts", atoms.owned, kernel);
+  if (count > 0) launch("gale::make_ghosts", atoms.total, kernel);
   return ghosts_;
 }
 

@@ -1,4 +1,4 @@
-// The ghosts of a resident system. This is the one place that makes them.
+// The periodic ghosts of a resident system, of its own atoms and of its guests.
 #pragma once
 
 #include "core/prefix_sum.h"

@@ -1,8 +1,6 @@
 #include "neighbors/neighbor_list.h"
 
 #include <algorithm>
-#include <stdexcept>
-#include <string>
 
 #include "neighbors/pair_filter.h"
 
@@ -20,43 +18,20 @@ struct Search {
   CellGrid grid;
   Filter filter;
   float quantum_sq, reach_in_quanta_sq;
-  Span<Chunk> chunks;
-  Span<int> counts;
-  ListLayout layout;
+  RowFiller rows;
 
-  // Counts on past the end of the row, so that a build that overflows tells how much room to make.
-  struct Row {
-    Chunk last;
-    int count;
-    std::int64_t first;
-  };
-
-  // Where the chunk now being filled goes, or null past the end of the row. Four entries complete
-  // no other, so this is worked out once for them.
-  GALE_INLINE Chunk *home_of(const Row &found) const {
-    if (found.count >= layout.capacity()) return nullptr;
-    return &chunks[found.first + layout.offset_of(found.count >> 2)];
-  }
-
-  // Selections and not branches: some lane of a warp nearly always has an entry.
-  static GALE_INLINE void append(Row &found, Chunk *home, bool wanted, std::uint32_t entry) {
-    const Chunk &old = found.last;
-    found.last = {wanted ? old.b : old.a, wanted ? old.c : old.b, wanted ? old.d : old.c,
-                  wanted ? entry : old.d};
-    found.count += wanted ? 1 : 0;
-    if (wanted & ((found.count & 3) == 0) & (home != nullptr)) *home = found.last;
-  }
+  using Row = RowFiller::Row;
 
   // Special pairs take a slower way through the kernels, so they go together, at the start of the
   // row. This pads whole chunks for them.
   GALE_INLINE void reserve(Row &found, int entries, std::uint32_t own) const {
     for (; found.count < entries; found.count += 4) {
-      if (Chunk *home = home_of(found)) *home = {own, own, own, own};
+      if (Chunk *home = rows.home_of(found)) *home = {own, own, own, own};
     }
   }
 
   GALE_INLINE void put(const Row &found, int place, std::uint32_t entry) const {
-    if (Chunk *home = home_of({{}, place, found.first})) words_of(home)[place & 3] = entry;
+    if (Chunk *home = rows.home_of({{}, place, found.first})) words_of(home)[place & 3] = entry;
   }
 
   // The distance, in cells, from a point within its cell to the cell `steps` away.
@@ -101,11 +76,11 @@ struct Search {
     const Site<float> me = sites[own];
     longest[0] = 0;
     if (!filter.takes_part(atom, me.type)) {
-      counts[row] = -1;
+      rows.counts[row] = -1;
       return;
     }
     const auto center = filter.center(atom, me.type);
-    Row found{{}, 0, layout.first_of(row, 0)};
+    Row found = rows.begin(row);
     const int reserved = filter.marks_at_most(center);
     reserve(found, reserved, own);
     int marked = 0;
@@ -145,15 +120,13 @@ struct Search {
             wanted[k] = level >= 0 && !goes_first;
           }
         }
-        Chunk *home = home_of(found);
+        Chunk *home = rows.home_of(found);
         GALE_UNROLL
-        for (int k = 0; k < batch; ++k) append(found, home, wanted[k], entries[k]);
+        for (int k = 0; k < batch; ++k) RowFiller::append(found, home, wanted[k], entries[k]);
       }
     });
 
-    counts[row] = found.count;
-    longest[0] = found.count;
-    while (found.count % 4 != 0) append(found, home_of(found), true, own);
+    longest[0] = rows.end(row, found, own);
   }
 };
 
@@ -201,30 +174,22 @@ void NeighborList::build(const Particles &atoms, const SiteTable &sites, const B
   const double cutoff = rules.longest_cutoff();
   // Whatever rounds to the cutoff is listed; the force kernels make the exact test.
   const double reach = cutoff * (1 + 1e-6) / sites.quantum();
-  counts_.resize(atoms.owned);
-  layout_.lane_bits = lane_bits_of_rows(atoms.owned, sites);
-
   const auto search = [&](const auto &filter) {
     const OnAllThreads threaded;
-    for (;;) {
-      layout_.rounds = ((longest_ + 3) / 4 + (1 << layout_.lane_bits) - 1) >> layout_.lane_bits;
-      chunks_.resize(std::size_t{warp_size} * warps_for(atoms.owned, layout_.lane_bits) *
-                     layout_.rounds);
-      reduce("gale::build_list", atoms.owned, longest_found_,
-             Search<std::decay_t<decltype(filter)>>{
-                 sites.sites<float>(), sites.images().view(), sites.centers().view(),
-                 sites.cell_start(), atoms.x.view(), sites.grid(), filter,
-                 static_cast<float>(sites.quantum() * sites.quantum()),
-                 static_cast<float>(reach * reach), chunks_.span(), counts_.span(), layout_});
-      const int longest = static_cast<int>(std::max(longest_found_.read()[0], 0.0));
-      if (longest <= layout_.capacity()) return;
-      if (longest > max_neighbors) {
-        throw std::runtime_error("an atom has " + std::to_string(longest) +
-                                 " neighbors, and the limit is " + std::to_string(max_neighbors) +
-                                 ". Check the cutoff, its units and the density");
-      }
-      longest_ = longest + longest / 8 + 4;
-    }
+    rows_.fill("gale::build_list", atoms.owned, lane_bits_of_rows(atoms.owned, sites),
+               [&](const RowFiller &rows) {
+                 return Search<std::decay_t<decltype(filter)>>{
+                     sites.sites<float>(),
+                     sites.images().view(),
+                     sites.centers().view(),
+                     sites.cell_start(),
+                     atoms.x.view(),
+                     sites.grid(),
+                     filter,
+                     static_cast<float>(sites.quantum() * sites.quantum()),
+                     static_cast<float>(reach * reach),
+                     rows};
+               });
   };
 
   const bool plain = !sites.grid().folded && !needs_filter(rules, cutoff);
@@ -260,17 +225,14 @@ void NeighborList::build(const Particles &atoms, const SiteTable &sites, const B
 
 std::vector<std::vector<ListEntry>> NeighborList::rows(const Particles &atoms,
                                                        const SiteTable &sites) const {
-  const std::vector<Chunk> chunks = chunks_.to_vector();
-  const std::vector<int> counts = counts_.to_vector();
+  const auto rows = rows_.download();
   std::vector<SiteSource> images = sites.images().to_vector();
   const std::vector<int> origin = atoms.origin.to_vector();
   for (SiteSource &image : images) image.atom = origin.empty() ? image.atom : origin[image.atom];
   const std::vector<int> centers = sites.centers().to_vector();
-  std::vector<std::vector<ListEntry>> result(counts.size());
-  for (int row = 0; row < static_cast<int>(counts.size()); ++row) {
-    for (int k = 0; k < counts[row]; ++k) {
-      const Chunk &chunk = chunks[layout_.first_of(row, 0) + layout_.offset_of(k / 4)];
-      const std::uint32_t entry = std::array{chunk.a, chunk.b, chunk.c, chunk.d}[k % 4];
+  std::vector<std::vector<ListEntry>> result(rows.size());
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    for (const std::uint32_t entry : rows[row]) {
       if (entry == static_cast<std::uint32_t>(centers[row])) continue;
       result[images[centers[row]].atom].push_back(
           {images[entry & site_bits].atom, static_cast<int>(entry >> level_shift)});

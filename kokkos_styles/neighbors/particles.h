@@ -1,4 +1,5 @@
-// The atoms on the device: owned ones first, then any ghosts that the caller has made.
+// The atoms on the device: owned ones first, then any ghosts that the caller has made or the
+// guests of domains/guests.h, and then partners.
 #pragma once
 
 #include <stdexcept>
@@ -48,7 +49,8 @@ using DeviceColumn = Buffer<T>;
 
 struct Particles : ColumnSet<DeviceColumn> {
   int owned = 0;
-  int total = 0;
+  int total = 0;  // of those that have sites
+  int partners = 0;
   bool alike = false;  // all atoms have the first one's type and mass, so a step need read no other
   Buffer<int> origin{"caller's order"};  // each atom's index there; empty if the order is the same
   Buffer<Vec3d> listed{"positions at the last rebuild"};
@@ -57,6 +59,7 @@ struct Particles : ColumnSet<DeviceColumn> {
     check_atom_limit(atoms.total);
     owned = atoms.owned;
     total = atoms.total;
+    partners = 0;
     for_each_column(
         all_columns, [&](Columns, auto &own, const auto *host) { own.upload(host, total); }, *this,
         atoms);
@@ -77,11 +80,18 @@ struct Particles : ColumnSet<DeviceColumn> {
     place_.resize(0);
   }
 
-  // The inverse of `origin`.
+  void set_others(int guests, int partner_count) {
+    total = owned + guests;
+    partners = partner_count;
+    place_.resize(0);
+  }
+
+  // The inverse of `origin`, and the partners' places. Empty if each atom is at its index.
   Span<const int> places() {
-    if (place_.size() != origin.size()) {
-      place_.resize(origin.size());
-      launch("gale::find_places", owned, Invert{origin.view(), place_.span()});
+    if (place_.size() == 0 && (origin.size() > 0 || (partners > 0 && total > owned))) {
+      place_.resize(owned + partners);
+      launch("gale::find_places", owned + partners,
+             Invert{origin.view(), place_.span(), owned, total - owned});
     }
     return place_.view();
   }
@@ -89,7 +99,11 @@ struct Particles : ColumnSet<DeviceColumn> {
   struct Invert {
     Span<const int> origin;
     Span<int> place;
-    GALE_INLINE void operator()(int i) const { place[origin[i]] = i; }
+    int owned, guests;
+
+    GALE_INLINE void operator()(int i) const {
+      place[i < owned && origin ? origin[i] : i] = i < owned ? i : i + guests;
+    }
   };
 
  private:

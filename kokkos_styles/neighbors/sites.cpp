@@ -18,6 +18,7 @@ struct Candidates {
 
 // One thread a site. This may run at every step, and a functor launches faster than nvcc's lambdas.
 struct Place {
+  int first_atom;  // the sites of those before it stay as they are
   SiteWriter sites;
   Positions position;
   Span<const double> charge;
@@ -26,6 +27,7 @@ struct Place {
 
   GALE_INLINE void operator()(int site) const {
     const SiteSource image = sites.images[site];
+    if (image.atom < first_atom) return;
     sites.write(site, position(image), sites.type[image.atom]);
     if (short_charges) short_charges[site] = static_cast<float>(charge[image.atom]);
     if (charges) charges[site] = charge[image.atom];
@@ -147,6 +149,7 @@ void SiteTable::renumber(Buffer<int> &old_index) {
       });
   launch(
       "gale::renumber_sites", count(), KOKKOS_LAMBDA(int site) {
+        if (images[site].atom >= owned) return;
         const int atom = images[site].atom = new_of[images[site].atom];
         if (images[site].shift == 0) return;
         // The order of a chain varies from run to run, and touches no result.
@@ -166,8 +169,13 @@ void SiteTable::refresh(const Particles &atoms, const Box &box, bool for_search)
   short_charges_.resize(mixed ? charged : 0);
   charges_.resize(mixed ? 0 : charged);
 
+  place(atoms, box, 0);
+}
+
+void SiteTable::place(const Particles &atoms, const Box &box, int first_atom) {
   launch("gale::place_sites", count(),
-         Place{writer(atoms, box),
+         Place{first_atom,
+               writer(atoms, box),
                {atoms.x.view(), box.edges},
                atoms.charge.view(),
                short_charges_.span(),

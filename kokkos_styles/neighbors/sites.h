@@ -117,6 +117,8 @@ class SiteTable {
   // Takes the atoms' present positions, types and charges. The list builder always searches the
   // fixed-point sites.
   void refresh(const Particles &atoms, const Box &box, bool for_search = false);
+  // The same again, for the atoms from one on.
+  void place(const Particles &atoms, const Box &box, int first_atom);
   bool search_serves_forces() const { return precision_ == Precision::mixed; }
   // For new positions alone, after a refresh() that serves the forces.
   SiteWriter writer(const Particles &atoms, const Box &box) const;

@@ -14,40 +14,25 @@ struct Sift {
   Span<const char> has_type;
   int types;
   unsigned dropped_levels, marked_levels;  // a bit for each special-bond level
-  Span<Chunk> chunks;
-  Span<int> counts;
-  ListLayout layout;
-
-  // Counts on past the end of the row, so that an overflow tells how much room to make.
-  struct Row {
-    Chunk last;
-    int count;
-    std::int64_t first;
-  };
-
-  GALE_INLINE void append(Row &kept, std::uint32_t entry) const {
-    kept.last = {kept.last.b, kept.last.c, kept.last.d, entry};
-    ++kept.count;
-    if (kept.count % 4 != 0 || kept.count > layout.capacity()) return;
-    chunks[kept.first + layout.offset_of(kept.count / 4 - 1)] = kept.last;
-  }
+  RowFiller rows;
 
   GALE_INLINE void operator()(int row, Sums<double, 1> &longest) const {
     const std::uint32_t own = centers[row];
     const Site<float> me = sites[own];
     longest[0] = 0;
     if (!whole.takes_part(row) || has_type[me.type] == 0) {
-      counts[row] = -1;
+      rows.counts[row] = -1;
       return;
     }
-    Row kept{{}, 0, layout.first_of(row, 0)};
+    RowFiller::Row kept = rows.begin(row);
     const auto consider = [&](std::uint32_t entry, const Site<float> &other) {
       const std::uint32_t site = entry & site_bits;
       const unsigned level = 1U << (entry >> level_shift);
       const Vec3<float> d = me.minus(other, 1);
       const bool near = dot(d, d) <= reach_sq[pair_index(types, me.type, other.type)];
       if (!near || site == own || (level & dropped_levels) != 0) return;
-      append(kept, (level & marked_levels) != 0 ? entry : site);
+      RowFiller::append(kept, rows.home_of(kept), true,
+                        (level & marked_levels) != 0 ? entry : site);
     };
     const std::int64_t first = whole.layout.first_of(row, 0);
     const int length = (whole.counts[row] + 3) / 4;
@@ -62,9 +47,7 @@ struct Sift {
       consider(now.c, c);
       consider(now.d, d);
     }
-    counts[row] = kept.count;
-    longest[0] = kept.count;
-    while (kept.count % 4 != 0) append(kept, own);
+    longest[0] = rows.end(row, kept, own);
   }
 };
 
@@ -90,23 +73,21 @@ void SubList::sift(const ListedNeighbors &whole, const SiteTable &sites, const L
   has_type_.upload(rules.has_type);
 
   const int rows = static_cast<int>(sites.centers().size());
-  counts_.resize(rows);
   // Short rows share out their work only where there are too few of them to fill a GPU.
   const bool short_rows = rules.longest_cutoff() < longest_cutoff * 2 / 3;
-  layout_.lane_bits =
+  const int lane_bits =
       short_rows ? lane_bits_for(rows, whole.layout.lane_bits) : whole.layout.lane_bits;
-  for (;;) {
-    layout_.rounds = ((longest_ + 3) / 4 + (1 << layout_.lane_bits) - 1) >> layout_.lane_bits;
-    chunks_.resize(std::size_t{warp_size} * warps_for(rows, layout_.lane_bits) * layout_.rounds);
-    reduce("gale::sift_list", rows, longest_found_,
-           Sift{whole, sites.sites<float>(), sites.centers().view(), reach_sq_.view(),
-                has_type_.view(), rules.types, levels_with(rules, ListRules::Special::drop),
-                levels_with(rules, ListRules::Special::mark), chunks_.span(), counts_.span(),
-                layout_});
-    const int longest = static_cast<int>(std::max(longest_found_.read()[0], 0.0));
-    if (longest <= layout_.capacity()) return;
-    longest_ = longest + longest / 8 + 4;
-  }
+  rows_.fill("gale::sift_list", rows, lane_bits, [&](const RowFiller &filler) {
+    return Sift{whole,
+                sites.sites<float>(),
+                sites.centers().view(),
+                reach_sq_.view(),
+                has_type_.view(),
+                rules.types,
+                levels_with(rules, ListRules::Special::drop),
+                levels_with(rules, ListRules::Special::mark),
+                filler};
+  });
 }
 
 }  // namespace gale

@@ -92,7 +92,7 @@ class OffloadEngine : public Engine {
     charges_.send_if_changed(atoms.charge, atoms.total, work_.atoms.charge);
     work_.sites.refresh(work_.atoms, box_);
     work_.begin(request);
-    term_.add_forces(work_, box_);
+    term_.add_forces(work_, box_, work_.list.view());
     fetch(work_.atoms.f, force_);
     fetch(work_.atoms.torque, torque_);
     fetch(work_.atoms.energy, energy_);

@@ -321,7 +321,7 @@ class Born : public Potential {
   }
 
   void evaluate(Workspace &work) override {
-    if (spec_.cutoff > 0) return run<true>(work, work.list.view());
+    if (spec_.cutoff > 0) return run<true>(work, work.neighbors);
     const EveryNeighbor all = work.all_pairs.view();
     // Meeting far pairs once takes more kernels, which a small system does not repay.
     if constexpr (std::is_same_v<Real, float>) {

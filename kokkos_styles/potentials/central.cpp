@@ -149,7 +149,7 @@ class Central : public Potential {
   template <bool one_type = false, class VanDerWaals, class Coulomb>
   void run(const char *label, Workspace &work, const VanDerWaals &dispersion,
            const Coulomb &electrostatics) {
-    sweep(label, work, work.list.view(),
+    sweep(label, work, work.neighbors,
           CentralPass<Real, VanDerWaals, Coulomb, one_type>{
               {},
               dispersion,

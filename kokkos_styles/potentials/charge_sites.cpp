@@ -3,11 +3,22 @@
 namespace gale {
 namespace {
 
-// A hash table of the owned atoms. Its layout depends on scheduling, and its answers do not.
+// The owned atoms, and then the partners.
+struct OwnedAndPartners {
+  int owned, total;
+
+  explicit OwnedAndPartners(const Particles &atoms) : owned(atoms.owned), total(atoms.total) {}
+  GALE_INLINE int operator[](int thread) const {
+    return thread < owned ? thread : thread - owned + total;
+  }
+};
+
+// A hash table of those. Its layout depends on scheduling, and its answers do not.
 struct TagTable {
   Span<int> slots;  // each has an atom's index plus one, or zero
   Span<const int> tag;
   int bits;
+  OwnedAndPartners atoms;
 
   GALE_INLINE int home(int id) const {
     return static_cast<int>(static_cast<std::uint32_t>(id) * 0x9e3779b1U >> (32 - bits));
@@ -16,7 +27,8 @@ struct TagTable {
     return static_cast<int>((slot + 1U) & ((1U << bits) - 1));
   }
 
-  GALE_INLINE void operator()(int atom) const {
+  GALE_INLINE void operator()(int thread) const {
+    const int atom = atoms[thread];
     int slot = home(tag[atom]);
     while (Kokkos::atomic_compare_exchange(&slots[slot], 0, atom + 1) != 0) slot = after(slot);
   }
@@ -38,6 +50,7 @@ struct Locate {
   Span<ChargeSites::Hydrogens> hydrogens;
   Span<Vec3d> positions;
   Span<int> missing, mistyped;
+  int answers_for;  // the atoms from here on raise no alarm here
 
   GALE_INLINE Vec3d bond(int oxygen, int hydrogen) const {
     const Vec3d d = x[hydrogen] - x[oxygen];
@@ -52,9 +65,9 @@ struct Locate {
     const int first = table.find(table.tag[i] + 1);
     const int second = table.find(table.tag[i] + 2);
     if (first < 0 || second < 0) {
-      missing[0] = 1;
+      if (i < answers_for) missing[0] = 1;
     } else if (type[first] != water.hydrogen_type || type[second] != water.hydrogen_type) {
-      mistyped[0] = 1;
+      if (i < answers_for) mistyped[0] = 1;
     } else {
       hydrogens[i] = {first, second};
       positions[i] = mad(bond(i, first) + bond(i, second), water.alpha / 2, x[i]);
@@ -68,8 +81,10 @@ struct Share {
   Span<double> values;
   int width;
   double alpha;
+  OwnedAndPartners atoms;
 
-  GALE_INLINE void operator()(int i) const {
+  GALE_INLINE void operator()(int thread) const {
+    const int i = atoms[thread];
     const ChargeSites::Hydrogens own = hydrogens[i];
     for (std::int64_t k = 0; own.first >= 0 && k < width; ++k) {
       const auto of = [&](std::int64_t atom) -> double & { return values[atom * width + k]; };
@@ -85,25 +100,28 @@ struct Share {
 
 void ChargeSites::locate(const FourSiteWater &water, Workspace &work, const Box &box) {
   const Particles &atoms = work.atoms;
+  work.guests.await();
+  work.guests.renew_partners(column::x);
   alpha_ = water.alpha;
-  owned_ = atoms.owned;
+  const int named = atoms.owned + atoms.partners;
   int bits = 1;
-  while ((std::int64_t{1} << bits) <= 2 * std::int64_t{owned_}) ++bits;
+  while ((std::int64_t{1} << bits) <= 2 * std::int64_t{named}) ++bits;
   by_tag_.zeroed(std::size_t{1} << bits);
-  hydrogens_.resize(atoms.total);
-  positions_.resize(atoms.total);
-  const TagTable table{by_tag_.span(), atoms.tag.view(), bits};
-  launch("gale::index_ids", owned_, table);
-  launch("gale::place_charges", atoms.total,
+  const int all = atoms.total + atoms.partners;
+  hydrogens_.resize(all);
+  positions_.resize(all);
+  const TagTable table{by_tag_.span(), atoms.tag.view(), bits, OwnedAndPartners(atoms)};
+  launch("gale::index_ids", named, table);
+  launch("gale::place_charges", all,
          Locate{table, water, atoms.x.view(), atoms.type.view(), box.edges, box.edges.inverse(),
                 box.periodic.as<double>(), hydrogens_.span(), positions_.span(),
-                work.hydrogen_missing.span(), work.hydrogen_mistyped.span()});
+                work.hydrogen_missing.span(), work.hydrogen_mistyped.span(), atoms.owned});
 }
 
-void ChargeSites::share(void *rows, int width) const {
-  if (rows == nullptr) return;
-  const Span<double> values(static_cast<double *>(rows), std::size_t{1} * owned_ * width);
-  launch("gale::share_among_atoms", owned_, Share{hydrogens_.view(), values, width, alpha_});
+void ChargeSites::share(const Particles &atoms, double *rows, int width) const {
+  const Span<double> values(rows, std::size_t{1} * (atoms.total + atoms.partners) * width);
+  launch("gale::share_among_atoms", atoms.owned + atoms.partners,
+         Share{hydrogens_.view(), values, width, alpha_, OwnedAndPartners(atoms)});
 }
 
 }  // namespace gale

@@ -10,20 +10,28 @@ namespace gale {
 
 class ChargeSites {
  public:
-  // For all atoms, ghosts too. Each oxygen's hydrogens must be among the owned ones.
+  // For all atoms, ghosts too. The rest of an owned atom's molecule must be owned or partners.
   void locate(const FourSiteWater &water, Workspace &work, const Box &box);
   Span<const Vec3d> positions() const { return positions_.view(); }
 
-  // Hands the hydrogens their part of each owned oxygen's `width` numbers, if there are any.
-  void share(void *rows, int width) const;
+  // Guests get theirs from the engines that have their molecules.
+  void locate_guests(Workspace &work) { work.guests.complete_guests(positions_); }
+
+  // Hands the hydrogens their part of each oxygen's numbers.
+  template <class Row>
+  void share(Workspace &work, Buffer<Row> &rows) const {
+    work.guests.complete_partners(rows);
+    share(work.atoms, reinterpret_cast<double *>(rows.data()), sizeof(Row) / sizeof(double));
+  }
 
   struct Hydrogens {
     int first, second;  // -1 for any atom but an oxygen
   };
 
  private:
+  void share(const Particles &atoms, double *rows, int width) const;
+
   double alpha_ = 0;
-  int owned_ = 0;
   Buffer<int> by_tag_{"atoms by ID"};
   Buffer<Hydrogens> hydrogens_{"oxygens' hydrogens"};
   Buffer<Vec3d> positions_{"charge sites"};

@@ -192,15 +192,15 @@ class Eam : public Potential {
     slope_.resize(work.atoms.total);
     site_slopes_.resize(work.sites.count());
     const Tables<Real> tables{pairs_.view(), radial_axis(), cutoff_sq_, types_};
-    const Embedding embedding{embedding_.view(), first_of_type_.view(),   density_axis(),
-                              tables_->rho_max,  density_.span(),         slope_.span(),
-                              energy_.span(),    work.beyond_table.span()};
+    const Embedding embedding{embedding_.view(), first_of_type_.view(), density_axis(),
+                              tables_->rho_max,  density_.span(),       slope_.span(),
+                              energy_.span(),    work.beyond_table};
     const StoreSlope<Real> store{site_slopes_.span()};
 
-    sweep("gale::eam_density", work, work.list.view(),
+    sweep("gale::eam_density", work, work.neighbors,
           DensityPass<Real>{{}, tables, densities_.view(), embedding, store});
     spread_to_ghosts(work, slope_, store);
-    sweep("gale::eam_force", work, work.list.view(),
+    sweep("gale::eam_force", work, work.neighbors,
           ForcePass<Real>{{}, tables, knots_.view(), site_slopes_.view(), energy_.view()});
   }
 

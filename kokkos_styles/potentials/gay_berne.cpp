@@ -3,6 +3,7 @@
 // the force and torque, and its symbols, are in docs/pair_gayberne.md.
 
 #include "potentials/frames.h"
+#include "potentials/spread.h"
 #include "potentials/sweep.h"
 #include "potentials/van_der_waals.h"
 
@@ -160,10 +161,10 @@ class GayBerne : public Potential {
     const int sites = work.sites.count();
     quads_.resize(std::size_t{3} * sites);
     const Frames<Real> frames{quads_.span(), sites};
-    launch("gale::gayberne_frames", sites,
-           Orient<Real>{work.sites.images().view(), work.atoms.type.view(),
-                        work.atoms.orientation.view(), shapes_.view(), frames});
-    sweep("gale::gayberne", work, work.list.view(),
+    for_each_site("gale::gayberne_frames", work,
+                  Orient<Real>{work.sites.images().view(), work.atoms.type.view(),
+                               work.atoms.orientation.view(), shapes_.view(), frames});
+    sweep("gale::gayberne", work, work.neighbors,
           GayBernePass<Real>{{},
                              frames,
                              table_.view(),

@@ -21,8 +21,10 @@ class PairTerm {
   }
 
   // The sites must be fresh.
-  void add_forces(Workspace &work, const Box &box) {
+  void add_forces(Workspace &work, const Box &box, const ListedNeighbors &neighbors) {
     work.box = box;
+    work.neighbors = neighbors;
+    work.beyond_table = beyond_table_.span();
     if (potential_->has_torque()) work.atoms.torque.resize(work.atoms.owned);
     first_pass_ = work.force_passes;
     potential_->evaluate(work);
@@ -32,7 +34,7 @@ class PairTerm {
   std::vector<Totals> totals(const Workspace &work) const {
     runtime::wait();
     Totals totals;
-    totals.beyond_table = work.beyond_table.take();
+    totals.beyond_table = beyond_table_.take();
     for (int pass = first_pass_; work.request.tally && pass < last_pass_; ++pass) {
       const auto sums = work.tallies[pass].read();
       for (int k = 0; k < energy_kinds; ++k) totals.energy[k] += sums[k];
@@ -46,10 +48,11 @@ class PairTerm {
   std::vector<double> quantity(const Workspace &work, PairQuantity which) const {
     const Buffer<double> *source = potential_->quantity(which);
     if (source == nullptr) throw std::logic_error("this potential has no such per-atom quantity");
-    std::vector<double> values = source->to_vector();
     // Ghosts have values only if these came from other ranks.
-    values.resize(
-        std::min<std::size_t>(values.size(), work.exchange ? work.atoms.total : work.atoms.owned));
+    std::vector<double> values(
+        std::min<std::size_t>(source->size(), work.exchange ? work.atoms.total : work.atoms.owned));
+    runtime::copy(values.data(), source->data(), values.size() * sizeof(double));
+    runtime::wait();
     const std::vector<int> origin = work.atoms.origin.to_vector();
     if (origin.size() != values.size()) return values;
     std::vector<double> ordered(values.size());
@@ -60,6 +63,7 @@ class PairTerm {
  private:
   std::size_t kind_ = 0;
   std::unique_ptr<Potential> potential_;
+  Flag beyond_table_;
   int first_pass_ = 0, last_pass_ = 0;
 };
 

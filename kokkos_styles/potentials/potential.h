@@ -6,10 +6,11 @@
 #include <vector>
 
 #include "core/launch.h"
+#include "domains/guests.h"
 #include "interface/bonded.h"
 #include "interface/engine.h"
 #include "neighbors/all_pairs.h"
-#include "neighbors/sub_list.h"
+#include "neighbors/neighbor_list.h"
 
 namespace gale {
 
@@ -17,7 +18,8 @@ constexpr int tally_size = energy_kinds + 6;  // the energies, then the virial
 
 // The atoms with their neighbors, and the state of one evaluation.
 struct Workspace {
-  explicit Workspace(Precision precision) : precision(precision), sites(precision) {}
+  explicit Workspace(Precision precision, Peers &peers = no_peers())
+      : precision(precision), peers(peers), guests(atoms, peers, precision), sites(precision) {}
 
   void sort_sites(const Buffer<SiteSource> &ghosts, const Box &box, const ListRules &rules,
                   const Bounds &bounds) {
@@ -54,14 +56,20 @@ struct Workspace {
   }
 
   Precision precision;
+  Peers &peers;
   Particles atoms;
+  Guests guests;
   SiteTable sites;
-  SharedList list;
+  NeighborList list;
   AllPairs all_pairs;
 
   Buffer<int> ghost_owners{"ghosts' owners"};
   std::function<void(double *)> exchange;
   Pinned<double> exchanged{"ghosts' values"};
+
+  // Of the potential that is being evaluated.
+  ListedNeighbors neighbors;
+  Span<int> beyond_table;
 
   Request request;
   Box box{};
@@ -71,7 +79,7 @@ struct Workspace {
   int force_passes = 0;
   int overwriting_pass = 0;  // the later ones add to its results
   std::array<const BondedTally *, bonded_classes> bonded_tallies{};  // by atom
-  Flag beyond_table, clash, overflow, bond_clamped, bond_broken;
+  Flag clash, overflow, bond_clamped, bond_broken;
   Flag hydrogen_mistyped, hydrogen_missing, out_of_mesh, inside_table;
 };
 
@@ -86,10 +94,6 @@ class Potential {
   virtual bool accumulates() const { return !has_torque(); }
   virtual const Buffer<double> *quantity(PairQuantity /*which*/) const { return nullptr; }
 };
-
-struct TabulatedSpec;
-struct TableSpec;
-struct ReSquaredSpec;
 
 std::unique_ptr<Potential> make_potential(const CentralSpec &, Precision precision);
 std::unique_ptr<Potential> make_potential(const Tip4pSpec &, Precision precision);

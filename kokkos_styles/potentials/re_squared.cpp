@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "potentials/frames.h"
+#include "potentials/spread.h"
 #include "potentials/sweep.h"
 #include "potentials/van_der_waals.h"
 
@@ -363,9 +364,10 @@ class ReSquared : public Potential {
     quads_.resize(std::size_t{3} * sites);
     turns_.resize(with_spheres_ ? sites : 0);
     const Frames<Real> frames{quads_.span(), sites};
-    launch("gale::resquared_frames", sites,
-           Orient<Real>{work.sites.images().view(), work.atoms.type.view(),
-                        work.atoms.orientation.view(), shapes_.view(), frames, turns_.span()});
+    for_each_site(
+        "gale::resquared_frames", work,
+        Orient<Real>{work.sites.images().view(), work.atoms.type.view(),
+                     work.atoms.orientation.view(), shapes_.view(), frames, turns_.span()});
     constexpr bool mixed = std::is_same_v<Real, float>;
     if (types_ == 1 && last_pair_.volume_ratio != 0) return run<mixed>(work, frames);
     run<false>(work, frames);
@@ -376,7 +378,7 @@ class ReSquared : public Potential {
  private:
   template <bool one_type>
   void run(Workspace &work, const Frames<Real> &frames) {
-    sweep("gale::resquared", work, work.list.view(),
+    sweep("gale::resquared", work, work.neighbors,
           Forces<Real, one_type>{{},
                                  frames,
                                  turns_.view(),

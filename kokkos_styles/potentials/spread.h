@@ -1,9 +1,33 @@
-// What a many-body potential does between its passes.
+// How a potential gives its sites values of their atoms, ahead of a pass.
 #pragma once
 
 #include "potentials/potential.h"
 
 namespace gale {
+
+template <class Kernel>
+struct OnSomeSites {
+  Kernel kernel;
+  Span<const SiteSource> images;  // empty for all sites
+  int owned;
+  bool of_guests;
+
+  GALE_INLINE void operator()(int site) const {
+    if (!images || (images[site].atom >= owned) == of_guests) kernel(site);
+  }
+};
+
+// Runs a kernel on every site. Those of guests that are on their way follow when these arrive.
+template <class Kernel>
+void for_each_site(const char *label, Workspace &work, const Kernel &kernel) {
+  const int sites = work.sites.count();
+  OnSomeSites<Kernel> some{kernel, {}, work.atoms.owned, false};
+  if (!work.guests.on_the_way()) return launch(label, sites, some);
+  some.images = work.sites.images().view();
+  launch(label, sites, some);
+  some.of_guests = true;
+  work.guests.on_arrival([label, sites, some] { launch(label, sites, some); });
+}
 
 template <class Store>
 struct Spread {
@@ -32,10 +56,11 @@ void spread_to_ghosts(Workspace &work, Buffer<double> &values, const Store &stor
     work.exchange(host);
     runtime::copy(values.data() + owned, host + owned, (work.atoms.total - owned) * sizeof(double));
   }
+  work.guests.send(values);
   if (work.sites.count() == owned) return;
-  launch("gale::spread_to_ghosts", work.sites.count(),
-         Spread<Store>{work.sites.images().view(), work.ghost_owners.view(), values.view(), owned,
-                       store});
+  for_each_site("gale::spread_to_ghosts", work,
+                Spread<Store>{work.sites.images().view(), work.ghost_owners.view(), values.view(),
+                              owned, store});
 }
 
 }  // namespace gale

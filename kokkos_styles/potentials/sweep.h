@@ -125,15 +125,30 @@ struct SweepOver<P, tally, ListedNeighbors> {
   }
 };
 
+// The atoms that need no guests go first, while the guests' messages travel.
+struct InteriorFirst {
+  Workspace &work;
+
+  template <class Launch>
+  void operator()(const Launch &launch_part) const {
+    if (!work.guests.on_the_way()) {
+      return in_stage(work.peers, Peers::interior, [&] { launch_part({}, 0); });
+    }
+    in_stage(work.peers, Peers::interior, [&] { launch_part(work.guests.at_boundary(), 0); });
+    work.guests.await();
+    in_stage(work.peers, Peers::boundary, [&] { launch_part(work.guests.at_boundary(), 1); });
+  }
+};
+
 template <bool tally, class P, class Neighbors, class... Reductions>
 void launch_sweep(const char *label, Workspace &work, const Neighbors &neighbors, const P &pass,
                   Reductions &...reduction) {
   const auto kernel = SweepOver<P, tally, Neighbors>::prepare(pass, work, neighbors);
   if constexpr (tally) {
     launch_teams<P::blocks_with_tally>(label, kernel.items, kernel.lane_bits(), kernel,
-                                       reduction...);
+                                       reduction..., InteriorFirst{work});
   } else {
-    launch_teams(label, kernel.items, kernel.lane_bits(), kernel);
+    launch_teams(label, kernel.items, kernel.lane_bits(), kernel, InteriorFirst{work});
   }
 }
 

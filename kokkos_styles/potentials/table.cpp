@@ -134,7 +134,7 @@ class StockTables : public Potential {
 
   template <TableLookup lookup, bool one_type = false, int size>
   void run(Workspace &work, const Bins<size> &bins) {
-    sweep("gale::table", work, work.list.view(),
+    sweep("gale::table", work, work.neighbors,
           TablePass<Real, lookup, one_type>{{},
                                             bins.forces.view(),
                                             bins.energies.view(),

@@ -191,7 +191,7 @@ class Tabulated : public Potential {
   void run(const char *label, Workspace &work, const Coulomb &electrostatics) {
     const std::array<double, 4> whole{1, 1, 1, 1};
     const Request &request = work.request;
-    sweep(label, work, work.list.view(),
+    sweep(label, work, work.neighbors,
           TabulatedPass<Real, Coulomb, links, one_type>{
               {},
               view<links>(dispersion_),

@@ -33,14 +33,17 @@ class Tip4p : public Potential {
   void evaluate(Workspace &work) override {
     Particles &atoms = work.atoms;
     charges_.locate(water_, work, work.box);
+    charges_.locate_guests(work);
     launch("gale::move_to_charges", work.sites.count(),
            MoveToCharges{work.sites.writer(atoms, work.box),
                          {charges_.positions(), work.box.edges},
                          water_.oxygen_type});
     electrostatics_->evaluate(work);
-    charges_.share(atoms.f.data(), 3);
-    charges_.share(atoms.energy.data(), 1);
-    charges_.share(atoms.virial.data(), 6);
+    charges_.share(work, atoms.f);
+    if (work.request.per_atom) {
+      charges_.share(work, atoms.energy);
+      charges_.share(work, atoms.virial);
+    }
     work.sites.refresh(atoms, work.box);
     dispersion_->evaluate(work);
   }

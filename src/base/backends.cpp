@@ -13,16 +13,16 @@ Backend &load(const std::string &file) {
   return *reinterpret_cast<BackendEntry *>(open_sibling(file, backend_entry))();
 }
 
-// Partitions may not all use GALE, so they cannot be asked. Their offsets set them apart.
-int rank_on_node(LAMMPS *lmp) {
-  int rank = 0;
+PlaceOnNode place_on_node(LAMMPS *lmp) {
+  PlaceOnNode place{0, 1, lmp->universe->root_proc[lmp->universe->iworld]};
 #ifndef MPI_STUBS
   MPI_Comm node = MPI_COMM_NULL;
   MPI_Comm_split_type(lmp->world, MPI_COMM_TYPE_SHARED, lmp->comm->me, MPI_INFO_NULL, &node);
-  MPI_Comm_rank(node, &rank);
+  MPI_Comm_rank(node, &place.rank);
+  MPI_Comm_size(node, &place.ranks);
   MPI_Comm_free(&node);
 #endif
-  return rank + lmp->universe->root_proc[lmp->universe->iworld];
+  return place;
 }
 
 // The text of the first rank that has one.
@@ -55,11 +55,11 @@ Backend &backend(Device device) {
 }
 
 int gpu_of_this_rank(LAMMPS *lmp) {
-  const int rank = rank_on_node(lmp);
+  const PlaceOnNode place = place_on_node(lmp);
   Backend &cuda = backend(Device::cuda);
   const std::vector<int> &chosen = settings_of(lmp).gpus;
   if (chosen.empty() && cuda.opened_device() >= 0) return cuda.opened_device();
-  return gpu_for_rank(rank, static_cast<int>(cuda.devices().size()), chosen);
+  return gpu_for_rank(place, static_cast<int>(cuda.devices().size()), chosen);
 }
 
 std::string open_gpus(LAMMPS *lmp) {

@@ -37,6 +37,14 @@ class Parser {
         settings.audit = choice<bool>({{"on", true}, {"off", false}});
       } else if (keyword_ == "lists") {
         settings.keep_lists = choice<bool>({{"auto", false}, {"keep", true}});
+      } else if (keyword_ == "engines") {
+        settings.engines = count_or_auto();
+      } else if (keyword_ == "migrate") {
+        settings.migrate = count_or_auto();
+      } else if (keyword_ == "direct") {
+        settings.direct = choice<bool>({{"auto", true}, {"off", false}});
+      } else if (keyword_ == "profile") {
+        settings.profile = choice<bool>({{"on", true}, {"off", false}});
       } else if (keyword_ == "gpus") {
         settings.gpus = gpu_list();
       } else if (keyword_ == "tabulate") {
@@ -44,7 +52,7 @@ class Parser {
       } else {
         lmp_->error->all(FLERR,
                          "Unknown keyword '{}' in {}: expected device, precision, resident, lists, "
-                         "debug, audit, gpus or tabulate",
+                         "debug, audit, engines, migrate, direct, profile, gpus or tabulate",
                          keyword_, source_);
       }
     }
@@ -68,6 +76,14 @@ class Parser {
       expected += (expected.empty() ? "" : word == options.back().first ? " or " : ", ") + word;
     }
     refuse(expected);
+  }
+
+  int count_or_auto() {
+    const std::string word = next_ < words_.size() ? words_[next_] : "";
+    if (word != "auto" && !utils::strmatch(word, "^[1-9][0-9]*$"))
+      refuse("auto or a positive count");
+    ++next_;
+    return word == "auto" ? 0 : utils::inumeric(FLERR, word, false, lmp_);
   }
 
   // "0,2", "0 2" or "auto".

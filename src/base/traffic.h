@@ -2,9 +2,12 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <string>
 #include <vector>
+
+#include "interface/peers.h"
 
 namespace gale {
 
@@ -19,8 +22,15 @@ inline std::string grouped(std::int64_t number) {
 
 class Traffic {
  public:
+  // Of this rank's engine with the others.
+  struct Halo {
+    double bytes = 0;                             // sent
+    std::array<double, Peers::stages> seconds{};  // under `gale profile on`
+  } halo;
+  std::int64_t bytes = 0;  // between this rank and the device
+
   void count_step() { ++steps_; }
-  void count_bytes(std::int64_t bytes) { bytes_ += bytes; }
+  void count_bytes(std::int64_t more) { bytes += more; }
 
   // Per-atom data has come to the host on the present step.
   void count_visit(const std::string &cause) {
@@ -41,7 +51,7 @@ class Traffic {
     }
     return std::to_string(steps_) + " steps, " + std::to_string(all_.count) + " host visits" +
            (shares.empty() ? "" : shares + ")") + ", " +
-           std::to_string((bytes_ + 500000) / 1000000) + " MB moved";
+           std::to_string((bytes + 500000) / 1000000) + " MB moved";
   }
 
  private:
@@ -49,7 +59,7 @@ class Traffic {
     std::int64_t count = 0, last = -1;
   };
 
-  std::int64_t steps_ = 0, bytes_ = 0;
+  std::int64_t steps_ = 0;
   Visits all_;
   std::vector<std::pair<std::string, Visits>> causes_;
 };

@@ -92,7 +92,7 @@ class Check : protected Pointers {
 
   void check_style(PairDriver &driver) {
     prepare(asked_);
-    if (driver.device() == Device::stock) return note_stock_code(driver.name());
+    if (!driver.offloads()) return note_stock_code(driver.name());
     const std::string title = fmt::format("{} ({}, {})", driver.name(), name_of(driver.device()),
                                           name_of(driver.precision()));
     const Precision precision = driver.precision();
@@ -122,8 +122,8 @@ class Check : protected Pointers {
     if (dynamic_cast<DeviceKSpace *>(force->kspace) == nullptr) return;
     prepare(asked_);
     const std::string name = stock_name(force->kspace_style);
-    const DeviceKSpace *style = device_kspace_of(*force);
-    if (style == nullptr) return note_stock_code(name);
+    DeviceKSpace *style = device_kspace_of(*force);
+    if (style == nullptr || !style->offloads()) return note_stock_code(name);
     const Precision precision = style->precision();
     const std::string title = fmt::format("{} ({})", name, name_of(precision));
     const Sample tested = take_sample(lmp, *force->kspace);
@@ -179,13 +179,10 @@ class Check : protected Pointers {
         if (array != nullptr) end.insert(end.end(), rows(array), rows(array) + atom->nlocal);
       }
       if (repeat == 0) first = end;
-      int mine =
-          !end.empty() && std::memcmp(first.data(), end.data(), end.size() * sizeof(Vec3d)) != 0
-              ? 1
-              : 0;
-      int any = 0;
-      MPI_Allreduce(&mine, &any, 1, MPI_INT, MPI_MAX, world);
-      differing += any;
+      const bool differs =
+          end.size() != first.size() ||
+          (!end.empty() && std::memcmp(first.data(), end.data(), end.size() * sizeof(Vec3d)) != 0);
+      if (on_any_rank(world, differs)) ++differing;
     }
     return differing;
   }

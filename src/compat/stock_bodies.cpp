@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "atom.h"
+#include "comm.h"
 #include "fix_rigid_nh.h"
 #include "fix_rigid_nh_small.h"
 #include "memory.h"
@@ -69,12 +70,12 @@ struct Places {
 };
 
 template <class Stock>
-Membership membership_in(const Stock &fix, const int *body_of_atom) {
+Membership membership_in(const Stock &fix, const StockBodies &bodies) {
   const int atoms = fix.atom->nlocal;
   Membership all{std::vector<BodyMember>(atoms), std::vector<Posture>(fix.extended ? atoms : 0)};
   for (int i = 0; i < atoms; ++i) {
-    if (body_of_atom[i] < 0) continue;
-    BodyMember &member = all.members[i] = {load<Vec3d>(fix.displace[i]), body_of_atom[i]};
+    if (bodies.id_at(i) < 0) continue;
+    BodyMember &member = all.members[i] = {load<Vec3d>(fix.displace[i]), bodies.id_at(i)};
     const int flags = fix.extended ? fix.eflags[i] : 0;
     if ((flags & RigidConst::SPHERE) != 0) member.traits |= BodyMember::sphere;
     if ((flags & RigidConst::ELLIPSOID) != 0) {
@@ -95,10 +96,13 @@ class SharedBodies : public StockBodies {
   explicit SharedBodies(FixRigid &fix) : fix_(fix), chained_(dynamic_cast<FixRigidNH *>(&fix)) {}
 
   int &count() override { return fix_.nbody; }
+  bool on_every_rank() const override { return true; }
+  int id_of(int k) const override { return k + 1; }
+  int id_at(int atom) const override { return fix_.body[atom] >= 0 ? id_of(fix_.body[atom]) : -1; }
 
   RigidBody read(int k) const override {
     RigidBody body = places(k).read();
-    body.id = k + 1;
+    body.id = id_of(k);
     for (int axis = 0; axis < 3; ++axis) {
       if (fix_.fflag[k][axis] == 0) body.no_force |= 1 << axis;
       if (fix_.tflag[k][axis] == 0) body.no_torque |= 1 << axis;
@@ -107,7 +111,7 @@ class SharedBodies : public StockBodies {
   }
 
   void write(int k, const RigidBody &body) override { places(k).write(body); }
-  Membership membership() override { return membership_in(fix_, fix_.body); }
+  Membership membership() const override { return membership_in(fix_, *this); }
 
   void bathe(const LangevinBath &bath) override {
     for (int k = 0; k < count(); ++k) store(fix_.langextra[k], read(k).in_bath(bath));
@@ -138,10 +142,13 @@ class OwnedBodies : public StockBodies {
       : fix_(fix), chained_(dynamic_cast<FixRigidNHSmall *>(&fix) != nullptr) {}
 
   int &count() override { return fix_.nlocal_body; }
+  bool on_every_rank() const override { return false; }
+  int id_of(int k) const override { return fix_.atom->tag[fix_.body[k].ilocal]; }
+  int id_at(int atom) const override { return fix_.bodytag[atom] != 0 ? fix_.bodytag[atom] : -1; }
 
   RigidBody read(int k) const override {
     RigidBody body = places(k).read();
-    body.id = fix_.atom->tag[fix_.body[k].ilocal];
+    body.id = id_of(k);
     return body;
   }
 
@@ -151,9 +158,16 @@ class OwnedBodies : public StockBodies {
     store(own.xgc, Rotation(body.q).to_space(load<Vec3d>(own.xgc_body)) + body.x);
   }
 
-  Membership membership() override {
+  Membership membership() const override { return membership_in(fix_, *this); }
+
+  void relink() override {
+    if (fix_.setupflag == 0) return;
+    if (fix_.comm->nprocs > 1) {
+      fix_.nghost_body = 0;
+      fix_.commflag = RigidConst::FULL_BODY;
+      fix_.comm->forward_comm(&fix_);
+    }
     fix_.reset_atom2body();
-    return membership_in(fix_, fix_.atom2body);
   }
 
   void bathe(const LangevinBath &bath) override {

@@ -14,7 +14,7 @@ class FixRigidSmall;
 namespace gale {
 
 struct Membership {
-  std::vector<BodyMember> members;  // for each owned atom
+  std::vector<BodyMember> members;  // for each owned atom, with the ID of its body
   std::vector<Posture> postures;    // empty if all members are points
 };
 
@@ -22,10 +22,15 @@ class StockBodies {
  public:
   virtual ~StockBodies() = default;
 
-  virtual int &count() = 0;  // of this rank's bodies, as the fix's own member
+  virtual int &count() = 0;                // of this rank's bodies, as the fix's own member
+  virtual bool on_every_rank() const = 0;  // or else each body is on one
+  virtual int id_of(int k) const = 0;
   virtual RigidBody read(int k) const = 0;
   virtual void write(int k, const RigidBody &body) = 0;  // what a step can change
-  virtual Membership membership() = 0;
+  virtual int id_at(int atom) const = 0;                 // of its body, or -1
+  virtual Membership membership() const = 0;
+  // Shows each atom its body, whichever rank has that. Collective.
+  virtual void relink() {}
   // Fills the array from which the stock code takes the forces of `langevin`.
   virtual void bathe(const LangevinBath &bath) = 0;
   virtual void clear_bath() = 0;

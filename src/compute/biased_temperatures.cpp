@@ -103,16 +103,16 @@ class ComputeTempProfileGale : public TemperatureTwin<ComputeTempProfile> {
   // After a minimization, `run ... pre no` goes on with the last run's bins, in a new system.
   void init() override {
     TemperatureTwin::init();
-    if (bin != nullptr && maxatom >= atom->nlocal) take_bias_from_host();
+    if (!on_any_rank(world, bin == nullptr || maxatom < atom->nlocal)) take_bias_from_host();
   }
 
   Bias bias(ResidentSystem &system) override {
     Bias made;
     double *bins = bins_of(system);
-    if (holder(system) == acting_fix && !host_bins_.empty()) {
-      host_bins_.resize(system.atom_count());
-      system.upload(bins, host_bins_.data(), host_bins_.size());
-      host_bins_.clear();
+    if (holder(system) == acting_fix && host_bins_) {
+      host_bins_->resize(atom->nlocal);
+      system.upload_atoms(bins, host_bins_->data(), 1);
+      host_bins_.reset();
     }
     std::vector<Vec3d> &flow = flow_[holder(system)];
     flow.resize(nbins);
@@ -125,8 +125,8 @@ class ComputeTempProfileGale : public TemperatureTwin<ComputeTempProfile> {
 
   void follow_to_host(ResidentSystem &system) override {
     if (!std::exchange(found_on_device_, false)) return;
-    std::vector<double> bins(system.atom_count());
-    system.download(system.array({this, last_asker_}, bins.size()), bins.data(), bins.size());
+    std::vector<double> bins(atom->nlocal);
+    system.download_atoms(system.atom_array({this, last_asker_}, 1), bins.data(), 1);
     maxatom = std::max(maxatom, atom->nmax);
     std::copy(bins.begin(), bins.end(), memory->grow(bin, maxatom, "temp/profile:bin"));
     for (int b = 0; b < nbins; ++b) {
@@ -143,9 +143,9 @@ class ComputeTempProfileGale : public TemperatureTwin<ComputeTempProfile> {
     const std::vector<double> most = system.measure({this, 2}, groupbit, LargestMomentum{});
     // A power of two with which no sum can overflow.
     const auto per_unit = [&](double largest) {
-      return largest > 0
-                 ? std::exp2(std::floor(std::log2(0x1p62 / (largest * system.atom_count()))))
-                 : 1;
+      return largest > 0 ? std::exp2(std::floor(
+                               std::log2(0x1p62 / (largest * static_cast<double>(atom->natoms)))))
+                         : 1;
     };
     const double per_momentum = per_unit(std::max({most[0], most[1], most[2]}));
     const double per_mass = per_unit(most[3]);
@@ -164,8 +164,10 @@ class ComputeTempProfileGale : public TemperatureTwin<ComputeTempProfile> {
                             bins_of(system),
                             reinterpret_cast<std::int64_t *>(quanta)});
     system.download(quanta, words.data(), words.size());
+    MPI_Allreduce(MPI_IN_PLACE, words.data(), static_cast<int>(words.size()), MPI_LONG_LONG,
+                  MPI_SUM, world);
 
-    if (asker(system) == acting_fix) host_bins_.clear();
+    if (asker(system) == acting_fix) host_bins_.reset();
     set_flow(asker(system), [&](int b) {
       std::array<std::int64_t, 4> sums{};
       std::memcpy(sums.data(), &words[4 * b], sizeof sums);
@@ -175,9 +177,9 @@ class ComputeTempProfileGale : public TemperatureTwin<ComputeTempProfile> {
   }
 
   void take_bias_from_host() override {
-    host_bins_.assign(atom->nlocal, 0);
+    std::vector<double> &bins = host_bins_.emplace(atom->nlocal);
     for (int i = 0; i < atom->nlocal; ++i) {
-      if ((atom->mask[i] & groupbit) != 0) host_bins_[i] = std::clamp(bin[i], 0, nbins - 1);
+      if ((atom->mask[i] & groupbit) != 0) bins[i] = std::clamp(bin[i], 0, nbins - 1);
     }
     set_flow(acting_fix, [&](int b) {
       return Vec3d{binave[b][xflag != 0 ? ivx : 0], binave[b][yflag != 0 ? ivy : 0],
@@ -187,7 +189,7 @@ class ComputeTempProfileGale : public TemperatureTwin<ComputeTempProfile> {
 
  private:
   double *bins_of(ResidentSystem &system) const {
-    return system.array({this, holder(system)}, system.atom_count());
+    return system.atom_array({this, holder(system)}, 1);
   }
 
   template <class Mean>
@@ -200,7 +202,7 @@ class ComputeTempProfileGale : public TemperatureTwin<ComputeTempProfile> {
   }
 
   std::array<std::vector<Vec3d>, askers> flow_;
-  std::vector<double> host_bins_;  // that the device has yet to get
+  std::optional<std::vector<double>> host_bins_;  // that the device has yet to get
   bool found_on_device_ = false;
 };
 

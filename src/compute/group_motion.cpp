@@ -123,8 +123,8 @@ class ComputeMsdGale : public ComputeTwin<ComputeMSD> {
     invoked_vector = update->ntimestep;
     const Vec3d center = comflag != 0 ? center_of_mass(*system, *this, false) : Vec3d{};
     const bool changed = std::exchange(sent_at_, system->revision()) != system->revision();
-    double *reference = system->array(this, size());
-    if (changed && !device_is_ahead_) system->upload(reference, stored(), size());
+    double *reference = system->atom_array(this, 3);
+    if (changed && !device_is_ahead_) system->upload_atoms(reference, stored(), 3);
     device_is_ahead_ = avflag != 0;
     const SquaredDisplacement action{
         {}, reinterpret_cast<Vec3d *>(reference), center, avflag != 0 ? ++naverage : 0};
@@ -140,11 +140,10 @@ class ComputeMsdGale : public ComputeTwin<ComputeMSD> {
 
   void follow_to_host(ResidentSystem &system) override {
     if (std::exchange(device_is_ahead_, false))
-      system.download(system.array(this, size()), stored(), size());
+      system.download_atoms(system.atom_array(this, 3), stored(), 3);
   }
 
  private:
-  std::size_t size() const { return std::size_t{3} * atom->nlocal; }
   double *stored() const { return fix->astore[0]; }
 
   std::int64_t sent_at_ = 0;
@@ -159,8 +158,7 @@ class ComputeVacfGale : public ComputeTwin<ComputeVACF> {
     ResidentSystem *system = device();
     if (system == nullptr) return ComputeVACF::compute_vector();
     invoked_vector = update->ntimestep;
-    const double *reference =
-        system->constant_array(this, fix->astore[0], std::size_t{3} * atom->nlocal);
+    const double *reference = system->constant_atom_array(this, fix->astore[0], 3);
     const VelocityCorrelation action{{}, reinterpret_cast<const Vec3d *>(reference)};
     put_means(vector, system->measure(this, groupbit, action), nvacf);
   }

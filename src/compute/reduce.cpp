@@ -1,6 +1,7 @@
 // The computes that sum per-atom inputs: reduce/gale, reduce/region/gale and heat/flux/gale
 
 #include <algorithm>
+#include <climits>
 
 #include "arg_info.h"
 #include "base/scoped.h"
@@ -83,7 +84,7 @@ class ComputeReduceGale : public ComputeTwin<Stock> {
     const Taken taken = mode_is(Stock::SUM, Stock::AVE)       ? Taken::itself
                         : mode_is(Stock::SUMSQ, Stock::AVESQ) ? Taken::square
                                                               : Taken::magnitude;
-    return sums(*system, atoms, *of, taken, -1);
+    return system->share(sums(*system, atoms, *of, taken, -1));
   }
 
   std::vector<double> sums(ResidentSystem &system, const Selection &atoms,
@@ -115,10 +116,12 @@ class ComputeReduceGale : public ComputeTwin<Stock> {
     for (int m = 0; this->replace != nullptr && m < this->nvalues; ++m) {
       const int by = this->replace[m];
       if (by < 0) continue;
-      const double first = -system.measure(this, atoms, FirstWithValue{{}, of[by], all[by]})[0];
-      all[m] = first == HUGE_VAL
-                   ? 0
-                   : sums(system, atoms, {of[m]}, Taken::itself, static_cast<int>(first))[0];
+      const auto before = static_cast<double>(system.routes().atoms_before());
+      const double first =
+          -system.measure(this, atoms, FirstWithValue{{}, of[by], all[by], before})[0] - before;
+      const bool here = first >= 0 && first < INT_MAX;
+      all[m] =
+          sums(system, atoms, {of[m]}, Taken::itself, here ? static_cast<int>(first) : INT_MAX)[0];
     }
     return all;
   }

@@ -103,7 +103,8 @@ class FixAveChunkGale : public FixTwin<FixAveChunk> {
     const Selection atoms(groupbit, present_shape(region()));
     sample_.clear();
     for (const AtomValues &batch : in_batches(*of)) {
-      sample_.push_back(system->measure(this, atoms, BinnedSums{{}, bins_of(*cchunk), batch}));
+      sample_.push_back(
+          system->share(system->measure(this, atoms, BinnedSums{{}, bins_of(*cchunk), batch})));
     }
     average();
   }

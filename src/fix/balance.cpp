@@ -1,5 +1,6 @@
-// fix balance/gale. A resident run has one rank, and so nothing to balance.
+// fix balance/gale. It needs the atoms only on its own steps, and on one rank never.
 
+#include "comm.h"
 #include "fix/twin.h"
 #include "fix_balance.h"
 #include "host/reneighbor.h"
@@ -20,6 +21,10 @@ class FixBalanceGale : public FixTwin<FixBalance> {
     return thresh < 1 ? "with a threshold below 1" : "";
   }
   Words inputs() const override { return {}; }
+
+  bool needs_host_rebuild() const override {
+    return comm->nprocs > 1 && (nevery == 0 || update->ntimestep >= next_reneighbor);
+  }
 
   // Stock weighs by the last run's list, which GALE has not built.
   void setup_pre_exchange() override {

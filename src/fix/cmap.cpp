@@ -7,11 +7,13 @@
 #include <numeric>
 
 #include "atom.h"
+#include "comm.h"
 #include "error.h"
 #include "fix/twin.h"
 #include "fix_cmap.h"
 #include "host/data.h"
 #include "resident/topology.h"
+#include "team/deal.h"
 #include "update.h"
 
 using namespace LAMMPS_NS;
@@ -29,18 +31,20 @@ class FixCmapGale : public FixTwin<FixCMAP> {
   std::string host_only() const override {
     const Periods periods(box_of(lmp));
     const double room = room_for_a_term(lmp);
-    const Vec3d *x = rows(atom->x);
-    for (const CrossTerm &term : cross_terms()) {
-      std::array<Vec3d, CrossTerms::width> chain{x[term.atoms[0]]};
-      for (int k = 1; k < CrossTerms::width; ++k) {
-        chain[k] = periods.image_near(x[term.atoms[k]], chain[k - 1]);
+    bool too_long = false;
+    for (const CrossTerm &term : own_terms()) {
+      std::array<Vec3d, CrossTerms::width> chain{};
+      for (int k = 0; k < CrossTerms::width; ++k) {
+        const int i = atom->map(term.atoms[k]);
+        if (i < 0) refuse(term);
+        chain[k] = k > 0 ? periods.image_near(rows(atom->x)[i], chain[k - 1]) : rows(atom->x)[i];
         for (int m = 0; m < k; ++m) {
           const Vec3d d = chain[k] - chain[m];
-          if (dot(d, d) > room * room) return "with a term that spans nearly half of the box";
+          too_long = too_long || dot(d, d) > room * room;
         }
       }
     }
-    return {};
+    return on_any_rank(world, too_long) ? "with a term that spans nearly half of the box" : "";
   }
 
   void pre_neighbor() override {
@@ -56,18 +60,26 @@ class FixCmapGale : public FixTwin<FixCMAP> {
       if (outdated || was_resident_) FixCMAP::pre_neighbor();
       return FixCMAP::post_force(vflag);
     }
-    if (std::exchange(revision_, system->revision()) != system->revision()) send_terms(*system);
+    Routes &routes = system->routes();
+    if (std::exchange(revision_, system->revision()) != system->revision()) {
+      terms_ = deal(routes, own_terms(), [this](const CrossTerm &term) { refuse(term); });
+      atoms_named_ = -1;
+    }
+    // Its kernel meets the partners of other fixes too.
+    if (std::exchange(atoms_named_, routes.named_atoms()) != routes.named_atoms())
+      send_terms(*system);
+    // The atoms must not change ranks under their tallies.
+    if (tallies_by_atom(thermo_energy != 0 ? eflag_caller : 0, thermo_virial != 0 ? vflag : 0))
+      system->settle_ranks();
     ev_init(eflag_caller, vflag);
     ecmap = 0;
-    if (terms_.empty()) return;
 
     const bool by_atom = eflag_atom != 0 || vflag_atom != 0;
-    double *tallies =
-        by_atom ? system->array({this, 0}, CrossTerms::tally_size * terms_.size()) : nullptr;
+    double *tallies = by_atom ? system->atom_array({this, 0}, CrossTerms::tally_size) : nullptr;
     system->apply({this, 1}, all_atoms, PlaceCorners{{}, on_device_});
     act(*system, all_atoms, CrossTermForces{{}, on_device_, Periods(box_of(lmp)), tallies});
-    if (vflag_global != 0) std::copy_n(system->sums(this).begin() + 1, 6, virial);
-    if (by_atom) share_out(*system, tallies);
+    if (vflag_global != 0) std::copy_n(system->share(system->sums(this)).begin() + 1, 6, virial);
+    if (by_atom) take_tallies(*system, tallies);
   }
 
  private:
@@ -75,27 +87,28 @@ class FixCmapGale : public FixTwin<FixCMAP> {
 
   struct CrossTerm {
     int map;
-    std::array<int, CrossTerms::width> atoms;
+    int atoms[CrossTerms::width];
   };
 
   void collect(const std::vector<double> &sums) override { ecmap = sums[0]; }
 
-  // Each of its atoms stores a term, and the middle one speaks for it.
-  std::vector<CrossTerm> cross_terms() const {
+  void refuse(const CrossTerm &term) const {
+    const int *id = term.atoms;
+    error->one(FLERR, "CMAP atoms {} {} {} {} {} missing on proc {} at step {}", id[0], id[1],
+               id[2], id[3], id[4], comm->me, update->ntimestep);
+  }
+
+  // With the atoms' IDs. Each of its atoms stores a term, and the middle one speaks for it.
+  std::vector<CrossTerm> own_terms() const {
     const std::array ids{crossterm_atom1, crossterm_atom2, crossterm_atom3, crossterm_atom4,
                          crossterm_atom5};
     std::vector<CrossTerm> terms;
     for (int i = 0; i < atom->nlocal; ++i) {
       for (int m = 0; m < num_crossterm[i]; ++m) {
         CrossTerm term{crossterm_type[i][m] - 1, {}};
-        for (int k = 0; k < CrossTerms::width; ++k) {
-          term.atoms[k] = atom->map(ids[k][i][m]);
-          if (term.atoms[k] < 0) {
-            error->one(FLERR, "CMAP atom {} is missing at step {}", ids[k][i][m],
-                       update->ntimestep);
-          }
-        }
-        if (term.atoms[2] == i && term.map >= 0 && term.map < most_maps) terms.push_back(term);
+        for (int k = 0; k < CrossTerms::width; ++k) term.atoms[k] = ids[k][i][m];
+        if (term.atoms[2] == atom->tag[i] && term.map >= 0 && term.map < most_maps)
+          terms.push_back(term);
       }
     }
     return terms;
@@ -121,9 +134,7 @@ class FixCmapGale : public FixTwin<FixCMAP> {
   }
 
   void send_terms(ResidentSystem &system) {
-    terms_ = cross_terms();
-    if (terms_.empty()) return;
-    std::vector<int> next(atom->nlocal + 1);
+    std::vector<int> next(atoms_named_ + 1);
     std::vector<double> map_of;
     for (const CrossTerm &term : terms_) {
       for (const int i : term.atoms) ++next[i + 1];
@@ -138,29 +149,28 @@ class FixCmapGale : public FixTwin<FixCMAP> {
     }
 
     const auto send = [&](int index, const std::vector<double> &values) {
-      return system.constant_array({this, index}, values.data(), values.size());
+      double *device = system.array({this, index}, values.size());
+      system.upload(device, values.data(), values.size());
+      return device;
     };
     on_device_ = {send(1, start), send(2, memberships), send(3, map_of), send(4, fitted_maps()),
                   reinterpret_cast<Vec3d *>(system.array({this, 5}, 3 * memberships.size()))};
   }
 
-  void share_out(ResidentSystem &system, const double *device_tallies) {
-    std::vector<double> tallies(CrossTerms::tally_size * terms_.size());
-    system.download(device_tallies, tallies.data(), tallies.size());
-    const double *tally = tallies.data();
-    for (const CrossTerm &term : terms_) {
-      for (const int i : term.atoms) {
-        if (eflag_atom != 0) eatom[i] += tally[0] / CrossTerms::width;
-        for (int k = 0; vflag_atom != 0 && k < 6; ++k)
-          vatom[i][k] += tally[1 + k] / CrossTerms::width;
-      }
-      tally += CrossTerms::tally_size;
+  void take_tallies(ResidentSystem &system, const double *on_device) {
+    std::vector<std::array<double, CrossTerms::tally_size>> tallies(atom->nlocal);
+    system.download_atoms(on_device, reinterpret_cast<double *>(tallies.data()),
+                          CrossTerms::tally_size);
+    for (int i = 0; i < atom->nlocal; ++i) {
+      if (eflag_atom != 0) eatom[i] = tallies[i][0];
+      if (vflag_atom != 0) std::copy_n(&tallies[i][1], 6, vatom[i]);
     }
   }
 
   std::vector<CrossTerm> terms_;
   CrossTerms on_device_{};
   std::int64_t revision_ = 0;  // of the system, when these were made
+  int atoms_named_ = 0;
   bool was_resident_ = false;
 };
 

@@ -5,6 +5,7 @@
 
 #include "interface/actions/constraints.h"
 
+#include <numeric>
 #include <utility>
 
 #include "atom.h"
@@ -16,6 +17,7 @@
 #include "fix_shake.h"
 #include "force.h"
 #include "host/data.h"
+#include "team/deal.h"
 #include "update.h"
 
 using namespace LAMMPS_NS;
@@ -48,6 +50,7 @@ class FixConstraints : public FixTwin<Stock> {
         longest_bond_ = std::max(longest_bond_, this->bond_distance[this->shake_type[i][k]]);
       }
     }
+    MPI_Allreduce(MPI_IN_PLACE, &longest_bond_, 1, MPI_DOUBLE, MPI_MAX, this->world);
   }
 
   void pre_neighbor() override {
@@ -73,7 +76,8 @@ class FixConstraints : public FixTwin<Stock> {
   }
 
   ClusterAction on_clusters(ResidentSystem &system) {
-    if (std::exchange(listed_at_, system.revision()) != system.revision()) list_clusters();
+    if (std::exchange(listed_at_, system.revision()) != system.revision())
+      list_clusters(system.routes());
     return {{},
             send(system, 0, clusters_),
             static_cast<int>(clusters_.size()),
@@ -85,13 +89,15 @@ class FixConstraints : public FixTwin<Stock> {
   // The device finds the forces on every step, so that output changes none of their bits.
   void shake_on(ResidentSystem &system, int vflag) {
     const ClusterAction common = on_clusters(system);
+    // The atoms must not change ranks under their tallies.
+    if (tallies_by_atom(0, vflag) && this->thermo_virial != 0) system.settle_ranks();
     this->ev_init(this->eflag_pre_reverse, vflag);
     this->ebond = 0;
     this->vflag_post_force = vflag;
     const bool statistics = update->ntimestep == this->next_output;
     const bool per_atom = this->vflag_atom != 0 || this->cvflag_atom != 0;
-    std::vector<Tensions> tensions(statistics || per_atom ? clusters_.size() : 0);
-    double *found = tensions.empty() ? nullptr : system.array({this, 2}, doubles_in(tensions));
+    constexpr int width = sizeof(Tensions) / sizeof(double);
+    double *found = statistics || per_atom ? system.atom_array({this, 2}, width) : nullptr;
 
     system.apply(this, all_atoms,
                  Shake{common, this->dtv, this->dtfsq, this->tolerance, this->max_iter,
@@ -100,19 +106,19 @@ class FixConstraints : public FixTwin<Stock> {
     if (this->vflag_global != 0) {
       const std::vector<double> sums = system.sums(this);
       report_troubles("Shake", sums);
-      std::copy_n(sums.begin() + Shake::virial, 6, this->virial);
+      std::copy_n(system.share(sums).begin() + Shake::virial, 6, this->virial);
     }
-    if (found != nullptr) {
-      system.download(found, reinterpret_cast<double *>(tensions.data()), doubles_in(tensions));
-      this->instance_.traffic.count_visit(
-          fmt::format("fix {} {}", this->id, stock_name(this->style)));
-    }
+    if (!statistics && !per_atom) return;
+    std::vector<Tensions> tensions(atom->nlocal);
+    system.download_atoms(found, reinterpret_cast<double *>(tensions.data()), width);
+    this->instance_.traffic.count_visit(
+        fmt::format("fix {} {}", this->id, stock_name(this->style)));
     if (per_atom) tally_on_atoms(tensions);
     if (statistics) print_statistics(tensions);
   }
 
   void report_troubles(const char *method, const std::vector<double> &sums) const {
-    if (sums.empty()) return;
+    if (sums.empty() || this->comm->me != 0) return;
     if (sums[ClusterAction::singular] != 0)
       error->one(FLERR, "{} determinant = 0.0 by step {}", method, update->ntimestep);
     if (sums[ClusterAction::out_of_reach] != 0)
@@ -135,39 +141,54 @@ class FixConstraints : public FixTwin<Stock> {
     return true;
   }
 
+  bool is_center(int i) const { return size_at(i) > 0 && this->shake_atom[i][0] == atom->tag[i]; }
+
+  // With the atoms' IDs.
   Cluster cluster_at(int i) const {
     const int *types = this->shake_type[i];
-    Cluster cluster{{i, i, i, i}, {}, size_at(i), this->shake_flag[i] == triangle_flag};
+    const int center = this->shake_atom[i][0];
+    Cluster cluster{
+        {center, center, center, center}, {}, size_at(i), this->shake_flag[i] == triangle_flag};
     for (int k = 1; k < cluster.size; ++k) {
-      cluster.atoms[k] = atom->map(this->shake_atom[i][k]);
+      cluster.atoms[k] = this->shake_atom[i][k];
       cluster.lengths[k - 1] = this->bond_distance[types[k - 1]];
     }
     if (cluster.triangle) cluster.lengths[2] = this->angle_distance[types[2]];
     return cluster;
   }
 
-  void require_whole_cluster(int i) const {
-    const tagint *tags = this->shake_atom[i];
-    const auto present = [&](tagint tag) {
-      const int index = atom->map(tag);
-      return index >= 0 && index < atom->nlocal;
-    };
-    if (std::all_of(tags, tags + size_at(i), present)) return;
+  void refuse(const Cluster &cluster) const {
     std::string names;
-    for (int k = 0; k < size_at(i); ++k) names += fmt::format(" {}", tags[k]);
-    error->one(FLERR, "Shake atoms{} missing on proc 0 at step {}", names, update->ntimestep);
+    for (int k = 0; k < cluster.size; ++k) names += fmt::format(" {}", cluster.atoms[k]);
+    error->one(FLERR, "Shake atoms{} missing on proc {} at step {}", names, this->comm->me,
+               update->ntimestep);
   }
 
-  void list_clusters() {
-    clusters_.clear();
-    free_atoms_.clear();
+  void list_clusters(Routes &routes) {
+    std::vector<Cluster> own;
+    std::vector<int> others;
+    std::vector<int> their_centers;
     for (int i = 0; i < atom->nlocal; ++i) {
-      if (size_at(i) == 0) {
-        free_atoms_.push_back(i);
-        continue;
+      if (is_center(i)) {
+        own.push_back(cluster_at(i));
+      } else if (size_at(i) > 0) {
+        others.push_back(i);
+        their_centers.push_back(this->shake_atom[i][0]);
       }
-      require_whole_cluster(i);
-      if (this->shake_atom[i][0] == atom->tag[i]) clusters_.push_back(cluster_at(i));
+    }
+    const std::vector<Home> centers = routes.homes_of(their_centers);
+    for (std::size_t k = 0; k < others.size(); ++k) {
+      if (!centers[k].exists()) refuse(cluster_at(others[k]));
+    }
+    clusters_ = deal(routes, std::move(own), [this](const Cluster &cluster) { refuse(cluster); });
+
+    std::vector<char> bound(routes.named_atoms());
+    for (const Cluster &cluster : clusters_) {
+      for (const int member : cluster.atoms) bound[member] = 1;
+    }
+    free_atoms_.clear();
+    for (int i = 0; i < routes.engine_atoms(); ++i) {
+      if (bound[i] == 0) free_atoms_.push_back(i);
     }
     // Single bonds have a formula of their own, which should not hold up a warp of the others.
     std::stable_partition(clusters_.begin(), clusters_.end(),
@@ -183,34 +204,41 @@ class FixConstraints : public FixTwin<Stock> {
         {this, index}, reinterpret_cast<const double *>(items.data()), doubles_in(items)));
   }
 
+  // Each atom takes its own part, as if the others of its cluster were ghosts.
   void tally_on_atoms(std::vector<Tensions> &tensions) {
     const Scoped<int> per_atom_alone(this->vflag_global, 0);
-    for (std::size_t c = 0; c < clusters_.size(); ++c) {
-      Cluster &cluster = clusters_[c];
-      const int *a = cluster.atoms;
-      int ends[3][2] = {{a[0], a[1]}, {a[0], a[2]}, {a[0], a[3]}};
-      if (cluster.triangle) std::copy_n(a + 1, 2, ends[2]);
+    for (int i = 0; i < atom->nlocal; ++i) {
+      if (size_at(i) == 0) continue;
+      const Cluster cluster = cluster_at(i);
+      const auto at = [&](int k) { return cluster.atoms[k] == atom->tag[i] ? i : atom->nlocal; };
+      int ends[3][2] = {{at(0), at(1)},
+                        {at(0), at(2)},
+                        {at(cluster.triangle ? 1 : 0), at(cluster.triangle ? 2 : 3)}};
       Tensor6 whole{};
-      for (int k = 0; k < cluster.bonds(); ++k) tensions[c].add_virial(k, whole.value);
-      this->v_tally(cluster.size, cluster.atoms, cluster.size, whole.value, atom->nlocal,
-                    cluster.bonds(), ends, tensions[c].force,
-                    reinterpret_cast<double(*)[3]>(tensions[c].bond));
+      for (int k = 0; k < cluster.bonds(); ++k) tensions[i].add_virial(k, whole.value);
+      this->v_tally(1, &i, cluster.size, whole.value, atom->nlocal, cluster.bonds(), ends,
+                    tensions[i].force, reinterpret_cast<double(*)[3]>(tensions[i].bond));
     }
   }
 
   // The inherited code is shown each cluster whole, with its center at the origin.
   void print_statistics(const std::vector<Tensions> &tensions) {
-    std::vector<Vec3d> x(atom->nlocal);
-    std::vector<double *> x_rows(x.size());
-    for (std::size_t i = 0; i < x.size(); ++i) x_rows[i] = &x[i].x;
     std::vector<int> centers;
-    std::vector<int *> members;
-    for (std::size_t c = 0; c < clusters_.size(); ++c) {
-      Cluster &cluster = clusters_[c];
-      for (int k = 1; k < cluster.size; ++k) x[cluster.atoms[k]] = -tensions[c].bond[k - 1];
-      centers.push_back(cluster.atoms[0]);
-      members.push_back(cluster.atoms);
+    std::vector<Vec3d> x;
+    for (int i = 0; i < atom->nlocal; ++i) {
+      if (!is_center(i)) continue;
+      centers.push_back(i);
+      x.insert(x.end(), {{}, -tensions[i].bond[0], -tensions[i].bond[1], -tensions[i].bond[2]});
     }
+    std::vector<int> places(x.size());
+    std::iota(places.begin(), places.end(), 0);
+    std::vector<double *> x_rows;
+    std::vector<int *> members;
+    for (int &place : places) {
+      x_rows.push_back(&x[place].x);
+      if (place % 4 == 0) members.push_back(&place);
+    }
+    const Scoped<int> all_owned(atom->nlocal, static_cast<int>(x.size()));
     const Scoped<double **> positions(atom->x, x_rows.data());
     const Scoped<int> count(this->nlist, static_cast<int>(centers.size()));
     const Scoped<int *> listed(this->list, centers.data());
@@ -240,6 +268,18 @@ class FixRattleGale : public FixConstraints<FixRattle> {
  public:
   using FixConstraints::FixConstraints;
 
+  // Stock overcorrects a cluster whose pieces on both sides of a periodic face are on one rank.
+  // That is easy to follow if it is all of them or none.
+  std::string host_only() const override {
+    const Vec3<bool> periodic = box_of(lmp).periodic;
+    for (int axis = 0; comm->nprocs > 1 && axis < 3; ++axis) {
+      if (periodic[axis] && (comm->procgrid[axis] == 1 || comm->layout == Comm::LAYOUT_TILED)) {
+        return "with ranks that may span a periodic axis";
+      }
+    }
+    return FixConstraints::host_only();
+  }
+
   void setup(int vflag) override {
     FixRattle::setup(vflag);
     const bool periodic = box_of(lmp).periodic != Vec3<bool>{};
@@ -256,7 +296,7 @@ class FixRattleGale : public FixConstraints<FixRattle> {
     if (system == nullptr) return FixRattle::post_force(vflag);
     vflag_post_force = vflag;
     system->apply({this, 1}, all_atoms,
-                  Rattle{on_clusters(*system), 0.5 * update->dt * force->ftm2v});
+                  Rattle{on_clusters(*system), 0.5 * update->dt * force->ftm2v, comm->nprocs == 1});
     velocities_unchecked_ = true;
   }
 

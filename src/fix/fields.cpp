@@ -112,9 +112,7 @@ class FixSpringSelfGale : public FixTwin<FixSpringSelf> {
     if (system == nullptr) return FixSpringSelf::post_force(vflag);
     without_members(*system, [&] { FixSpringSelf::post_force(vflag); });
     system->revision();  // takes in the host's changes, which can reorder the anchors
-    if (atom->nlocal == 0) return;
-    const double *anchors =
-        system->constant_array(this, xoriginal[0], std::size_t{3} * atom->nlocal);
+    const double *anchors = system->constant_atom_array(this, xoriginal[0], 3);
     const Vec3d stiffness = Vec3<int>{xflag, yflag, zflag}.as<double>() * k;
     act(*system, groupbit, Tether{{}, reinterpret_cast<const Vec3d *>(anchors), stiffness});
   }
@@ -218,25 +216,27 @@ class FixElectronStoppingGale : public FixTwin<FixElectronStopping> {
   void settle() override {
     ResidentSystem *system = instance_.resident;
     if (!std::exchange(has_losses_, false) || system == nullptr) return;
-    SeLoss += system->measure({this, 1}, all_atoms, TakeLosses{{}, losses(*system)})[0];
+    SeLoss +=
+        system->share(system->measure({this, 1}, all_atoms, TakeLosses{{}, losses(*system)}))[0];
     SeLoss_sync_flag = 0;
   }
 
   void check(ResidentSystem &system) override {
     const auto step = beyond_table_.take(system);
     if (!step) return;
-    std::vector<double> energy(atom->nlocal);
+    const Atoms atoms = system.engine_labels();
+    std::vector<double> energy(atoms.owned);
     system.download(excesses(system), energy.data(), energy.size());
     system.upload(excesses(system), std::vector<double>(energy.size()).data(), energy.size());
     const auto first = std::find_if(energy.begin(), energy.end(), [](double e) { return e > 0; });
     error->one(
         FLERR, "Fix electron/stopping: kinetic energy too high for atom {}: {} vs {} (step {})",
-        atom->tag[first - energy.begin()], *first, elstop_ranges[0][table_entries - 1], *step);
+        atoms.tag[first - energy.begin()], *first, elstop_ranges[0][table_entries - 1], *step);
   }
 
  private:
-  double *losses(ResidentSystem &system) const { return system.array({this, 1}, atom->nlocal); }
-  double *excesses(ResidentSystem &system) const { return system.array({this, 2}, atom->nlocal); }
+  double *losses(ResidentSystem &system) const { return system.atom_array({this, 1}, 1); }
+  double *excesses(ResidentSystem &system) const { return system.atom_array({this, 2}, 1); }
 
   bool has_losses_ = false;
   LateError beyond_table_;

@@ -59,7 +59,8 @@ class FixAddForceGale : public FixThreeComponents<FixAddForce> {
     without_members(*system, [&] { FixAddForce::post_force(vflag); });
     act(*system, selection(), AddForce{{}, value()});
     if (evflag == 0 || vflag_global == 0) return;
-    const std::vector<double> r = system->measure({this, 1}, selection(), UnwrappedSum{});
+    const std::vector<double> r =
+        system->share(system->measure({this, 1}, selection(), UnwrappedSum{}));
     std::copy_n(std::array{xvalue * r[0], yvalue * r[1], zvalue * r[2], xvalue * r[1],
                            xvalue * r[2], yvalue * r[2]}
                     .begin(),

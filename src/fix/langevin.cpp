@@ -64,21 +64,22 @@ class FixLangevinGale : public FixTwin<FixLangevin> {
   void end_of_step() override {
     ResidentSystem *system = device();
     if (system == nullptr) return FixLangevin::end_of_step();
-    energy_onestep = system->measure(this, groupbit, BathPower{{}, tally_on(*system)})[0];
+    energy_onestep =
+        system->share(system->measure(this, groupbit, BathPower{{}, tally_on(*system)}))[0];
     energy += energy_onestep * update->dt;
   }
 
   void follow_to_host(ResidentSystem &system) override {
     if (tallyflag == 0 || update->whichflag != 1) return;
-    if (std::exchange(tallied_on_device_, false) && atom->nlocal > 0) {
-      system.download(&tally_on(system)->x, &tally_array()->x, std::size_t{3} * atom->nlocal);
+    if (std::exchange(tallied_on_device_, false)) {
+      system.download_atoms(system.atom_array({this, 1}, 3), &tally_array()->x, 3);
     }
   }
 
  private:
   Vec3d *tally_on(ResidentSystem &system) const {
     if (tallyflag == 0) return nullptr;
-    return reinterpret_cast<Vec3d *>(system.array({this, 1}, std::size_t{3} * atom->nlocal));
+    return reinterpret_cast<Vec3d *>(system.atom_array({this, 1}, 3));
   }
 
   // One over the `scale` of each type. As in stock, a new mass counts only from the next set-up.

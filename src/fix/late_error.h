@@ -17,7 +17,8 @@ class LateError {
     return {system.array(key(), 1), static_cast<double>(step + 1)};
   }
 
-  // The first step on which the wire was tripped. It is told once.
+  // The first step on which the wire was tripped. It is told once, to the rank that drives the
+  // engine.
   std::optional<LAMMPS_NS::bigint> take(ResidentSystem &system) {
     if (!std::exchange(armed_, false)) return {};
     double *word = system.array(key(), 1);

@@ -64,13 +64,13 @@ class FixNveLimitGale : public FixTwin<FixNVELimit> {
   void settle() override {
     ResidentSystem *system = instance_.resident;
     if (!std::exchange(has_counts_, false) || system == nullptr) return;
-    const CountSlowed count{{}, system->array(this, atom->nlocal)};
-    ncount += static_cast<int>(system->measure(this, all_atoms, count)[0]);
+    const CountSlowed count{{}, system->atom_array(this, 1)};
+    ncount += static_cast<int>(system->share(system->measure(this, all_atoms, count))[0]);
   }
 
  private:
   void step(ResidentSystem &system, double drift) {
-    double *slowed = system.array(this, atom->nlocal);
+    double *slowed = system.atom_array(this, 1);
     act(system, groupbit, LimitedStep{{}, dtf, drift, vlimitsq, slowed});
     has_counts_ = true;
   }

@@ -122,8 +122,9 @@ class FixMoveGale : public FixTwin<FixMove> {
   template <class Row>
   const Row *on_device(ResidentSystem &system, int index, double **per_atom) {
     if (per_atom == nullptr) return nullptr;
-    const std::size_t size = atom->nlocal * (sizeof(Row) / sizeof(double));
-    return reinterpret_cast<const Row *>(system.constant_array({this, index}, per_atom[0], size));
+    constexpr int width = sizeof(Row) / sizeof(double);
+    return reinterpret_cast<const Row *>(
+        system.constant_atom_array({this, index}, per_atom[0], width));
   }
 };
 

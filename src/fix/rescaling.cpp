@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "comm.h"
 #include "compute/temperature.h"
 #include "fix/twin.h"
 #include "fix_temp_berendsen.h"
@@ -95,7 +96,10 @@ class FixTempCsvrGale : public FixRescaling<FixTempCSVR> {
 
  protected:
   double factor_for(double present, double heat_capacity) override {
-    return resamplekin(present * heat_capacity, t_target * heat_capacity);
+    double factor =
+        comm->me == 0 ? resamplekin(present * heat_capacity, t_target * heat_capacity) : 0;
+    MPI_Bcast(&factor, 1, MPI_DOUBLE, 0, world);
+    return factor;
   }
 };
 #endif

@@ -73,6 +73,9 @@ class FixRigidGale : public FixTwin<Stock>, public HasBodies {
 
   ResidentBodies &bodies() override { return bodies_; }
   void follow_to_host(ResidentSystem & /*system*/) override { bodies_.fetch(); }
+  void follow_ghosts() override {
+    if (!alone()) bodies_.stock().relink();
+  }
   // The variable of `custom` has done its work by now.
   Words inputs() const override { return {}; }
 
@@ -105,7 +108,10 @@ class FixRigidGale : public FixTwin<Stock>, public HasBodies {
     const bool was_resident = std::exchange(resident_, system != nullptr);
     if (system == nullptr) {
       bodies_.leave_to_host();
-      if (was_resident) this->image_shift();
+      if (was_resident) {
+        bodies_.stock().relink();
+        this->image_shift();
+      }
       return Stock::initial_integrate(vflag);
     }
     bodies_.advance(*system, half_step());
@@ -236,6 +242,7 @@ class FixRigidGale : public FixTwin<Stock>, public HasBodies {
     const bool total = this->evflag != 0 && this->vflag_global != 0;
     const bool by_atom = this->evflag != 0 && this->vflag_atom != 0;
     if (by_atom) {
+      system.settle_ranks();  // before the array is looked up
       this->instance_.traffic.count_visit(
           fmt::format("fix {} {}", this->id, stock_name(this->style)));
     }

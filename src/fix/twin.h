@@ -63,7 +63,7 @@ class FixTwin : private Arguments, public Stock, public DeviceFix {
 
   void settle() override {
     if (std::exchange(unsettled_, false) && instance_.resident != nullptr) {
-      collect(instance_.resident->sums(this));
+      collect(instance_.resident->share(instance_.resident->sums(this)));
     }
   }
 
@@ -115,8 +115,8 @@ class FixTwin : private Arguments, public Stock, public DeviceFix {
     system.inputs_are_plain ? without_atoms(this->lmp, code) : code();
   }
 
-  // The device keeps the action's sums until someone asks for an output, and collect() gets them
-  // then.
+  // The device keeps the action's sums until someone asks for an output, and collect() gets this
+  // rank's share then.
   template <class A>
   void act(ResidentSystem &system, const Selection &selection, const A &action) {
     system.apply(this, selection, action);

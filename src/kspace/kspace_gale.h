@@ -30,7 +30,7 @@ class KSpaceGale : public Stock, public DeviceKSpace {
 
   void compute(int eflag, int vflag) override {
     if (!std::exchange(announced_, true)) announce();
-    if (!on_engine()) return compute_on_host(eflag, vflag);
+    if (!offloads()) return compute_on_host(eflag, vflag);
     Request request;
     request.tally = eflag != 0 || vflag != 0;
     request.per_atom =
@@ -57,11 +57,11 @@ class KSpaceGale : public Stock, public DeviceKSpace {
   }
 
   bool on_engine() override { return module() != nullptr && host_only().empty(); }
+  bool offloads() override { return on_engine() && this->comm->nprocs == 1; }
   Precision precision() const override { return placement_.precision(); }
 
   std::string host_only() override {
     if (module() == nullptr) return {};
-    if (this->comm->nprocs > 1) return "on several MPI ranks";
     if (this->slabflag > 2) return "with this kind of slab";
     if (this->slabflag != 0 && this->domain->triclinic != 0) return "for a slab in a triclinic box";
     return uncovered(*module());
@@ -73,6 +73,7 @@ class KSpaceGale : public Stock, public DeviceKSpace {
     if (std::exchange(summed_at_, revision) != revision || !revision) {
       absolute_charges_ = std::accumulate(atoms.q, atoms.q + atoms.nlocal, 0.0,
                                           [](double sum, double q) { return sum + std::abs(q); });
+      MPI_Allreduce(MPI_IN_PLACE, &absolute_charges_, 1, MPI_DOUBLE, MPI_SUM, this->world);
     }
     host_has_computed_ = false;
     KSpaceSpec spec;
@@ -81,6 +82,7 @@ class KSpaceGale : public Stock, public DeviceKSpace {
     spec.net_charge = this->qsum;
     spec.squared_charges = this->qsqsum;
     spec.absolute_charges = absolute_charges_;
+    spec.atoms = atoms.natoms;
     spec.slab = static_cast<KSpaceSpec::Slab>(this->slabflag);
     spec.stretch = this->slab_volfactor;
     describe(spec);
@@ -138,7 +140,7 @@ class KSpaceGale : public Stock, public DeviceKSpace {
   // The plan of a resident run says its own.
   void announce() {
     const std::string title = "kspace_style " + stock_name(this->force->kspace_style);
-    const std::string why = host_only();
+    const std::string why = on_engine() && !offloads() ? "on several MPI ranks" : host_only();
     const auto &plan = instance_of(this->lmp).plan;
     const bool resident = has_device_pair(this->force->pair) && plan && plan->resident();
     if (!why.empty()) {

@@ -27,7 +27,24 @@ class Mesh : public KSpaceGale<Stock> {
     if (!setup_is_due_) Stock::setup();
   }
 
+  void init() override {
+    KSpaceGale<Stock>::init();
+    find_reach();
+  }
+  void reset_grid() override {
+    Stock::reset_grid();
+    find_reach();
+  }
+
  private:
+  // Of all ranks' parts of the mesh together.
+  void find_reach() {
+    lowest_ = {this->nxlo_out, this->nylo_out, this->nzlo_out};
+    highest_ = {this->nxhi_out, this->nyhi_out, this->nzhi_out};
+    MPI_Allreduce(MPI_IN_PLACE, &lowest_.x, 3, MPI_INT, MPI_MIN, this->world);
+    MPI_Allreduce(MPI_IN_PLACE, &highest_.x, 3, MPI_INT, MPI_MAX, this->world);
+  }
+
   void compute_on_host(int eflag, int vflag) override {
     if (std::exchange(setup_is_due_, false)) Stock::setup();
     KSpaceGale<Stock>::compute_on_host(eflag, vflag);
@@ -46,12 +63,8 @@ class Mesh : public KSpaceGale<Stock> {
   void describe(KSpaceSpec &spec) const override {
     const Vec3<int> points{this->nx_pppm, this->ny_pppm, this->nz_pppm};
     const bool analytic = this->differentiation_flag == 1;
-    spec.method = MeshSpec{points,
-                           this->order,
-                           analytic,
-                           analytic ? Vec3<int>{} : aliases(points),
-                           {this->nxlo_out, this->nylo_out, this->nzlo_out},
-                           {this->nxhi_out, this->nyhi_out, this->nzhi_out}};
+    spec.method = MeshSpec{points,  this->order, analytic, analytic ? Vec3<int>{} : aliases(points),
+                           lowest_, highest_};
     if (this->tip4pflag != 0) spec.water = FourSiteWater{this->typeO, this->typeH, this->alpha};
   }
 
@@ -69,6 +82,7 @@ class Mesh : public KSpaceGale<Stock> {
   }
 
   bool setup_is_due_ = false;
+  Vec3<int> lowest_{}, highest_{};
 };
 
 class Waves : public KSpaceGale<Ewald> {

@@ -8,6 +8,7 @@
 
 #include "atom.h"
 #include "base/backends.h"
+#include "base/summary.h"
 #include "comm.h"
 #include "compat/hybrid_view.h"
 #include "compat/pair_lists.h"
@@ -73,7 +74,7 @@ void PairDriver::choose(int requests_before) {
         return part->no_virial_fdotr_compute != 0;
       }));
   if (!on_engine()) offload_.reset();
-  const bool parks = on_engine() && !must_keep_list(lmp);
+  const bool parks = offloads() && !must_keep_list(lmp);
   if (parks) offer_to_park(lmp, requests_before);
   // LAMMPS will make the list anew, and a balancer must not count it until it has been built.
   if (std::exchange(parked_, parks) && !parks) neighbor->ago = -1;
@@ -85,11 +86,10 @@ void PairDriver::set_up() {
   announced_ = clash_noted_ = false;
   if (on_engine()) forget_stencils(lmp);
   check_precision();
-  Instance &instance = instance_of(lmp);
-  instance.plan = make_plan(lmp);
-  instance.traffic = {};
+  make_plan();
+  instance_of(lmp).traffic = {};
   // The first forces may yet change the precision.
-  announces_next_ = on_engine() && pair_.compute_flag != 0;
+  announces_next_ = offloads() && pair_.compute_flag != 0;
   if (!announces_next_) announce();
 }
 
@@ -99,7 +99,20 @@ void PairDriver::resume() {
   const std::string before = unfit_for_mixed_;
   check_precision();
   if (unfit_for_mixed_.empty()) unfit_for_mixed_ = before;
-  instance_of(lmp).plan = make_plan(lmp);
+  make_plan();
+}
+
+bool PairDriver::offloads() const {
+  return on_engine() && (comm->nprocs == 1 || !style_.traits().offloads_on_one_rank);
+}
+
+void PairDriver::make_plan() {
+  std::shared_ptr<const StepPlan> &plan = instance_of(lmp).plan;
+  plan = gale::make_plan(lmp);
+  if (!on_engine() || offloads() || plan->resident()) return;
+  placement_ = {Device::stock,
+                "on several MPI ranks it has to be resident, but " + plan->obstacles[0].reason};
+  plan = gale::make_plan(lmp);
 }
 
 // The twelfth power of a length has to fit a float, which rules out SI units among others.
@@ -157,7 +170,7 @@ std::string PairDriver::name() const { return stock_name(HybridView::keyword_of(
 void PairDriver::announce() {
   announced_ = true;
   Instance &instance = instance_of(lmp);
-  if (!instance.plan || update->whichflag == 0) instance.plan = make_plan(lmp);
+  if (!instance.plan || update->whichflag == 0) make_plan();
   const StepPlan &plan = *instance.plan;
   const bool visited = !on_engine() && plan.resident();  // beside sub-styles of the device
   std::string reasons = on_engine() || visited ? "" : placement_.reason;
@@ -172,6 +185,10 @@ void PairDriver::announce() {
     note(lmp, fmt::format("pair_style {} runs LAMMPS's own code: {}", name(), placement_.fault));
   }
   if (!on_engine()) return;
+  if (plan.resident() && comm->nprocs > 1) {
+    utils::logmesg(lmp, "  {} ranks on {} engine{}\n", comm->nprocs, plan.engines,
+                   plan.engines > 1 ? "s" : "");
+  }
   if (!style_.remark().empty()) utils::logmesg(lmp, "  {}\n", style_.remark());
   if (device() == Device::host && !placement_.reason.empty()) {
     utils::logmesg(lmp, "  not on a GPU: {}\n", placement_.reason);
@@ -202,9 +219,8 @@ void PairDriver::end_run() {
   announced_ = false;
   Instance &instance = instance_of(lmp);
   const Traffic traffic = std::exchange(instance.traffic, {});
-  if (traffic.steps() > 0 && instance.wants_summary) {
-    utils::logmesg(lmp, "GALE summary: {}\n", traffic.summary());
-  }
+  if (traffic.steps() > 0 && instance.wants_summary)
+    log_summary(lmp, traffic, instance.plan->engines);
 }
 
 Backend &PairDriver::module() const {

@@ -36,6 +36,8 @@ class PairDriver : protected LAMMPS_NS::Pointers, public DevicePair {
 
   void coefficients_changed() { coefficients_stale_ = true; }
 
+  // Whether compute() can serve, and not just a resident run.
+  bool offloads() const;
   void compute(int eflag, int vflag);
   // Lets the next compute() return as soon as the device has started. join() completes it.
   void defer_next() { deferred_ = true; }
@@ -59,8 +61,10 @@ class PairDriver : protected LAMMPS_NS::Pointers, public DevicePair {
   void publish(const Totals &totals) override;
   void report(const Alarms &alarms) override;
   void evaluated_by(std::weak_ptr<Dynamics> dynamics) override;
+  void follow_to_host() override { style_.follow_to_host(); }
 
  private:
+  void make_plan();
   void check_precision();
   Precision own_precision() const;
   // Those of the whole pair style's parts that an engine computes, in order.

@@ -113,9 +113,11 @@ class PairEamGale : public PairGale<Stock> {
     Stock::swap_eam(replacement, held);
   }
 
+  void follow_to_host() override { fill_host_arrays(/*on_all_ranks=*/true); }
+
  private:
   // Few callers need the densities on the host, so they come down only when asked for.
-  void fill_host_arrays() {
+  void fill_host_arrays(bool on_all_ranks = false) {
     PairDriver &driver = this->driver();
     if (driver.device() == Device::stock || filled_ == driver.evaluations()) return;
     filled_ = driver.evaluations();
@@ -130,9 +132,9 @@ class PairEamGale : public PairGale<Stock> {
     std::copy(density.begin(), density.end(), this->rho);
     std::copy(slope.begin(), slope.end(), this->fp);
     std::fill_n(this->numforce, this->nmax, 0);
-    // On several ranks the ghosts' slopes are among the engine's, and this call is not collective.
+    // Offloaded on several ranks, the ghosts' slopes are among the engine's.
     const bool same_atoms = this->atom->nlocal == static_cast<int>(density.size());
-    if (this->comm->nprocs == 1 && same_atoms && this->atom->nghost > 0) {
+    if (on_all_ranks || (this->comm->nprocs == 1 && same_atoms && this->atom->nghost > 0)) {
       driver.send_to_ghosts(this->fp);
     }
   }

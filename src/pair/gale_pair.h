@@ -21,6 +21,8 @@ struct PairTraits {
   bool many_body = false;       // ghosts need values from their owners between passes
   bool keeps_specials = false;  // excluded pairs still interact
   bool all_pairs = false;
+  // Off one rank an engine computes it in resident steps alone, and the stock code everywhere else.
+  bool offloads_on_one_rank = false;
   bool tabulated = false;  // by GALE
 };
 
@@ -45,6 +47,7 @@ class GalePair : public HasDevicePair {
   // Why the torque is known to differ from stock's, if it is.
   virtual std::string torque_caveat() { return {}; }
   virtual void warn_beyond_table() {}
+  virtual void follow_to_host() {}  // as DevicePair's
 };
 
 }  // namespace gale

@@ -52,11 +52,7 @@ class PairGale : public Stock, public GalePair {
   }
 
   void compute(int eflag, int vflag) override {
-    if (driver_.device() == Device::stock) {
-      Stock::compute(eflag, vflag);
-    } else {
-      driver_.compute(eflag, vflag);
-    }
+    driver_.offloads() ? driver_.compute(eflag, vflag) : Stock::compute(eflag, vflag);
   }
 
   int pack_forward_comm(int count, int *atoms, double *buffer, int wraps, int *images) override {

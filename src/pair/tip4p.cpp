@@ -2,7 +2,10 @@
 
 #ifdef GALE_HAS_KSPACE
 
+#include <utility>
+
 #include "base/catalog.h"
+#include "base/scoped.h"
 #include "pair/float_limits.h"
 #include "pair/pair_gale.h"
 #include "pair_lj_cut_tip4p_long.h"
@@ -19,12 +22,17 @@ class PairTip4p : public PairGale<PairLJCutTIP4PLong> {
   PairTraits traits() const override {
     PairTraits traits;
     traits.charged = traits.reads_ids = true;
+    // An engine puts no force on ghosts, and an oxygen's hydrogens may be another rank's.
+    traits.offloads_on_one_rank = true;
     return traits;
   }
 
-  // The engine puts no force on ghosts, and an oxygen's hydrogens may be another rank's.
-  std::string uncovered() override {
-    return comm->nprocs > 1 ? "four-site water on several MPI ranks needs the stock code" : "";
+  // The stock code remembers the hydrogens among the ghosts, which resident steps have remade.
+  void compute(int eflag, int vflag) override {
+    const bool outdated =
+        std::exchange(evaluations_, driver().evaluations()) != driver().evaluations();
+    const Scoped<int> ago(neighbor->ago, outdated && !driver().offloads() ? 0 : neighbor->ago);
+    PairGale::compute(eflag, vflag);
   }
 
   PotentialSpec coefficients(const TypePairs &pairs) override {
@@ -52,6 +60,9 @@ class PairTip4p : public PairGale<PairLJCutTIP4PLong> {
     limits.within("the damping times the cutoff", 0, g_ewald * cut_coul, 0, 8);
     return limits.reason();
   }
+
+ private:
+  std::int64_t evaluations_ = 0;  // by an engine, at the last compute()
 };
 
 const Offer offer_tip4p([](Catalog &catalog) {

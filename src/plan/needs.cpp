@@ -32,6 +32,7 @@ bool among(const std::string &word, const std::string &list) {
 // Of dumps, averages and atom-style variables. Any other lives on the host.
 Fields attribute(const std::string &word) {
   if (among(word, "x y z xs ys zs")) return column::x;
+  if (among(word, "proc procp1")) return field::ranks;
   if (utils::strmatch(word, "^end[12][xyz]$") || utils::strmatch(word, "^corner[123][xyz]$"))
     return column::x;
   if (among(word, "xu yu zu xsu ysu zsu")) return field::unwrapped;
@@ -59,7 +60,8 @@ const std::string energy_words =
 
 // Nothing, if it is not a function of a group.
 std::optional<Fields> group_function(const std::string &name) {
-  if (among(name, "count mass charge gmask")) return not_plain;
+  if (among(name, "count gmask")) return not_plain;
+  if (among(name, "mass charge")) return field::ranks;  // whose order decides the sum's last bits
   if (name == "bound") return column::x;
   if (among(name, "xcm gyration inertia")) return field::unwrapped;
   if (among(name, "vcm ke")) return column::v;
@@ -227,6 +229,7 @@ void Needs::add_formula(const std::string &formula, const std::string &owner) {
 void Needs::add_keyword(const std::string &word, const std::string &owner) {
   if (among(word, plain_words)) return;
   add(not_plain);
+  if (word == "density") add(field::ranks);
   const ThermoInputs thermo = thermo_inputs(lmp_);
   const bool kinetic = among(word, "temp ke etotal enthalpy econserve");
   const bool pressure = among(word, "press enthalpy pxx pyy pzz pxy pxz pyz");

@@ -5,7 +5,6 @@
 
 #include "atom.h"
 #include "atom_vec.h"
-#include "comm.h"
 #include "compat/hybrid_view.h"
 #include "compat/internals.h"
 #include "compat/stock_names.h"
@@ -97,8 +96,6 @@ std::vector<Obstacle> obstacles_in_system(LAMMPS *lmp) {
     if (condition) found.push_back({reason, remedy});
   };
   add_if(!settings_of(lmp).resident, "'gale resident off' is set");
-  add_if(lmp->comm->nprocs > 1, "the run has several MPI ranks",
-         "a resident run has one, and is much faster unless the host has much to do");
   const PairParts parts(force.pair);
   const bool switched_off = force.pair != nullptr && force.pair->compute_flag == 0;
   if (parts.on_device.empty() ||

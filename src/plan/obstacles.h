@@ -14,7 +14,7 @@ struct Obstacle {
 };
 
 std::vector<Obstacle> obstacles_to_residence(LAMMPS_NS::LAMMPS *lmp);
-// Those among the ranks, the atoms and the pair style alone.
+// Those among the settings, the atoms and the pair style alone.
 std::vector<Obstacle> obstacles_in_system(LAMMPS_NS::LAMMPS *lmp);
 
 // The fixes and computes that evaluate forces by themselves, and take differences of the results.

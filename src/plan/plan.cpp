@@ -4,6 +4,7 @@
 #include <map>
 
 #include "atom.h"
+#include "comm.h"
 #include "compat/hybrid_view.h"
 #include "compat/stock_names.h"
 #include "dump.h"
@@ -126,6 +127,17 @@ class Planner {
           {std::string("dump ") + lmp_->output->dump[k]->id, take(Needs(lmp_).add_dump(k))});
       report(plan_.dumps.back().name, "on the host's atoms", "");
     }
+  }
+
+  void add_ranks() {
+    if (lmp_->comm->nprocs == 1) return;
+    const std::vector<int> engines = PairParts(lmp_->force->pair).engines_of_ranks(lmp_);
+    plan_.engines = *std::max_element(engines.begin(), engines.end()) + 1;
+    plan_.exchanges_atoms = plan_.sorts_atoms || lmp_->atom->firstgroupname != nullptr;
+    if (!plan_.exchanges_atoms) return;
+    report("the order of the atoms", "LAMMPS's own",
+           brings(lmp_->atom->natoms) + " at every rebuild of the lists, for " +
+               (plan_.sorts_atoms ? "code on the host that may go by it" : "atom_modify first"));
   }
 
  private:
@@ -261,6 +273,7 @@ std::shared_ptr<const StepPlan> make_plan(LAMMPS *lmp) {
   planner.add_forces();
   planner.add_fixes();
   planner.add_output();
+  planner.add_ranks();
   return plan;
 }
 

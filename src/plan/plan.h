@@ -46,6 +46,10 @@ struct StepPlan {
   std::vector<Visitor> dumps;
   // A fix may go by the order of the host's atoms, so these are sorted on stock's steps.
   bool sorts_atoms = false;
+  // On several ranks, only LAMMPS's own exchange of atoms gives that order, or `atom_modify
+  // first`'s.
+  bool exchanges_atoms = false;
+  int engines = 1;
 
   std::vector<std::string> notes;   // for the log
   std::vector<std::string> layout;  // for `gale info`, a line for each part

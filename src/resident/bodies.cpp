@@ -1,12 +1,11 @@
 #include "resident/bodies.h"
 
 #include <algorithm>
-#include <numeric>
-#include <tuple>
 
 #include "atom.h"
 #include "domain.h"
 #include "host/data.h"
+#include "resident/body_deal.h"
 
 using namespace LAMMPS_NS;
 
@@ -47,56 +46,42 @@ int lane_bits_to_sum(std::int64_t terms) {
   return bits;
 }
 
-// Cuts the roster into slices, by the sizes of the bodies alone.
-std::vector<BodySlice> cut(const std::vector<int> &sizes, std::vector<RigidBody> &bodies,
-                           BodyTable &table) {
-  const int atoms = std::accumulate(sizes.begin(), sizes.end(), 0);
-  table.atom_lane_bits = lane_bits_to_sum(atoms / std::max(table.count, 1));
+// Cuts the roster into slices, by the sizes of the bodies alone, and so alike on every engine.
+std::vector<BodySlice> cut(DealtBodies &dealt, BodyTable &table) {
+  table.atom_lane_bits =
+      lane_bits_to_sum(dealt.all_members / std::max<std::int64_t>(dealt.all_bodies, 1));
   const int longest = std::max(16, 4 << table.atom_lane_bits);
+  const auto slices_of = [&](int size) { return std::max(1, (size + longest - 1) / longest); };
   std::vector<BodySlice> all;
   int first = 0;
-  int most = 0;
   for (int k = 0; k < table.count; ++k) {
-    RigidBody &body = bodies[k];
-    const int last = first + sizes[k];
+    RigidBody &body = dealt.bodies[k];
+    const int last = first + dealt.sizes[k];
     body.first_slice = static_cast<int>(all.size());
-    body.slices = std::max(1, (sizes[k] + longest - 1) / longest);
+    body.slices = slices_of(dealt.sizes[k]);
     for (int at = first, n = 0; n < body.slices; ++n, at += longest) {
       all.push_back({k, at, std::min(at + longest, last)});
     }
-    most = std::max(most, body.slices);
     first = last;
   }
   table.slice_count = static_cast<int>(all.size());
-  table.slice_lane_bits = lane_bits_to_sum(most);
+  table.slice_lane_bits = lane_bits_to_sum(slices_of(dealt.largest));
   return all;
 }
 
 }  // namespace
 
-// A body's atoms are summed by ascending ID, so that the order of the host's atoms changes no bit.
 void ResidentBodies::send(ResidentSystem &system) {
-  Membership all = stock_->membership();
-  table_.count = stock_->count();
+  stock_->relink();
+  DealtBodies dealt = deal_bodies(lmp_, system.routes(), *stock_);
+  table_.count = static_cast<int>(dealt.bodies.size());
+  table_.counted = dealt.counted;
   table_.flat = lmp_->domain->dimension == 2;
-  std::vector<RigidBody> bodies(table_.count);
-  for (int k = 0; k < table_.count; ++k) bodies[k] = stock_->read(k);
-
-  std::vector<int> sizes(table_.count);
-  std::vector<int> order;
-  for (int i = 0; i < system.atom_count(); ++i) {
-    if (all.members[i].body < 0) continue;
-    ++sizes[all.members[i].body];
-    order.push_back(i);
-  }
-  const auto rank = [&](int i) { return std::tuple(all.members[i].body, lmp_->atom->tag[i], i); };
-  std::sort(order.begin(), order.end(), [&](int i, int j) { return rank(i) < rank(j); });
-
-  table_.slices = upload(system, {this, slices}, cut(sizes, bodies, table_));
-  table_.roster = upload(system, {this, roster}, std::move(order));
-  table_.members = upload(system, {this, members}, std::move(all.members));
-  table_.postures = upload(system, {this, postures}, std::move(all.postures));
-  table_.bodies = upload(system, {this, body_array}, std::move(bodies));
+  table_.slices = upload(system, {this, slices}, cut(dealt, table_));
+  table_.roster = upload(system, {this, roster}, std::move(dealt.roster));
+  table_.members = upload(system, {this, members}, std::move(dealt.members));
+  table_.postures = upload(system, {this, postures}, std::move(dealt.postures));
+  table_.bodies = upload(system, {this, body_array}, std::move(dealt.bodies));
   on_device_ = true;
 }
 
@@ -117,8 +102,17 @@ void ResidentBodies::fetch() {
   // Between runs the host is behind only if the device has failed, and has lost them.
   maps_.clear();
   if (std::exchange(on_host_, true) || system == nullptr) return;
-  const std::vector<RigidBody> bodies = download(*system, table_.bodies, table_.count);
-  for (int k = 0; k < table_.count; ++k) stock_->write(k, bodies[k]);
+  std::vector<Ledger<RigidBody>::Entry> counted;
+  for (const RigidBody &body : download(*system, table_.bodies, table_.counted))
+    counted.push_back({body.id, body});
+  std::vector<int> ids(stock_->count());
+  for (int k = 0; k < stock_->count(); ++k) ids[k] = stock_->id_of(k);
+  int k = 0;
+  for (const auto &body : Ledger<RigidBody>(system->routes().team(), counted).find(ids)) {
+    if (body) stock_->write(k, *body);
+    ++k;
+  }
+  if (system->routes().team().ranks() > 1) stock_->relink();
 }
 
 void ResidentBodies::leave_to_host() {
@@ -151,21 +145,22 @@ void ResidentBodies::move_atoms(ResidentSystem &system, bool with_places, double
     return with_places ? system.apply(key, all_atoms, PlaceMembers{common})
                        : system.apply(key, all_atoms, KickMembers{common});
   }
-  const int atoms = system.atom_count();
-  if (virials.by_atom != nullptr) {
-    common.virials =
-        reinterpret_cast<Tensor6 *>(system.array({this, atom_virials}, doubles_in<Tensor6>(atoms)));
-  }
+  double *by_atom =
+      virials.by_atom != nullptr ? system.atom_array({this, atom_virials}, 6) : nullptr;
+  common.virials = reinterpret_cast<Tensor6 *>(by_atom);
   with_places ? system.apply(key, all_atoms, PlaceMembersAndTally{common})
               : system.apply(key, all_atoms, KickMembersAndTally{common});
   if (virials.total != nullptr) {
-    const std::vector<double> half = system.sums(key);
+    const std::vector<double> half = system.share(system.sums(key));
     for (int k = 0; k < 6; ++k) virials.total[k] += half[k];
   }
   if (virials.by_atom == nullptr) return;
-  const std::vector<Tensor6> halves = download(system, common.virials, atoms);
-  for (int i = 0; i < atoms; ++i) {
-    for (int k = 0; k < 6; ++k) virials.by_atom[i][k] += halves[i].value[k];
+  std::vector<Tensor6> halves(lmp_->atom->nlocal);
+  system.download_atoms(by_atom, reinterpret_cast<double *>(halves.data()), 6);
+  for (int i = 0; i < lmp_->atom->nlocal; ++i) {
+    // Only a member's first half goes along to another rank.
+    double *sum = virials.by_atom[i];
+    for (int k = 0; k < 6; ++k) sum[k] = stock_->id_at(i) >= 0 ? sum[k] + halves[i].value[k] : 0;
   }
 }
 

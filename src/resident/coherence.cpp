@@ -13,6 +13,7 @@
 #include "error.h"
 #include "force.h"
 #include "host/data.h"
+#include "host/migration.h"
 #include "host/reneighbor.h"
 #include "modify.h"
 #include "neighbor.h"
@@ -49,8 +50,15 @@ std::int64_t ResidentSystem::revision() {
 }
 
 bool ResidentSystem::fits_host() {
-  return forces_->fits_styles() && forces_->pair().parts().precision() == precision_ &&
-         atom->nlocal == atoms_ && mirror_.columns() == columns_;
+  constexpr Fields other_count = field::ranks;
+  const Fields found =
+      team_.unite(mirror_.columns() | (atom->nlocal != routes_.rank_atoms() ? other_count : 0));
+  return found == columns_ && forces_->fits_styles() &&
+         forces_->pair().parts().precision() == precision_;
+}
+
+void ResidentSystem::count_bytes_of(Columns columns) {
+  instance_.traffic.count_bytes(bytes_of(columns, routes_.rank_atoms()));
 }
 
 void ResidentSystem::load() {
@@ -58,10 +66,10 @@ void ResidentSystem::load() {
   if (parts.on_device.empty()) {
     error->all(FLERR, "The pair style has left GALE in the middle of a run");
   }
-  if (!forces_ || !forces_->fits_styles()) forces_.emplace(lmp);
+  if (!forces_ || !forces_->fits_styles()) forces_.emplace(lmp, routes_);
   for (const PairParts::Part &part : parts.on_device) part.device->evaluated_by(dynamics_);
-  atoms_ = atom->nlocal;
-  columns_ = mirror_.columns();
+  routes_.start();
+  columns_ = team_.unite(mirror_.columns());
   on_device_ = field::everything;
   eflag_ = vflag_ = 0;
   totals_due_ = false;
@@ -70,11 +78,14 @@ void ResidentSystem::load() {
   mirror_.gather(all_columns);
   transfer().set_type_masses(mirror_.type_masses());
   transfer().load(mirror_.arrays());
-  instance_.traffic.count_bytes(bytes_of(columns_, atoms_));
+  count_bytes_of(columns_);
   topology_stale_ = true;
-  list(dynamics_->integrator().survey());
+  dynamics_->integrator().survey();
+  list();
+  mingling_ = {team_.engines() > 1 ? dynamics_->forces().guests() : 0};
   on_host_ = field::everything;
   host_has_listed_ghosts_ = true;
+  for_each_device_fix(*modify, [](DeviceFix &fix) { fix.follow_ghosts(); });
 }
 
 void ResidentSystem::resume() {
@@ -116,7 +127,7 @@ void ResidentSystem::send_changes() {
     mirror_.gather(sent);
     if ((stale & column::mass) != 0) dynamics_->transfer().set_type_masses(mirror_.type_masses());
     changed = sent != 0 ? dynamics_->transfer().send(sent, mirror_.arrays()) : 0;
-    instance_.traffic.count_bytes(bytes_of(sent, atoms_));
+    count_bytes_of(sent);
   }
   if ((changed & column::tag) != 0) {
     reneighbor_host(lmp);
@@ -133,8 +144,7 @@ void ResidentSystem::send_changes() {
   if ((changed & column::image) != 0) must_rebuild_ = true;
   // As on the host, new bonds act from the next rebuild.
   if ((stale & field::topology) != 0) topology_stale_ = true;
-  if ((stale & field::coefficients) != 0)
-    forces_->send(dynamics_->forces(), /*with_topology=*/false);
+  if ((stale & field::coefficients) != 0) forces_->send(*dynamics_, /*with_topology=*/false);
 }
 
 void ResidentSystem::fetch(Fields fields, const std::string &cause) {
@@ -145,8 +155,11 @@ void ResidentSystem::fetch(Fields fields, const std::string &cause) {
     fields |= field::ghosts;
   }
   if ((fields & field::ghosts) != 0) fields |= in_ghosts(*comm);
+  if ((fields & (field::motion | field::tallies | field::fix_data)) != 0) fields |= field::ranks;
   const auto lacks = [&](Fields some) { return (fields & some & ~on_host_) != 0; };
 
+  if (lacks(field::ranks)) send_changes();
+  if (lacks(field::ranks)) list_ghosts(lacks(field::pair_lists));
   if (!cause.empty() && lacks(columns_ | field::tallies)) instance_.traffic.count_visit(cause);
   if (lacks(columns_)) {
     ++whole_transfers_;
@@ -154,7 +167,6 @@ void ResidentSystem::fetch(Fields fields, const std::string &cause) {
   }
   if (lacks(field::ghosts | field::pair_lists)) {
     if (!host_has_listed_ghosts_ || lacks(field::pair_lists)) {
-      fetch_columns(column::dipole);  // forward communication leaves out its length
       list_ghosts(lacks(field::pair_lists));
     }
     fetch_columns(fields & in_ghosts(*comm));
@@ -187,28 +199,34 @@ void ResidentSystem::fetch_columns(Fields fields, const std::function<void()> &m
   dynamics_->transfer().fetch(missing, mirror_.arrays(), meanwhile);
   mirror_.scatter(missing);
   on_host_ |= missing;
-  instance_.traffic.count_bytes(bytes_of(missing, atoms_));
+  count_bytes_of(missing);
   report_alarms();
 }
 
 // Ghosts and lists are made for the positions and the box of the last rebuild, as they would have
 // been on the host.
 void ResidentSystem::list_ghosts(bool with_pair_lists) {
+  const bool migrates = (std::exchange(on_host_, on_host_ | field::ranks) & field::ranks) == 0;
+  // Forward communication leaves out a dipole's length.
+  fetch_columns(column::dipole);
+  if (migrates) forget(field::motion | field::tallies | field::fix_data);
   const std::vector<Vec3d> present(rows(atom->x),
-                                   rows(atom->x) + (on_host(column::x) ? atoms_ : 0));
+                                   rows(atom->x) + (on_host(column::x) ? atom->nlocal : 0));
   const Box box = box_of(lmp);
   auto counters = std::tie(neighbor->ago, neighbor->ncalls, neighbor->lastcall);
   const std::tuple<int, bigint, bigint> kept = counters;
 
   dynamics_->transfer().fetch_listed_positions(rows(atom->x));
-  instance_.traffic.count_bytes(bytes_of(column::x, atoms_));
+  count_bytes_of(column::x);
   if (domain->box_change != 0) set_box(lmp, listed_box_);
+  if (migrates) routes_.follow(migrate_atoms(lmp, routes_.homes()));
   // With the lists LAMMPS notes these positions, from which `run ... pre no` may go on.
   rebuild_host_ghosts(lmp, with_pair_lists || update->whichflag == 2);
   lock_pages();  // the arrays may have grown
   if (domain->box_change != 0) set_box(lmp, box);
   counters = kept;
   std::copy(present.begin(), present.end(), rows(atom->x));
+  for_each_device_fix(*modify, [](DeviceFix &fix) { fix.follow_ghosts(); });
 
   // The ghosts' part of the tallies has to be there, and to be zero.
   if (!host_has_listed_ghosts_ && !forces_->has_host_terms()) forget(field::tallies);

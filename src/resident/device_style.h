@@ -37,6 +37,8 @@ class DeviceFix : public DeviceStyle {
   virtual bool needs_host_rebuild() const { return false; }
   // Brings the sums that the device still holds into the stock class's members.
   virtual void settle() {}
+  // The host's ghosts are new, and the fix's pre_neighbor() has not been called for them.
+  virtual void follow_ghosts() {}
   // Raises the errors that its kernels have found. It is called where the host waits anyway.
   virtual void check(ResidentSystem & /*system*/) {}
 };
@@ -52,8 +54,9 @@ class DeviceKSpace {
   virtual ~DeviceKSpace() noexcept(false) {}
 
   virtual bool on_engine() = 0;
+  virtual bool offloads() = 0;  // whether an engine serves outside resident steps too
   virtual Precision precision() const = 0;
-  // What keeps it off the engine of the pair style, as in "on several MPI ranks", or nothing.
+  // What keeps it off the engine of the pair style, as in "with so large a mesh", or nothing.
   virtual std::string host_only() = 0;
   // It is cheap while the `revision` of the host's atoms stays the same.
   virtual KSpaceSpec spec(std::optional<std::int64_t> revision) = 0;
@@ -92,6 +95,8 @@ class DevicePair {
   virtual void report(const Alarms &alarms) = 0;
   // From here to its next compute(), the style's per-atom quantities are those of this system.
   virtual void evaluated_by(std::weak_ptr<Dynamics> dynamics) = 0;
+  // Brings them to the host, for code that may ask for them on one rank alone.
+  virtual void follow_to_host() = 0;
 };
 
 class HasDevicePair {

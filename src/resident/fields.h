@@ -10,6 +10,9 @@ using Fields = Columns;
 
 namespace field {
 
+// Each rank has the atoms that were in its subdomain at the last rebuild, as in stock. All per-atom
+// data comes with this, and so do ghosts of that time, since stock code may talk to other ranks.
+constexpr Fields ranks = 1U << 23;
 // With the atom map and the lists of bonded terms. As in stock, ghosts stay where they were for the
 // last forces.
 constexpr Fields ghosts = 1U << 24;
@@ -22,7 +25,7 @@ constexpr Fields stock_code = 1U << 29;
 // Whoever asks may take x to box fractions or a bias from v, and back, which changes their last
 // bits.
 constexpr Fields rounding = 1U << 30;
-static_assert(column::count <= 24);
+static_assert(column::count <= 23);
 
 constexpr Fields everything = (1U << 31) - 1;
 constexpr Fields tallies = column::energy | column::virial;

@@ -10,7 +10,7 @@ using namespace LAMMPS_NS;
 namespace gale {
 
 void GroupView::find_members(ResidentSystem &system) {
-  const Atoms all = system.mirror().own_arrays();
+  const Atoms all = system.engine_labels();
   members_.clear();
   for (int i = 0; i < all.owned; ++i) {
     if ((all.mask[i] & group_bit_) != 0) members_.push_back(i);
@@ -27,7 +27,7 @@ void GroupView::find_members(ResidentSystem &system) {
 }
 
 double **GroupView::rows_of(void *data, int width, std::vector<double *> &pointers) const {
-  if (data == nullptr) return nullptr;
+  if (data == nullptr || members_.empty()) return nullptr;
   if (pointers.size() != members_.size() || pointers[0] != data) {
     pointers.resize(members_.size());
     for (std::size_t k = 0; k < pointers.size(); ++k)
@@ -42,7 +42,7 @@ void GroupView::visit(ResidentSystem &system, Columns reads, Columns writes,
   const std::int64_t revision = system.revision();
   if (std::exchange(revision_, revision) != revision) find_members(system);
   const int count = static_cast<int>(members_.size());
-  const Columns present = system.mirror().columns() & field::motion;
+  const Columns present = system.columns() & field::motion;
   Atoms shown = system.transfer().fetch_chosen(this, (reads | writes) & present);
   for_each_column(
       field::labels, [](Columns, auto *&pointer, auto &own) { pointer = own.data(); }, shown,

@@ -1,4 +1,5 @@
-// Shows stock code the atoms of one group as if there were no others.
+// Shows stock code the atoms of one group as if there were no others. On several ranks, those that
+// drive an engine see its atoms, and the others none.
 #pragma once
 
 #include <functional>

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <set>
 
+#include "comm.h"
 #include "compat/hybrid_view.h"
 #include "compat/pair_lists.h"
+#include "team/team.h"
 
 using namespace LAMMPS_NS;
 
@@ -42,6 +44,12 @@ ListRules PairParts::list_rules() const {
     }
   }
   return all;
+}
+
+// Without a cutoff, each engine would need all atoms.
+std::vector<int> PairParts::engines_of_ranks(LAMMPS *lmp) const {
+  const bool just_one = lmp->comm->nprocs == 1 || on_device.front().device->list_rules().all_pairs;
+  return gale::engines_of_ranks(lmp, module(), just_one);
 }
 
 std::vector<std::int64_t> PairParts::signature() const {

@@ -82,12 +82,15 @@ void PairTerm::publish(const std::vector<Totals> &totals) {
 std::int64_t PairTerm::fetch_tallies(Dynamics &dynamics, int /*eflag*/, int /*vflag*/) {
   Pair &pair = *parts_.whole;
   const int count = lmp_->atom->nlocal;
-  std::vector<double> energy(pair.eflag_atom != 0 ? count : 0);
-  std::vector<Tensor6> virial(pair.vflag_atom != 0 || pair.cvflag_atom != 0 ? count : 0);
+  const bool energies = pair.eflag_atom != 0;
+  const bool virials = pair.vflag_atom != 0 || pair.cvflag_atom != 0;
+  std::vector<double> energy(energies ? count : 0);
+  std::vector<Tensor6> virial(virials ? count : 0);
   Atoms tallies;
-  tallies.energy = energy.empty() ? nullptr : energy.data();
-  tallies.virial = virial.empty() ? nullptr : virial.data();
-  dynamics.transfer().fetch(column::energy | column::virial, tallies, [] {});
+  tallies.energy = energy.data();
+  tallies.virial = virial.data();
+  dynamics.transfer().fetch((energies ? column::energy : 0) | (virials ? column::virial : 0),
+                            tallies, [] {});
   add_tallies(pair, count, tallies.energy, tallies.virial);
   add_centroid_virials(pair, virial);
   return static_cast<std::int64_t>(energy.size() * sizeof(double) +

@@ -21,8 +21,9 @@ namespace gale {
 
 std::unique_ptr<ResidentSystem> ResidentSystem::as_listed(LAMMPS *lmp, SearchVectors *search) {
   std::optional<Listing> listing = last_listing(lmp, box_of(lmp));
-  if (!listing) return nullptr;
-  if (!listing->outdated) return std::make_unique<ResidentSystem>(lmp, search);
+  if (on_any_rank(lmp->world, !listing) || !listing) return nullptr;
+  if (!on_any_rank(lmp->world, listing->outdated))
+    return std::make_unique<ResidentSystem>(lmp, search);
   const auto swap_with_present = [&] {
     std::swap_ranges(listing->x.begin(), listing->x.end(), rows(lmp->atom->x));
     if (lmp->domain->box_change != 0) set_box(lmp, std::exchange(listing->box, box_of(lmp)));
@@ -45,18 +46,36 @@ std::unique_ptr<ResidentSystem> ResidentSystem::set_up(LAMMPS *lmp, SearchVector
   return system ? std::move(system) : std::make_unique<ResidentSystem>(lmp, search);
 }
 
-void ResidentSystem::list(const Survey &survey) {
+void ResidentSystem::list() {
   if (topology_stale_) {
     rules_ = forces_->pair().parts().list_rules();
     dynamics_->forces().set_specials(mirror_.own_arrays(), specials_of(lmp), rules_.all_pairs);
-    forces_->send(dynamics_->forces(), /*with_topology=*/true);
+    forces_->send(*dynamics_, /*with_topology=*/true);
   }
   listed_box_ = box_of(lmp);
-  dynamics_->forces().rebuild(listed_box_, rules_, survey);
-  forget(field::ghosts | field::pair_lists);
+  dynamics_->forces().rebuild(listed_box_, rules_);
+  forget(field::ghosts | field::pair_lists | (team_.ranks() > 1 ? field::ranks : 0));
   ++listings_;
   just_rebuilt_ = must_rebuild_ = topology_stale_ = host_has_listed_ghosts_ = false;
   eflag_ = vflag_ = 0;  // the tallies are gone
+}
+
+void ResidentSystem::weigh_guests() {
+  if (team_.engines() == 1) return;
+  const std::int64_t more = dynamics_->forces().guests() - mingling_.first_guests;
+  mingling_.excess += static_cast<double>(std::max<std::int64_t>(more, 0)) *
+                      static_cast<double>(std::exchange(mingling_.evaluations, 0));
+  ++mingling_.rebuilds;
+}
+
+// A load costs about as much as this many steps, and a guest about as much as an atom of one's own.
+// So it is due when the excess guests have cost as much as it will.
+bool ResidentSystem::migration_due() const {
+  constexpr double steps_of_a_load = 1000;
+  if (team_.engines() == 1) return false;
+  const int every = instance_.settings.migrate;
+  return every > 0 ? mingling_.rebuilds + 1 >= every
+                   : mingling_.excess > steps_of_a_load * static_cast<double>(atom->natoms);
 }
 
 // Half of what the box's own motion has left of the skin, by Neighbor::check_distance's measure.
@@ -96,7 +115,8 @@ bool ResidentSystem::rebuild_due() {
 }
 
 bool ResidentSystem::rebuild_on_device() {
-  const bool shrinks = domain->nonperiodic == 2 && atom->nlocal > 0;
+  const bool shrinks =
+      domain->nonperiodic == 2 && (team_.ranks() > 1 ? atom->natoms : atom->nlocal) > 0;
   if (shrinks && domain->triclinic != 0) return false;
   Streaming streaming;
   if (domain->deform_vremap != 0) streaming = {box_rate(lmp), domain->deform_groupbit};
@@ -108,7 +128,8 @@ bool ResidentSystem::rebuild_on_device() {
   if (shrinks) fit_box_to(lmp, survey.lo, survey.hi);
   // The device needs no bins, but this is where LAMMPS stops a box that has blown up.
   if (domain->box_change != 0 && neighbor->style != Neighbor::NSQ) neighbor->setup_bins();
-  list(survey);
+  list();
+  weigh_guests();
   just_rebuilt_ = true;
   neighbor->ago = 0;
   ++neighbor->ncalls;

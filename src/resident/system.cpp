@@ -10,6 +10,7 @@
 #include "host/data.h"
 #include "modify.h"
 #include "neighbor.h"
+#include "team/team_dynamics.h"
 #include "update.h"
 
 using namespace LAMMPS_NS;
@@ -30,20 +31,29 @@ Columns written_by(const Operation &operation) {
 }  // namespace
 
 ResidentSystem::ResidentSystem(LAMMPS *lmp, SearchVectors *search)
+    : ResidentSystem(lmp, search, PairParts(lmp->force->pair)) {}
+
+ResidentSystem::ResidentSystem(LAMMPS *lmp, SearchVectors *search, const PairParts &parts)
     : Pointers(lmp),
       instance_(instance_of(lmp)),
       mirror_(lmp, search),
-      precision_(PairParts(force->pair).precision()) {
-  dynamics_ = PairParts(force->pair).module().make_dynamics(precision_);
+      precision_(parts.precision()),
+      team_(lmp, parts.engines_of_ranks(lmp), parts.module()),
+      routes_(lmp, team_),
+      dynamics_(make_team_dynamics(routes_, parts.module(), precision_)) {
   load();
 }
 
-// A resident run has one rank, which holds all the atoms. Having waited for the device anyway, this
-// also collects the totals, which a barostat asks for next.
+// Having waited for the device anyway, this collects the totals, which a barostat asks for next.
 template <class Values>
-Values ResidentSystem::over_ranks(Values values) {
+Values ResidentSystem::with_totals(Values values) {
   collect_totals();
   return values;
+}
+
+std::vector<double> ResidentSystem::share(std::vector<double> sums) const {
+  if (team_.rank() != 0) std::fill(sums.begin(), sums.end(), 0);
+  return sums;
 }
 
 void ResidentSystem::push(const Operation &operation) {
@@ -53,16 +63,17 @@ void ResidentSystem::push(const Operation &operation) {
 
 void ResidentSystem::apply(Key key, const Selection &selection, const char *label,
                            const void *action, Columns writes) {
-  device().actions().apply(key, label, action, selection, box_of(lmp));
+  routes_.introduce_partners(device().transfer());
+  dynamics_->actions().apply(key, label, action, selection, box_of(lmp));
   note_device_wrote(writes);
 }
 
 std::vector<double> ResidentSystem::sums(Key key) {
-  return over_ranks(dynamics_->actions().sums(key));
+  return with_totals(dynamics_->actions().sums(key));
 }
 
 std::array<double, 6> ResidentSystem::kinetic(int group_bit, bool translation, bool rotation) {
-  return over_ranks(
+  return with_totals(
       device().integrator().kinetic({group_bit, translation, rotation, fix_is_acting}));
 }
 
@@ -86,6 +97,37 @@ void ResidentSystem::download(const double *device, double *host, std::size_t si
   instance_.traffic.count_bytes(static_cast<std::int64_t>(size * sizeof *host));
 }
 
+double *ResidentSystem::atom_array(Key key, int width) {
+  send_changes();  // which may load other atoms
+  return array(key, std::size_t{1} * width * routes_.engine_atoms());
+}
+
+const double *ResidentSystem::constant_atom_array(Key key, const double *values, int width) {
+  double *data = atom_array(key, width);
+  if (std::exchange(sent_at_[key], revision_) != revision_) upload_atoms(data, values, width);
+  return data;
+}
+
+void ResidentSystem::upload_atoms(double *device, const double *host, int width) {
+  const std::size_t size = std::size_t{1} * width * routes_.engine_atoms();
+  if (team_.ranks() == 1) return upload(device, host, size);
+  std::vector<double> staged(size);
+  routes_.to_engine(host, staged.data(), width * sizeof *host);
+  upload(device, staged.data(), size);
+}
+
+void ResidentSystem::download_atoms(const double *device, double *host, int width) {
+  const std::size_t size = std::size_t{1} * width * routes_.engine_atoms();
+  if (team_.ranks() == 1) return download(device, host, size);
+  std::vector<double> staged(size);
+  download(device, staged.data(), size);
+  routes_.to_ranks(staged.data(), host, width * sizeof *host);
+}
+
+Atoms ResidentSystem::engine_labels() {
+  return team_.ranks() == 1 ? mirror_.own_arrays() : routes_.stage(columns_ & field::labels);
+}
+
 void ResidentSystem::keep_forces() { device().integrator().keep_forces(); }
 
 bool ResidentSystem::has_tallies() const { return tallies_by_atom(eflag_, vflag_); }
@@ -93,8 +135,12 @@ bool ResidentSystem::has_tallies() const { return tallies_by_atom(eflag_, vflag_
 void ResidentSystem::compute_forces(int eflag, int vflag) {
   on_device_ |= field::forces;  // about to be overwritten
   send_changes();
-  if (must_rebuild_) list(dynamics_->integrator().survey());
+  if (must_rebuild_) {
+    dynamics_->integrator().survey();
+    list();
+  }
   just_rebuilt_ = false;
+  ++mingling_.evaluations;
   eflag_ = eflag;
   vflag_ = vflag;
   const Request request = forces_->pair().begin_evaluation(eflag, vflag);
@@ -113,7 +159,7 @@ void ResidentSystem::compute_host_terms(int eflag, int vflag) {
 
 void ResidentSystem::add_host_forces() {
   transfer().add_forces(mirror_.own_arrays());
-  instance_.traffic.count_bytes(bytes_of(field::forces & columns_, atoms_));
+  count_bytes_of(field::forces & columns_);
 }
 
 void ResidentSystem::collect_totals() {

@@ -14,11 +14,12 @@
 #include "resident/fields.h"
 #include "resident/host_mirror.h"
 #include "resident/pair_term.h"
+#include "team/routes.h"
 
 namespace gale {
 
 // Each field is current on the host, on the device, or on both. All work for the device first sends
-// up what the host has changed.
+// up what the host has changed. All ranks make the same calls.
 class ResidentSystem : protected LAMMPS_NS::Pointers {
  public:
   // Takes over the host's atoms, which LAMMPS has just reneighbored.
@@ -45,25 +46,38 @@ class ResidentSystem : protected LAMMPS_NS::Pointers {
   void apply(Key key, const Selection &selection, const A &action) {
     apply(key, selection, A::label, &action, A::writes);
   }
-  // Of the last action with this key; empty if there has been none. Waits for the device.
+  // Of the last action with this key, over all atoms; empty if there has been none. Waits for the
+  // device.
   std::vector<double> sums(Key key);
   template <class A>
   std::vector<double> measure(Key key, const Selection &selection, const A &action) {
     apply(key, selection, action);
     return sums(key);
   }
+  // This rank's part of such sums, for stock code that is going to add those of all ranks.
+  std::vector<double> share(std::vector<double> sums) const;
   // Twice the kinetic energy, in units of mass and velocity: xx, yy, zz, xy, xz, yz.
   std::array<double, 6> kinetic(int group_bit, bool translation, bool rotation);
 
-  int atom_count() const { return atoms_; }
-  // Device memory, as Actions::array() gives it.
+  // Device memory, as Actions::array() gives it. A rank that drives no engine has none, and moves
+  // nothing.
   double *array(Key key, std::size_t size);
   // The same, holding `values`. They are sent again only when revision() has changed.
   const double *constant_array(Key key, const double *values, std::size_t size);
   void upload(double *device, const double *host, std::size_t size);
   void download(const double *device, double *host, std::size_t size);
-  // Changes with the order of the host's atoms, with their groups, types, masses and so on, and
-  // between runs. No two systems share a value.
+  // The same four for `width` numbers an atom. The host's arrays are over this rank's atoms.
+  double *atom_array(Key key, int width);
+  const double *constant_atom_array(Key key, const double *values, int width);
+  void upload_atoms(double *device, const double *host, int width);
+  void download_atoms(const double *device, double *host, int width);
+  // For tables that name atoms. After they have been dealt, apply() introduces any new partners.
+  Routes &routes() { return routes_; }
+  // The labels of the atoms of the engine that this rank drives, in the order of the arrays above.
+  Atoms engine_labels();
+  Columns columns() const { return columns_; }
+  // Changes with that order, with the atoms' groups, types, masses and so on, and between runs. No
+  // two systems share a value.
   std::int64_t revision();
   // The per-atom energy and virial of the pair style are on the device, on a step that tallies
   // them.
@@ -73,6 +87,7 @@ class ResidentSystem : protected LAMMPS_NS::Pointers {
 
   // `cause` is counted as having visited the host, unless it is empty.
   void fetch(Fields fields, const std::string &cause);
+  void settle_ranks() { fetch(field::ranks, {}); }
   void touch(Fields fields);   // the host has changed them
   void forget(Fields fields);  // the host's copies are not to be trusted
   bool on_host(Fields fields) const { return (fields & columns_ & ~on_host_) == 0; }
@@ -105,6 +120,8 @@ class ResidentSystem : protected LAMMPS_NS::Pointers {
   bool rebuild_due();
   // Does nothing, and returns false, where only the host can: for lost atoms and some boxes.
   bool rebuild_on_device();
+  // Whether the engines' atoms have mingled so far that the next rebuild should deal them anew.
+  bool migration_due() const;
   // Whether the next forces are the first since such a rebuild.
   bool just_rebuilt() const { return just_rebuilt_; }
   // Takes over the host's atoms anew, after LAMMPS has reneighbored them.
@@ -120,11 +137,12 @@ class ResidentSystem : protected LAMMPS_NS::Pointers {
   void collect_totals();
 
  private:
+  ResidentSystem(LAMMPS_NS::LAMMPS *lmp, SearchVectors *search, const PairParts &parts);
   void apply(Key key, const Selection &selection, const char *label, const void *action,
              Columns writes);
   Dynamics &device();
   void send_changes();
-  void list(const Survey &survey);
+  void list();  // after a survey
   double allowed_displacement() const;
   void fetch_columns(
       Fields fields, const std::function<void()> &meanwhile = [] {});
@@ -133,17 +151,19 @@ class ResidentSystem : protected LAMMPS_NS::Pointers {
   void report_alarms();
   void check_fixes();
   void renew_revision();
-  // Every sum over atoms passes through here.
+  void weigh_guests();
+  void count_bytes_of(Columns columns);
   template <class Values>
-  Values over_ranks(Values values);
+  Values with_totals(Values values);
 
   Instance &instance_;
   HostMirror mirror_;
+  Precision precision_;
+  Team team_;
+  Routes routes_;
   std::shared_ptr<Dynamics> dynamics_;
   std::optional<ForceField> forces_;
-  Precision precision_;
 
-  int atoms_ = 0;
   Columns columns_ = 0;
   Fields on_host_ = field::everything, on_device_ = field::everything;
   std::int64_t revision_ = 0;
@@ -155,6 +175,11 @@ class ResidentSystem : protected LAMMPS_NS::Pointers {
   bool host_has_listed_ghosts_ = true;  // those of the device's last rebuild, wherever they are now
   std::int64_t listings_ = 0, listing_computed_ = 0;
   bool must_rebuild_ = false, topology_stale_ = false, just_rebuilt_ = false;
+
+  struct Mingling {  // since the last load
+    std::int64_t first_guests = 0, rebuilds = 0, evaluations = 0;
+    double excess = 0;  // the guests beyond those, times the evaluations that they were there for
+  } mingling_;
 
   int eflag_ = 0, vflag_ = 0;  // of the last evaluation
   bool totals_due_ = false;

@@ -59,8 +59,11 @@ bool ForceField::fits_styles() const {
 
 PairTerm &ForceField::pair() const { return static_cast<PairTerm &>(*terms_[0]); }
 
-ForceField::ForceField(LAMMPS *lmp)
+bool ForceField::has_host_pairs() const { return !pair().parts().on_host.empty(); }
+
+ForceField::ForceField(LAMMPS *lmp, Routes &routes)
     : lmp_(lmp),
+      routes_(routes),
       styles_(styles_of(*lmp->force)),
       kspace_on_host_(computes_kspace(*lmp->force) && device_kspace_of(*lmp->force) == nullptr),
       host_terms_(kspace_on_host_) {
@@ -71,8 +74,8 @@ ForceField::ForceField(LAMMPS *lmp)
   terms_.push_back(std::make_unique<PairTerm>(lmp));
   pair_signature_ = pair().parts().signature();
   short_lists_ = pair().parts().hybrid != nullptr && skin_is_watched(lmp);
-  host_pairs_ = !pair().parts().on_host.empty();
-  if (auto bonded = make_bonded_term(lmp, bonded_on_host_)) terms_.push_back(std::move(bonded));
+  if (auto bonded = make_bonded_term(lmp, routes, bonded_on_host_))
+    terms_.push_back(std::move(bonded));
   has_bonded_ = terms_.size() > 1;
   if (DeviceKSpace *kspace = device_kspace_of(*lmp->force)) {
     kspace->release_engine();
@@ -86,10 +89,14 @@ void ForceField::renew_kspace(Forces &forces, std::int64_t revision) {
   forces.set_term(kspace_term_, dynamic_cast<DeviceKSpace &>(*lmp_->force->kspace).spec(revision));
 }
 
-void ForceField::send(Forces &forces, bool with_topology) {
+void ForceField::send(Dynamics &dynamics, bool with_topology) {
+  Forces &forces = dynamics.forces();
   if (with_topology) forces.keep_terms(static_cast<int>(terms_.size()));
   for (std::size_t k = 0; k < terms_.size(); ++k) {
-    forces.set_term(static_cast<int>(k), terms_[k]->spec(with_topology));
+    const TermSpec spec = terms_[k]->spec(with_topology);
+    if (with_topology) join_four_site_water(lmp_, routes_, spec);
+    routes_.introduce_partners(dynamics.transfer());
+    forces.set_term(static_cast<int>(k), spec);
   }
 }
 
@@ -104,8 +111,12 @@ void ForceField::compute_host_terms(int eflag, int vflag) {
 
 void ForceField::collect_totals(Forces &forces) {
   totals_.clear();
-  for (std::size_t k = 0; k < terms_.size(); ++k)
-    totals_.push_back(forces.totals(static_cast<int>(k)));
+  for (int k = 0; k < static_cast<int>(terms_.size()); ++k) {
+    std::vector<Totals> &totals = totals_.emplace_back(forces.totals(k));
+    // LAMMPS adds up the ranks' energies and virials, but for those of k-space.
+    const bool of_kspace = k > 0 && k == kspace_term_;
+    if (routes_.team().rank() != 0 && !of_kspace) std::fill(totals.begin(), totals.end(), Totals{});
+  }
   publish();
 }
 

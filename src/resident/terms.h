@@ -8,6 +8,7 @@
 #include "interface/dynamics.h"
 #include "lammps.h"
 #include "resident/device_style.h"
+#include "team/routes.h"
 
 namespace gale {
 
@@ -37,16 +38,16 @@ class PairTerm;
 // The terms of the device, the pair style first, and those that the host computes meanwhile.
 class ForceField {
  public:
-  explicit ForceField(LAMMPS_NS::LAMMPS *lmp);
+  ForceField(LAMMPS_NS::LAMMPS *lmp, Routes &routes);
 
   PairTerm &pair() const;
   bool fits_styles() const;  // false once a style has been replaced, or the pair style initialized
-  void send(Forces &forces, bool with_topology);
+  void send(Dynamics &dynamics, bool with_topology);
   // Stock reads a k-space style's scale, charge sums and waves anew at every step.
   void renew_kspace(Forces &forces, std::int64_t revision);
 
-  bool has_host_terms() const { return host_terms_ || host_pairs_; }
-  bool host_has_only_pairs() const { return host_pairs_ && !host_terms_; }
+  bool has_host_terms() const { return host_terms_ || has_host_pairs(); }
+  bool host_has_only_pairs() const { return has_host_pairs() && !host_terms_; }
   // Adds to the forces on the host's atoms and ghosts.
   void compute_host_terms(int eflag, int vflag);
 
@@ -56,13 +57,14 @@ class ForceField {
   std::int64_t fetch_tallies(Dynamics &dynamics, int eflag, int vflag);
 
  private:
+  bool has_host_pairs() const;
   void publish();
 
   LAMMPS_NS::LAMMPS *lmp_;
+  Routes &routes_;
   std::vector<std::int64_t> pair_signature_;
   std::vector<std::string> styles_;
   bool kspace_on_host_, host_terms_;  // the second: bonded or k-space
-  bool host_pairs_ = false;
   bool short_lists_ = false;          // sub-styles may have lists that rely on the skin
   std::vector<bool> bonded_on_host_;  // by BondedClass
   std::vector<std::unique_ptr<Term>> terms_;

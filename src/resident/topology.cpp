@@ -15,6 +15,7 @@
 #include "host/data.h"
 #include "improper.h"
 #include "neighbor.h"
+#include "team/deal.h"
 
 using namespace LAMMPS_NS;
 
@@ -87,18 +88,21 @@ Stored stored(LAMMPS *lmp, BondedClass kind) {
 bool fits_in_box(LAMMPS *lmp, const Stored &terms) {
   const double room = room_for_a_term(lmp);
   const Vec3d *x = rows(lmp->atom->x);
+  bool too_long = false;
   for (int n = 0; n < terms.listed; ++n) {
     for (int k = 0; k < terms.width; ++k) {
       const Vec3d d = x[terms.list[n][k]] - x[terms.list[n][1]];
-      if (dot(d, d) > room * room) return false;
+      too_long = too_long || dot(d, d) > room * room;
     }
   }
-  return true;
+  return !on_any_rank(lmp->world, too_long);
 }
 
-void add_terms(LAMMPS *lmp, const Stored &terms, const std::vector<BondedTerm> &of_type,
-               std::vector<BondedTerm> &result) {
-  Atom &atom = *lmp->atom;
+// With the atoms' IDs.
+std::vector<BondedTerm> own_terms(LAMMPS *lmp, const Stored &terms,
+                                  const std::vector<BondedTerm> &of_type) {
+  const Atom &atom = *lmp->atom;
+  std::vector<BondedTerm> result;
   for (int i = 0; i < atom.nlocal; ++i) {
     for (int m = 0; m < terms.count[i]; ++m) {
       // Turned off, constrained, or for another sub-style.
@@ -108,15 +112,25 @@ void add_terms(LAMMPS *lmp, const Stored &terms, const std::vector<BondedTerm> &
       const bool its_keeper = terms.width == 2 ? atom.tag[i] < second : atom.tag[i] == second;
       if (lmp->force->newton_bond == 0 && !its_keeper) continue;
 
-      BondedTerm term = of_type[terms.type[i][m]];
-      for (int k = 0; k < terms.width; ++k) {
-        term.atoms[k] = terms.atoms[k] != nullptr ? atom.map(terms.atoms[k][i][m]) : i;
+      BondedTerm &term = result.emplace_back(of_type[terms.type[i][m]]);
+      for (int k = 0; k < 4; ++k) {
+        term.atoms[k] = k >= terms.width            ? second
+                        : terms.atoms[k] != nullptr ? terms.atoms[k][i][m]
+                                                    : atom.tag[i];
       }
-      // An atom is missing only if `thermo_modify lost/bond` has allowed it.
-      if (*std::min_element(std::begin(term.atoms), std::end(term.atoms)) >= 0)
-        result.push_back(term);
     }
   }
+  return result;
+}
+
+std::optional<FourSiteWater> water_of(const TermSpec &term) {
+  if (const auto *kspace = std::get_if<KSpaceSpec>(&term)) return kspace->water;
+  const auto *styles = std::get_if<PairSpecs>(&term);
+  if (styles == nullptr) return {};
+  for (const auto &[index, style] : *styles) {
+    if (const auto *tip4p = std::get_if<Tip4pSpec>(&style.potential)) return tip4p->water;
+  }
+  return {};
 }
 
 // CHARMM's pair styles hold the coefficients for the ends of dihedrals.
@@ -153,7 +167,8 @@ void give(Style &style, const Totals &totals) {
 
 class BondedTerms : public Term {
  public:
-  BondedTerms(LAMMPS *lmp, std::vector<bool> classes) : lmp_(lmp), classes_(std::move(classes)) {}
+  BondedTerms(LAMMPS *lmp, Routes &routes, std::vector<bool> classes)
+      : lmp_(lmp), routes_(routes), classes_(std::move(classes)) {}
 
   TermSpec spec(bool with_topology) override {
     BondedSpec spec;
@@ -173,7 +188,10 @@ class BondedTerms : public Term {
           spec.forms.insert(spec.forms.end(), forms.begin(), forms.end());
           layout.push_back(of_type[type].forms);
         }
-        if (with_topology) add_terms(lmp_, terms, of_type, sections.back().terms);
+        if (!with_topology) continue;
+        // An atom is missing only if `thermo_modify lost/bond` has allowed it.
+        sections.back().terms =
+            deal(routes_, own_terms(lmp_, terms, of_type), [](const BondedTerm &) {});
       }
     });
     // The device's terms say where their forms are, and how many.
@@ -238,6 +256,7 @@ class BondedTerms : public Term {
   }
 
   LAMMPS *lmp_;
+  Routes &routes_;
   std::vector<bool> classes_;
   std::vector<int> layout_;  // the number of forms of each type, as the device's terms have it
 };
@@ -273,12 +292,28 @@ std::array<std::string, bonded_classes> why_bonded_on_host(LAMMPS *lmp) {
   return why;
 }
 
-std::unique_ptr<Term> make_bonded_term(LAMMPS *lmp, const std::vector<bool> &on_host) {
+std::unique_ptr<Term> make_bonded_term(LAMMPS *lmp, Routes &routes,
+                                       const std::vector<bool> &on_host) {
   std::vector<bool> classes(bonded_classes);
   for_each_style(lmp,
                  [&](BondedClass kind, const auto & /*parts*/) { classes[kind] = !on_host[kind]; });
   if (std::count(classes.begin(), classes.end(), true) == 0) return nullptr;
-  return std::make_unique<BondedTerms>(lmp, classes);
+  return std::make_unique<BondedTerms>(lmp, routes, classes);
+}
+
+void join_four_site_water(LAMMPS *lmp, Routes &routes, const TermSpec &term) {
+  const std::optional<FourSiteWater> water = water_of(term);
+  if (!water || routes.team().engines() == 1) return;
+  struct Molecule {
+    int atoms[3];
+  };
+  const Atom &atom = *lmp->atom;
+  std::vector<Molecule> molecules;
+  for (int i = 0; i < atom.nlocal; ++i) {
+    const int id = atom.tag[i];
+    if (atom.type[i] == water->oxygen_type) molecules.push_back({{id, id + 1, id + 2}});
+  }
+  deal(routes, std::move(molecules), [](const Molecule &) {});  // the engine names the missing
 }
 
 void compute_bonded_on_host(LAMMPS *lmp, const std::vector<bool> &classes, int eflag, int vflag) {

@@ -1,4 +1,4 @@
-// LAMMPS's bonds, angles, dihedrals and impropers, for the one rank of a resident run.
+// LAMMPS's bonds, angles, dihedrals and impropers, for the engines of a resident run.
 #pragma once
 
 #include <array>
@@ -11,11 +11,15 @@ namespace gale {
 // How far apart a term's atoms may be at set-up, if their periodic images are to be beyond doubt.
 double room_for_a_term(LAMMPS_NS::LAMMPS *lmp);
 
-// For each BondedClass, the style and what keeps it on the host, or nothing.
+// For each BondedClass, the style and what keeps it on the host, or nothing. Collective.
 std::array<std::string, bonded_classes> why_bonded_on_host(LAMMPS_NS::LAMMPS *lmp);
 
 // For the other classes; null if there are none.
-std::unique_ptr<Term> make_bonded_term(LAMMPS_NS::LAMMPS *lmp, const std::vector<bool> &on_host);
+std::unique_ptr<Term> make_bonded_term(LAMMPS_NS::LAMMPS *lmp, Routes &routes,
+                                       const std::vector<bool> &on_host);
+
+// If the term has such water, makes each molecule's atoms partners of one another.
+void join_four_site_water(LAMMPS_NS::LAMMPS *lmp, Routes &routes, const TermSpec &term);
 
 void compute_bonded_on_host(LAMMPS_NS::LAMMPS *lmp, const std::vector<bool> &classes, int eflag,
                             int vflag);

@@ -45,7 +45,7 @@ std::optional<std::vector<int>> listed_atoms(const Atom &atom, const PairParts &
 }  // namespace
 
 std::optional<std::vector<int>> atoms_of_host_types(LAMMPS *lmp, const PairParts &parts) {
-  if (!parts.host_keeps_to_types()) return {};
+  if (!parts.host_keeps_to_types() || lmp->comm->nprocs > 1) return {};
   const Atom &atom = *lmp->atom;
   std::vector<char> wanted(atom.ntypes + 1);
   for (const PairParts::Part &part : parts.on_host) {
@@ -92,6 +92,7 @@ bool TypeView::list_members_alone(ResidentSystem &system, const PairParts &parts
 }
 
 bool TypeView::fetch(ResidentSystem &system, bool tallies, const std::string &cause) {
+  if (lmp_->comm->nprocs > 1) return false;
   const PairParts &parts = system.force_field().pair().parts();
   system.revision();  // sends the host's changes, which may cost it its ghosts
   const bool listed = system.host_has_lists() || (!tallies && listing_ == system.listings());

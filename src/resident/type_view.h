@@ -1,4 +1,4 @@
-// Serves the sub-styles that the host computes with the atoms of their types alone.
+// Serves the sub-styles that the host computes with the atoms of their types alone, on one rank.
 //
 // The atoms keep their places in the host's arrays, and the others there are out of date meanwhile.
 // After a rebuild the host makes ghosts and lists for these atoms alone. If something else has it

@@ -52,11 +52,14 @@ class LineSearchMin : public ResidentMin<Stock>, public SearchVectors {
     double x, start, direction, force;
     int evaluations;  // LAMMPS counts one for each move
 
-    void set_slope(double slope) { force = direction > 0 ? slope / direction : 0; }
     double step() const { return direction > 0 ? x / direction : 0; }
   };
 
   SearchVectors *search_vectors() override { return this; }
+
+  void show_slope(Coordinate &shown, double slope) const {
+    shown.force = shown.direction > 0 ? system_->share({slope})[0] / shown.direction : 0;
+  }
 
   int descend(int last) override {
     std::fill_n(hextra, nextra_global, 0.0);
@@ -98,7 +101,7 @@ class LineSearchMin : public ResidentMin<Stock>, public SearchVectors {
     const double fastest = system_->measure({this, 1}, all_atoms, Steer{{}, beta})[0];
     start_edges_ = box_of(this->lmp).edges;
     Coordinate shown{0, 0, std::max(fastest, 0.0), 0, this->neval};
-    shown.set_slope(atoms_.force_sq + beta * atoms_.along);
+    show_slope(shown, atoms_.force_sq + beta * atoms_.along);
 
     const Scoped<Coordinate *> searching(shown_, &shown);
     const Scoped<int> count(this->nvec, 1);
@@ -117,7 +120,7 @@ class LineSearchMin : public ResidentMin<Stock>, public SearchVectors {
     }
     const double energy = this->evaluate([&] { system_->apply(this, all_atoms, ForceProducts{}); });
     read_products();
-    shown_->set_slope(atoms_.along);
+    show_slope(*shown_, atoms_.along);
     return energy;
   }
 

@@ -8,11 +8,13 @@
 #include "comm.h"
 #include "compat/hybrid_view.h"
 #include "dump.h"
+#include "error.h"
 #include "fix.h"
 #include "force.h"
 #include "host/reneighbor.h"
 #include "output.h"
 #include "output/text_dumps.h"
+#include "plan/needs.h"
 #include "resident/audit.h"
 #include "timer.h"
 #include "update.h"
@@ -46,6 +48,9 @@ void Stepper::take(const std::function<void()> &steps) {
       with_dumps_in_background(lmp, steps);
       system_.come_home(/*with_ghosts=*/false);
     });
+  } catch (const LAMMPSAbortException &) {
+    if (comm->nprocs == 1) rescue_atoms();  // other ranks would not take part
+    throw;
   } catch (...) {
     rescue_atoms();
     throw;
@@ -58,8 +63,9 @@ void Stepper::rescue_atoms() {
     try {
       return system_.come_home(/*with_ghosts=*/false);
     } catch (const LAMMPSException &) {  // an alarm, which is raised once
-      continue;
+      if (comm->nprocs > 1) throw;
     } catch (const std::exception &failure) {
+      if (comm->nprocs > 1) error->one(FLERR, "GALE, rank {}: {}", comm->me, failure.what());
       if (!last_try) continue;
       note(lmp, fmt::format("the atoms of step {} are lost with the device, and those on the host "
                             "are older ({})",
@@ -77,8 +83,14 @@ void Stepper::visit(const Visitor &visitor, const std::function<void()> &code) {
   const bool anything = (visitor.reads & field::stock_code) != 0;
   const bool audits = instance_.settings.audit && !anything;
   if (anything) wait_for_dumps(lmp);
+  // Its sums over what it has written must not depend on whether output has moved atoms.
+  if ((visitor.writes & all_columns) != 0) system_.settle_ranks();
   if (audits) poison_all_but(lmp, system_, visitor.reads);
   if (visitor.reads != 0) system_.fetch(visitor.reads, visitor.name);
+  if (anything && comm->nprocs > 1) {
+    for (const auto &part : system_.force_field().pair().parts().on_device)
+      part.device->follow_to_host();
+  }
 
   const Fields rounded =
       (visitor.reads & field::rounding) != 0 ? (column::x | column::v) & ~visitor.writes : 0;
@@ -89,9 +101,12 @@ void Stepper::visit(const Visitor &visitor, const std::function<void()> &code) {
     HostMirror &mirror = system_.mirror();
     mirror.gather(all_columns);
     const Checksums before(mirror.arrays(), all_columns & ~(visitor.writes | rounded));
+    const std::int64_t listings = system_.listings();
     code();
     mirror.gather(all_columns);
-    before.verify(lmp, mirror.arrays(), visitor.name);
+    // A /gale style may have had the ranks trade atoms.
+    const bool traded = comm->nprocs > 1 && system_.listings() != listings;
+    if (!traded) before.verify(lmp, mirror.arrays(), visitor.name);
   } else {
     code();
   }
@@ -142,8 +157,10 @@ bool Stepper::reneighbor() {
   timer->stamp(Timer::PAIR);
   if (const Task *task = needs_host_rebuild()) {
     rebuild_on_host(task->name);
-  } else if (plan_->sorts_atoms && sort_is_due(lmp)) {
+  } else if (plan_->exchanges_atoms || (plan_->sorts_atoms && sort_is_due(lmp))) {
     rebuild_on_host("atom sort");
+  } else if (system_.migration_due()) {
+    rebuild_on_host("migration");
   } else {
     serve(pre_exchange);
     if (system_.rebuild_on_device()) {
@@ -237,15 +254,18 @@ void Stepper::compute_forces(int eflag, int vflag) {
 }
 
 // An end_of_step() may move the atoms, and those that look afterwards must not see that in the
-// ghosts.
+// ghosts. Nor may the atoms change ranks under a compute that keeps its values for the step.
 void Stepper::hold_ghosts(int vflag) {
   Fields held = field::ghosts | field::pair_lists;
   if ((vflag & VIRIAL_CENTROID) != 0) held |= field::tallies;
   const auto hold = [&](const Visitor &visitor) {
+    if ((per_atom_part(visitor.reads) | (visitor.reads & (field::fix_data | field::ranks))) != 0)
+      system_.settle_ranks();
     if ((visitor.reads & held) != 0) system_.fetch(visitor.reads & held, visitor.name);
   };
+  if (update->ntimestep == update->laststep) system_.settle_ranks();
   for (const Task &task : plan_->tasks[end_of_step]) {
-    if (is_due(task)) hold(task);
+    if (is_due(task) && task.way != Task::visit_by_group) hold(task);
   }
   if (update->ntimestep != output->next) return;
   for (const Visitor &visitor : due_output()) hold(visitor);

@@ -140,13 +140,14 @@ TEST(Lists, ResidentGhostsMatchBruteForceInRandomBoxes) {
       c.add(c.box.lo + c.box.edges * random.vector(0, 1), random);
     const ListRules rules = c.rules(random.real(1, 4));
 
-    const auto dynamics = backend().make_dynamics(Precision::mixed);
+    const auto dynamics = backend().make_dynamics(Precision::mixed, no_peers());
     std::vector<int> image(c.size());
     Atoms atoms = c.atoms();
     atoms.image = image.data();
     atoms.mass = c.charge.data();
     dynamics->transfer().load(atoms);
-    dynamics->forces().rebuild(c.box, rules, dynamics->integrator().wrap(c.box, {}));
+    dynamics->integrator().wrap(c.box, {});
+    dynamics->forces().rebuild(c.box, rules);
     expect_lists(dynamics->forces(), c, rules, {}, 5);
   }
 }

@@ -55,6 +55,7 @@ bool read_directive(std::string text, Case &test) {
   if (name == "#expect") return read_expectation(text, test);
   if (name == "#mixed") return test.mixed = text.empty();
   if (name == "#offloaded") return test.offloaded = text.empty();
+  if (name == "#one-rank") return test.one_rank = !text.empty();
   if (name == "#ranks") return test.on_ranks = text.empty();
   if (name == "#stock-fails-in") return !(test.stock_fails_in = text).empty();
   if (name == "#scale") return read_number(text, test.least_scale);

@@ -16,7 +16,7 @@ struct Case {
 
   std::string settings;  // further keywords of the gale command
   double least_scale = 1e-3;
-  bool mixed = false, offloaded = false, on_ranks = false;
+  bool mixed = false, offloaded = false, on_ranks = false, one_rank = false;
 
   bool unaccelerated = false, no_visits = false;
   std::optional<std::int64_t> resident_steps, visits;

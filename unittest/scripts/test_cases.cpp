@@ -55,9 +55,9 @@ class CaseTest : public testing::Test {
     if (test_.stock_fails_in == release) GTEST_SKIP() << "stock LAMMPS " << release << " fails";
     const ScriptRun stock = stock_run(test_.script);
     if (HasFailure()) return;
-    if (ranks() == 1) check(test_.script, stock, resident);
-    if (ranks() > 1 || test_.offloaded) check(test_.script, stock, offloaded);
-    if (ranks() == 1 && test_.mixed) {
+    check(test_.script, stock, resident);
+    if (ranks() > 1 ? test_.on_ranks : test_.offloaded) check(test_.script, stock, offloaded);
+    if (test_.mixed) {
       const std::string brief = shortened(test_.script, mixed_steps);
       check(brief, brief == test_.script ? stock : stock_run(brief), mixed_resident);
     }
@@ -81,7 +81,7 @@ class CaseTest : public testing::Test {
     SCOPED_TRACE("gale " + settings);
     const ScriptRun run = run_script(script, settings);
     // What is expected of the log and the counts holds for the case as written.
-    const bool as_written = mode.resident && mode.precision == "double";
+    const bool as_written = mode.resident && mode.precision == "double" && ranks() == 1;
     if (as_written) {
       for (const std::string &text : test_.in_log) EXPECT_TRUE(contains(run.log, text)) << text;
       for (const std::string &text : test_.not_in_log) {
@@ -101,8 +101,8 @@ class CaseTest : public testing::Test {
       EXPECT_EQ(run.used.launches > 0, !test_.unaccelerated) << "whether any kernel ran";
       if (as_written) {
         expect_residence(test_, run);
-      } else if (mode.resident && test_.why_offloaded.empty() && !test_.unaccelerated &&
-                 !test_.resident_steps) {
+      } else if (first_rank() && mode.resident && test_.why_offloaded.empty() &&
+                 !test_.unaccelerated && !test_.resident_steps) {
         EXPECT_GE(run.used.resident_evaluations, sum_of(steps_of_runs(run.log)));
       }
     }
@@ -116,11 +116,11 @@ class CaseTest : public testing::Test {
   Case test_;
 };
 
-// Cases that are not for several ranks are left out there; MPI has not started yet to tell.
+// An error of one rank would leave the others waiting. MPI has not started yet to tell how many.
 bool register_cases() {
   const bool several = environment("OMPI_COMM_WORLD_SIZE", environment("PMI_SIZE", "1")) != "1";
   for (const Case &test : cases_under(test_folder() + "/cases")) {
-    if (several && !test.on_ranks) continue;
+    if (several && (test.one_rank || test.error || test.gale_error)) continue;
 #ifndef __clang_analyzer__  // which takes GoogleTest's factory for a leak
     testing::RegisterTest("Cases", test.name.c_str(), nullptr, nullptr, __FILE__, __LINE__,
                           [test]() -> testing::Test * { return new CaseTest(test); });

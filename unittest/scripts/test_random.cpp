@@ -44,7 +44,8 @@ std::string faults_of(const ScriptRun &run, const ScriptRun &stock) {
   std::string faults = differences(run.outputs, stock.outputs, tolerance);
   if (run.used.launches == 0) faults += "no kernel ran\n";
   const bool all_resident = !contains(run.log, "offload") && !contains(run.log, " on stock");
-  if (all_resident && run.used.resident_evaluations < sum_of(steps_of_runs(run.log)))
+  if (first_rank() && all_resident &&
+      run.used.resident_evaluations < sum_of(steps_of_runs(run.log)))
     faults += "the log says 'resident', but some steps were not\n";
   return faults;
 }
@@ -60,6 +61,14 @@ std::string chaos_of(std::string script, const ScriptRun &stock) {
   const ScriptRun nudged = run_script(script);
   if (kind_of(nudged.error) != kind_of(stock.error)) return "another error: " + nudged.error;
   return differences(nudged.outputs, stock.outputs, tolerance);
+}
+
+Mode mode_for(int seed) {
+  if (seed % 8 == 0) return offloaded;
+  if (ranks() == 1) return resident;
+  return {"double", true,
+          "engines " + std::to_string(1 + seed / 8 % ranks()) +
+              (seed % 2 == 0 ? " direct off" : "") + (seed % 3 == 0 ? " migrate 2" : "")};
 }
 
 TEST(Random, ScriptsGiveStocksOutput) {
@@ -78,7 +87,7 @@ TEST(Random, ScriptsGiveStocksOutput) {
   for (int seed = first; seed < first + scripts && (failed == 0 || !keep.empty()); ++seed) {
     const std::string script = random_script(grammar, seed);
     if (has_stale_rigid_bath(script)) continue;
-    const Mode &mode = ranks() > 1 || seed % 8 == 0 ? offloaded : resident;
+    const Mode mode = mode_for(seed);
     running = "# GALE_RANDOM_SEED=" + std::to_string(seed) + " on " + std::to_string(ranks()) +
               " ranks, with gale " + mode.settings() + '\n' + script;
     alarm(seconds_for_a_script);
@@ -118,7 +127,7 @@ TEST(Random, ScriptsGiveStocksOutput) {
   // The tables must keep giving scripts that test something.
   EXPECT_LE(stopped, 2 + scripts / 20);
   EXPECT_LE(chaotic, 1 + scripts / 100);
-  if (ranks() == 1 && scripts >= 100 && failed == 0) {
+  if (first_rank() && scripts >= 100 && failed == 0) {
     EXPECT_GT(resident_steps, steps / 3);
   }
 }

@@ -164,14 +164,16 @@ TEST(Plugin, InfoListsBackEndsRanksAndStyles) {
   }
 }
 
-TEST(GpuMap, RanksTakeGpusInTurn) {
+TEST(GpuMap, NeighborsShareAGpuAndChosenOnesGoInTurn) {
   const auto of_ranks = [](int visible, const std::vector<int> &chosen) {
     std::vector<int> gpus(5);
-    for (int rank = 0; rank < 5; ++rank) gpus[rank] = gpu_for_rank(rank, visible, chosen);
+    for (int rank = 0; rank < 5; ++rank) gpus[rank] = gpu_for_rank({rank, 5, 0}, visible, chosen);
     return gpus;
   };
   EXPECT_THAT(of_ranks(1, {}), testing::ElementsAre(0, 0, 0, 0, 0));
-  EXPECT_THAT(of_ranks(4, {}), testing::ElementsAre(0, 1, 2, 3, 0));
+  EXPECT_THAT(of_ranks(2, {}), testing::ElementsAre(0, 0, 0, 1, 1));
+  EXPECT_THAT(of_ranks(8, {}), testing::ElementsAre(0, 1, 2, 3, 4));
+  EXPECT_EQ(gpu_for_rank({0, 1, 6}, 4, {}), 2) << "the seventh of several partitions";
   EXPECT_THAT(of_ranks(4, {3, 1}), testing::ElementsAre(3, 1, 3, 1, 3));
   EXPECT_THROW(of_ranks(2, {0, 2}), std::runtime_error);
 }

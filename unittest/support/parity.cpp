@@ -73,13 +73,13 @@ Outcome gale_outcome(const Script &script, const Mode &mode) {
   Outcome outcome = observe(simulation, script);
 
   const std::string prefix = " on " + device() + ", " + mode.precision + ", ";
-  const bool stays = mode.resident && script.why_offloaded.empty() && ranks() == 1;
+  const bool stays = mode.resident && script.why_offloaded.empty();
   EXPECT_THAT(outcome.log, HasSubstr(prefix + (stays ? "resident" : "offload: ")));
   EXPECT_THAT(outcome.log, Not(HasSubstr(" on stock, ")));
-  if (mode.resident && ranks() == 1) {
+  if (mode.resident) {
     EXPECT_THAT(outcome.log, HasSubstr(script.why_offloaded));
   }
-  if (stays) {
+  if (stays && first_rank()) {
     EXPECT_GE(backend().usage().resident_evaluations - before.resident_evaluations,
               script.resident_steps.value_or(sum_of(steps_of_runs(outcome.log))))
         << "some steps were not resident";
@@ -135,7 +135,9 @@ void expect_parity(Script script) {
   for (const char *action : {"run 0", "run 1"}) {
     script.action = action;
     const Outcome stock = stock_outcome(script);
-    for (const Mode &mode : {resident, mixed_resident}) {
+    std::vector<Mode> modes{resident, on_each_team(mixed_resident).back()};
+    if (ranks() > 1 && script.action == "run 1") modes[0] = on_each_team(resident)[1];
+    for (const Mode &mode : modes) {
       SCOPED_TRACE(mode.command() + script.action);
       expect_close(gale_outcome(script, mode), stock,
                    mode.precision == "mixed" ? mixed_tolerance : double_tolerance,
@@ -147,8 +149,9 @@ void expect_parity(Script script) {
 void expect_same_trajectory(Script script) {
   if (script.action == "run 0") script.action = "run 100";
   const Outcome stock = stock_outcome(script);
-  for (const Mode &mode : {resident, offloaded}) {
-    if (mode.resident && ranks() > 1) continue;
+  std::vector<Mode> modes = on_each_team(resident);
+  modes.push_back(offloaded);
+  for (const Mode &mode : modes) {
     SCOPED_TRACE(mode.command());
     expect_close(gale_outcome(script, mode), stock, trajectory_tolerance, script.force_scale);
   }

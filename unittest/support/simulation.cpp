@@ -74,7 +74,17 @@ std::string read_file(const std::string &path) {
 
 std::string Mode::settings() const {
   return "device " + device() + " precision " + precision + " resident " +
-         (resident ? "auto" : "off");
+         (resident ? "auto " : "off ") + team + " ";
+}
+
+std::vector<Mode> on_each_team(const Mode &mode) {
+  std::vector<Mode> modes{mode};
+  if (ranks() == 1) return modes;
+  modes.resize(3, mode);
+  modes[0].team = "engines 1";
+  modes[1].team = "engines 2 direct off migrate 3";
+  modes[2].team = "engines " + std::to_string(ranks());
+  return modes;
 }
 
 Simulation::Simulation(std::vector<std::string> options, MPI_Comm world) : world_(world) {

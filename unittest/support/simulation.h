@@ -22,6 +22,7 @@ std::string read_file(const std::string &path);
 struct Mode {
   std::string precision = "double";
   bool resident = true;
+  std::string team = environment("GALE_TEST_TEAM", "");  // further keywords, such as `engines 2`
 
   std::string settings() const;  // keywords of the gale command
   std::string command() const { return "gale " + settings() + "\n"; }
@@ -30,6 +31,9 @@ inline const Mode resident{"double", true};
 inline const Mode offloaded{"double", false};
 inline const Mode mixed_resident{"mixed", true};
 inline const Mode mixed_offloaded{"mixed", false};
+
+// The mode on one engine and, with several ranks, on two and on one for each.
+std::vector<Mode> on_each_team(const Mode &mode);
 
 using Values = std::vector<double>;
 

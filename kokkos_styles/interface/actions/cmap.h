@@ -32,6 +32,7 @@ struct CrossTerms {
 // Hands each term the positions of its atoms.
 struct PlaceCorners : Action {
   static constexpr const char *label = "gale::cmap_corners";
+  static constexpr Columns of_partners = column::x;
   CrossTerms terms;
 
   GALE_INLINE void operator()(const AtomView &atoms, int i, double * /*share*/) const {
@@ -47,18 +48,19 @@ struct CrossTermForces : Action {
   static constexpr int sums = CrossTerms::tally_size;
   CrossTerms terms;
   Periods periods;
-  double *tallies;  // by term, if wanted
+  double *tallies;  // each atom's share, if wanted
 
   GALE_INLINE void operator()(const AtomView &atoms, int i, double *share) const {
-    terms.for_each_membership(atoms.host_index(i), [&](int corner) {
+    const int row = atoms.host_index(i);
+    for (int k = 0; tallies != nullptr && k < sums; ++k) tallies[sums * row + k] = 0;
+    terms.for_each_membership(row, [&](int corner) {
       const int term = corner / CrossTerms::width;
       const int role = corner % CrossTerms::width;
       double tally[sums] = {};
       atoms.f[i] += force_on(term, role, tally);
-      if (role != 2) return;
       for (int k = 0; k < sums; ++k) {
-        share[k] += tally[k];
-        if (tallies != nullptr) tallies[sums * term + k] = tally[k];
+        if (role == 2) share[k] += tally[k];
+        if (tallies != nullptr) tallies[sums * row + k] += tally[k] / CrossTerms::width;
       }
     });
   }

@@ -51,7 +51,7 @@ struct Shake : ClusterAction {
   double tolerance;
   int iterations;
   bool tally;          // whether to sum the virial
-  Tensions *tensions;  // one for each cluster, or null
+  Tensions *tensions;  // for each atom those of its cluster, or null
 };
 
 // Changes the velocities, so that no bond is stretching after the next kick.
@@ -59,7 +59,8 @@ struct Rattle : ClusterAction {
   static constexpr const char *label = "gale::rattle";
   static constexpr Columns writes = column::v;
 
-  double kick;  // which adds `kick` f / m to the velocity
+  double kick;     // which adds `kick` f / m to the velocity
+  bool by_pieces;  // whether a cluster is corrected once for each piece that periodic faces cut
 };
 
 }  // namespace gale

@@ -118,16 +118,17 @@ struct LargestValues : Action {
   }
 };
 
-// The host's index of the first atom that has a value, negated.
+// The host's index of the first atom that has a value, plus `offset` and negated.
 struct FirstWithValue : Action {
   static constexpr const char *label = "gale::first_with_value";
   static constexpr int sums = 1;
   static constexpr bool maxima = true;
   AtomValue value;
   double sought;
+  double offset;
 
   GALE_INLINE void operator()(const AtomView &atoms, int i, double *share) const {
-    if (value(atoms, i) == sought) share[0] = -atoms.host_index(i);
+    if (value(atoms, i) == sought) share[0] = -(offset + atoms.host_index(i));
   }
 };
 

@@ -1,0 +1,105 @@
+"""The suites with several ranks, and the model of several GPUs that docs/ranks.md explains."""
+
+import math
+from dataclasses import dataclass
+
+from jobs import Options, Rows, resident, workload
+from timing import Program, Timing, gale, median, medians, run_once
+
+STAGES = ("choose", "pack", "to host", "MPI", "to device", "unpack", "interior", "boundary")
+CELLS = 64  # along each edge of in.lj, for a million atoms
+COLLECTIVES_A_STEP = 7 / 20  # in.lj's, which all belong to its rebuilds
+MAP_BYTES_A_STEP = 1536 / 20  # that every engine gets from every other
+
+
+def team(count: int, engines: int, options: str = "") -> Program:
+    proof = "cuda, mixed, resident" + (f"\n  {count} ranks on {engines} eng" if count > 1 else "")
+    return gale(f"device cuda {options}", proof, count)
+
+
+def profiled(engines: int) -> Program:
+    return team(engines, engines, f"gpus 0 engines {engines} direct off profile on")
+
+
+def ranks(options: Options) -> Rows:
+    yield ["workload, on one GPU", "1 rank", "8 ranks", "percent"]
+    for name in ["lj", "gayberne", "tension", "water"]:
+        one, eight = medians([resident(), team(8, 1, "gpus 0")], workload(name), options.repeats)
+        yield [f"in.{name}", one.rate, eight.rate, 100 * eight.rate / one.rate]
+
+
+def halos(_: Options) -> Rows:
+    yield ["workload", "engines", "bytes", *STAGES]
+    for name, counts in [("lj", (2, 4, 8)), ("gayberne", (8,)), ("eam", (8,)),
+                         ("water", (2, 4, 8))]:
+        for engines in counts:
+            halo = run_once(profiled(engines), workload(name, warm=20, steps=40)).halo
+            yield [f"in.{name}", engines, int(halo["bytes"]), *(halo[stage] for stage in STAGES)]
+
+
+@dataclass(frozen=True)
+class Link:
+    name: str
+    gpus: int
+    latency: float  # microseconds for the messages of one exchange, and for a round of a collective
+    bandwidth: float  # bytes a microsecond, for each GPU
+    staged: bool
+
+
+LINKS = [Link("one node, GPU-aware MPI", 8, 10, 200e3, False),
+         Link("one node, through the host", 8, 10, 10e3, True),
+         Link("a network, GPU-aware MPI", 512, 20, 25e3, False),
+         Link("a network, through the host", 512, 20, 10e3, True)]
+
+
+def microseconds(timing: Timing) -> float:
+    return 1e6 * timing.seconds / timing.steps
+
+
+@dataclass(frozen=True)
+class Domain:
+    """A cube of in.lj, alone on a GPU and as one of eight."""
+
+    step: float
+    forces: float
+    halo: dict[str, float]
+
+    @staticmethod
+    def measure(cells: int, repeats: int) -> "Domain":
+        brief = workload("lj", warm=20, steps=40)
+        return Domain(microseconds(median(resident(), workload("lj", n=cells), repeats)),
+                      run_once(profiled(1), brief.but(n=cells)).halo["interior"],
+                      run_once(profiled(8), brief.but(n=2 * cells)).halo)
+
+    def step_among(self, link: Link) -> float:
+        halo = self.halo
+        work = sum(halo[stage] for stage in ("choose", "pack", "unpack", "interior", "boundary"))
+        travel = link.latency + halo["bytes"] / link.bandwidth
+        travel += halo["to host"] + halo["to device"] if link.staged else 0
+        collectives = (COLLECTIVES_A_STEP * link.latency * math.log2(link.gpus)
+                       + MAP_BYTES_A_STEP * link.gpus / link.bandwidth)
+        return self.step - self.forces + work + max(travel - halo["interior"], 0) + collectives
+
+
+def model(options: Options) -> Rows:
+    yield ["a model, not a measurement", "GPUs", "weak: µs a step", "percent",
+           "strong: µs a step", "percent"]
+    shares = {8: Domain.measure(CELLS, options.repeats),
+              512: Domain.measure(CELLS // 4, options.repeats)}
+    million = shares[8]
+    for link in LINKS:
+        weak, strong = million.step_among(link), shares[link.gpus].step_among(link)
+        yield [link.name, link.gpus, weak, 100 * million.step / weak,
+               strong, 100 * 8 * million.step / (link.gpus * strong)]
+
+
+def gpus(options: Options) -> Rows:
+    yield ["in.lj, a rank for each GPU", "weak: atoms", "rate", "percent", "strong: rate",
+           "percent"]
+    one = median(resident(), workload("lj", n=CELLS), options.repeats).rate
+    for count in options.gpus:
+        program = team(count, count)
+        weak, strong = (median(program, workload("lj", n=cells), options.repeats)
+                        for cells in (round(CELLS * count ** (1 / 3)), 2 * CELLS))
+        yield [count, weak.atoms, weak.rate, 100 * weak.rate / (count * one),
+               strong.rate, 100 * strong.rate / (count * one)]

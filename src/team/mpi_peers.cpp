@@ -1,0 +1,105 @@
+#include "team/mpi_peers.h"
+
+#include <dlfcn.h>
+
+#include <numeric>
+
+#include "base/instance.h"
+#include "base/messages.h"
+#include "comm.h"
+
+using namespace LAMMPS_NS;
+
+namespace gale {
+namespace {
+
+// Open MPI and MPICH both have this call, where they have been built to know of CUDA.
+bool mpi_takes_gpu_memory() {
+  auto *query = reinterpret_cast<int (*)()>(dlsym(RTLD_DEFAULT, "MPIX_Query_cuda_support"));
+  return query != nullptr && query() == 1;
+}
+
+class MpiPeers : public Peers {
+ public:
+  MpiPeers(MPI_Comm drivers, Instance &instance, bool on_gpu)
+      : comm_(drivers), instance_(instance), can_be_direct_(!on_gpu || mpi_takes_gpu_memory()) {
+    MPI_Comm_size(comm_, &count_);
+    MPI_Comm_rank(comm_, &self_);
+  }
+  MpiPeers(const MpiPeers &) = delete;
+  MpiPeers &operator=(const MpiPeers &) = delete;
+  ~MpiPeers() override { free_communicator(comm_); }
+
+  int count() const override { return count_; }
+  int self() const override { return self_; }
+
+  void gather(const void *own, void *all, std::size_t bytes_each) override {
+    const int bytes = static_cast<int>(bytes_each);
+    MPI_Allgather(const_cast<void *>(own), bytes, MPI_BYTE, all, bytes, MPI_BYTE, comm_);
+  }
+
+  std::vector<int> swap_counts(const std::vector<int> &counts) override {
+    std::vector<int> theirs(count_);
+    MPI_Alltoall(const_cast<int *>(counts.data()), 1, MPI_INT, theirs.data(), 1, MPI_INT, comm_);
+    return theirs;
+  }
+
+  void swap(Messages out, Messages in, std::size_t item_bytes) override {
+    const std::size_t items = std::accumulate(out.counts.begin(), out.counts.end(), std::size_t{0});
+    transmit(items * item_bytes, [&] {
+      swap_parcels(comm_, out.data, parcels(out.counts), in.data, parcels(in.counts), item_bytes);
+    });
+  }
+
+  bool swaps_device_memory() const override { return can_be_direct_ && instance_.settings.direct; }
+
+  void add_integers(void *words, std::size_t count) override {
+    transmit(count * sizeof(long long), [&] {
+      MPI_Allreduce(MPI_IN_PLACE, words, static_cast<int>(count), MPI_LONG_LONG, MPI_SUM, comm_);
+    });
+  }
+
+  bool measures() const override { return instance_.settings.profile; }
+
+  void measure(Stage stage, const std::function<void()> &prepare,
+               const std::function<void()> &work) override {
+    for (int turn = 0; turn <= count_; ++turn) {
+      MPI_Barrier(comm_);
+      if (turn != self_) continue;
+      prepare();
+      time(stage, work);
+    }
+  }
+
+ private:
+  template <class Work>
+  void time(Stage stage, const Work &work) {
+    const double start = MPI_Wtime();
+    work();
+    instance_.traffic.halo.seconds[stage] += MPI_Wtime() - start;
+  }
+
+  template <class Work>
+  void transmit(std::size_t bytes, const Work &work) {
+    instance_.traffic.halo.bytes += static_cast<double>(bytes);
+    if (!measures()) return work();
+    MPI_Barrier(comm_);
+    time(between, work);
+  }
+
+  MPI_Comm comm_;
+  Instance &instance_;
+  bool can_be_direct_;
+  int count_ = 0, self_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Peers> make_peers(LAMMPS *lmp, bool drives, bool on_gpu) {
+  MPI_Comm comm{};
+  MPI_Comm_split(lmp->world, drives ? 0 : MPI_UNDEFINED, lmp->comm->me, &comm);
+  if (!drives) return nullptr;
+  return std::make_unique<MpiPeers>(comm, instance_of(lmp), on_gpu);
+}
+
+}  // namespace gale
