@@ -25,6 +25,11 @@ def offloading(count: int) -> Program:
     return gale("device cuda resident off", "cuda, mixed, offload", count)
 
 
+def lammps_source() -> Path:
+    """The tree that holds LAMMPS's potentials, for its own inputs and data."""
+    return Path(os.environ["LAMMPS_POTENTIALS"]).resolve().parent
+
+
 def best_peer(options: Options, job: Workload) -> tuple[Timing, str] | None:
     if options.peer is None:
         return None
@@ -77,11 +82,19 @@ def headline(options: Options) -> Rows:
         yield [f"in.{name}", ours.atoms, ours.rate, *theirs]
 
 
+def checked(options: Options) -> Rows:
+    yield ["workload, with `every 1 check yes`", "atoms", "GALE"]
+    default_rule = workload("lj", every=1, check="yes")
+    chains = Workload(lammps_source() / "bench/in.chain.scaled", {"x": 2, "y": 2, "z": 2})
+    for job in [default_rule, default_rule.but(n=20, steps=5000), chains]:
+        if job.script.exists():
+            ours = median(resident(), job, options.repeats)
+            yield [job.script.name, ours.atoms, ours.rate]
+
+
 def molecular(options: Options) -> Rows:
     yield ["workload", "atoms", "GALE", "host visits", "bytes an atom"]
-    # LAMMPS's own input and data, from the source tree that holds its potentials.
-    source = Path(os.environ["LAMMPS_POTENTIALS"]).resolve().parent
-    rhodopsin = Workload(source / "bench/in.rhodo.scaled", {"x": 2, "y": 2, "z": 2})
+    rhodopsin = Workload(lammps_source() / "bench/in.rhodo.scaled", {"x": 2, "y": 2, "z": 2})
     for job in [workload("water"), workload("water", n=69, warm=200, steps=300), rhodopsin,
                 workload("rigid")]:
         if job.script.exists():
@@ -192,5 +205,5 @@ def threads(options: Options) -> Rows:
 
 SUITES: dict[str, Callable[[Options], Rows]] = {
     suite.__name__: suite
-    for suite in (everyday, visits, dumps, headline, molecular, tables, silica, double, ensembles,
-                  born, offload, sizes, cpu, threads, ranks, halos, model, gpus)}
+    for suite in (everyday, visits, dumps, headline, checked, molecular, tables, silica, double,
+                  ensembles, born, offload, sizes, cpu, threads, ranks, halos, model, gpus)}

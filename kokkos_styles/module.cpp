@@ -30,6 +30,7 @@ class Module : public Backend {
   std::string fft_obstacle() override { return gale::fft_obstacle(); }
   void set_debug(bool on) override { runtime::set_debug(on); }
   void set_threads(int count) override { threads::offered = count; }
+  std::shared_ptr<void> keep_spare_memory() override { return runtime::keep_spares(); }
   Usage usage() const override { return runtime::usage(); }
   void sabotage(const Sabotage &what) override { runtime::set_sabotage(what); }
 };

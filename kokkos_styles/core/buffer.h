@@ -46,12 +46,12 @@ class Buffer {
   Buffer(const Buffer &) = delete;
   Buffer &operator=(const Buffer &) = delete;
   Buffer &operator=(Buffer &&) = delete;
-  ~Buffer() { release(); }
+  ~Buffer() { release(/*spare=*/true); }
 
   // Growing loses the contents. It takes a little extra, so that drifting sizes settle.
   void resize(std::size_t size) {
     if (size > capacity_) {
-      release();
+      release(/*spare=*/false);
       const std::size_t capacity = size + size / 16;
       data_ = static_cast<T *>(runtime::allocate(where, label_, capacity * sizeof(T)));
       capacity_ = capacity;
@@ -109,8 +109,8 @@ class Buffer {
   Span<const T> view() const { return {data(), size_}; }
 
  private:
-  void release() {
-    if (data_ != nullptr) runtime::release(where, label_, data_, capacity_ * sizeof(T));
+  void release(bool spare) {
+    if (data_ != nullptr) runtime::release(where, label_, data_, capacity_ * sizeof(T), spare);
     data_ = nullptr;
     size_ = capacity_ = 0;
   }

@@ -16,6 +16,7 @@ std::vector<std::string> names();
 void select(int device);
 // The same in all processes that have selected one GPU. The host back end has none.
 std::string identity();
+std::size_t memory_bytes();
 // CUDA's current device belongs to a thread, and other libraries may move it. This puts it back on
 // the selected one, as each call below does for itself.
 void bind_thread();
@@ -34,6 +35,7 @@ Status zero(void *data, std::size_t bytes);
 Status exclusive_sum(unsigned long long *values, int count, void *scratch, std::size_t &bytes);
 Status launch_status();
 Status wait();
+Status wait_behind(const std::function<void()> &meanwhile);
 
 void write_out_of_bounds();
 

@@ -80,6 +80,11 @@ std::string identity() {
   return {id.bytes, sizeof id.bytes};
 }
 
+std::size_t memory_bytes() {
+  static const std::size_t bytes = properties(selected).totalGlobalMem;
+  return bytes;
+}
+
 // A failure here is left for the call that follows to report.
 void bind_thread() {
   int current = -1;
@@ -129,6 +134,23 @@ Status exclusive_sum(unsigned long long *values, int count, void *scratch, std::
 
 Status launch_status() { return describe(cudaGetLastError()); }
 Status wait() { return describe(cudaStreamSynchronize(stream())); }
+
+Status wait_behind(const std::function<void()> &meanwhile) {
+  struct Marker {
+    cudaEvent_t event = nullptr;
+    Marker() {
+      require(cudaEventCreateWithFlags(&event, cudaEventDisableTiming), "cannot make an event");
+    }
+    ~Marker() { cudaEventDestroy(event); }
+  };
+  const cudaStream_t queue = stream();
+  static thread_local const Marker marker;
+  const cudaError_t code = cudaEventRecord(marker.event, queue);
+  if (code != cudaSuccess) return describe(code);
+  meanwhile();
+  return describe(cudaEventSynchronize(marker.event));
+}
+
 void write_out_of_bounds() { stray_write<<<1, 1, 0, stream()>>>(nullptr); }
 
 }  // namespace gale::device

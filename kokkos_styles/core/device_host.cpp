@@ -22,6 +22,15 @@ std::string identity() { return {}; }
 void bind_thread() {}
 void lock_pages(void * /*data*/, std::size_t /*bytes*/) {}
 void unlock_pages(void * /*data*/) {}
+// As that of a small GPU. Where accesses are checked, no block is to be used twice.
+std::size_t memory_bytes() {
+#ifdef __SANITIZE_ADDRESS__
+  return 0;
+#else
+  return std::size_t{1} << 30;
+#endif
+}
+
 bool is_page_locked(const void * /*data*/) { return false; }
 
 Status copy(void *to, const void *from, std::size_t bytes) {
@@ -44,6 +53,10 @@ Status exclusive_sum(unsigned long long *values, int count, void *scratch, std::
 
 Status launch_status() { return {}; }
 Status wait() { return fault_pending ? "a simulated illegal memory access" : ""; }
+Status wait_behind(const std::function<void()> &meanwhile) {
+  meanwhile();
+  return wait();
+}
 void write_out_of_bounds() { fault_pending = true; }
 
 // There is one part, unless the user's Kokkos has threads of its own.

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <limits>
+#include <type_traits>
 
 #include "core/atomics.h"
 #include "core/buffer.h"
@@ -158,9 +159,15 @@ class Reduction {
 
 namespace detail {
 
+template <class Kernel, class = void>
+struct MayBeNeedless : std::false_type {};
+template <class Kernel>
+struct MayBeNeedless<Kernel, std::void_t<decltype(&Kernel::is_needless)>> : std::true_type {};
+
 // A kernel for teams has
 //   Partial gather(int item, int lane) const
 //   void finish(int item, Partial &whole, Sums<double, N> &share) const
+// and perhaps `bool is_needless() const`.
 // On a GPU the lanes are threads of a warp. The host's twin takes a whole warp in one thread.
 template <class Kernel, int N, bool maxima>
 struct Teams {
@@ -174,6 +181,9 @@ struct Teams {
   char part = 0;
 
   GALE_INLINE bool sits_out(int warp) const {
+    if constexpr (MayBeNeedless<Kernel>::value) {
+      if (kernel.is_needless()) return true;
+    }
     return part_of && part_of[warp >> lane_bits] != part;
   }
 

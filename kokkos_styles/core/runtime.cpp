@@ -9,6 +9,7 @@
 #include "core/device.h"
 #include "core/kokkos.h"
 #include "core/kokkos_variables.h"
+#include "core/spares.h"
 
 namespace gale::runtime {
 namespace {
@@ -28,6 +29,8 @@ struct Process {
   std::vector<Unproven> unproven;
   Usage usage;
   Sabotage sabotage;
+  Spares spares;
+  int keepers = 0;  // of the spares
 };
 
 using Lock = std::lock_guard<std::mutex>;
@@ -87,6 +90,31 @@ auto in_space(Memory where, const Act &act) {
   return act(PinnedSpace());
 }
 
+void free_block(const Spares::Block &block) {
+  if (!process().usable) return;
+  in_space(block.where,
+           [&](auto space) { space.deallocate(block.label, block.data, block.bytes); });
+}
+
+void *new_block(Memory where, const char *label, std::size_t bytes) {
+  try {
+    return in_space(where, [&](auto space) { return space.allocate(label, bytes); });
+  } catch (const std::exception &) {
+    device::launch_status();  // clears the error, which does not harm the device
+    return nullptr;
+  }
+}
+
+// Other processes may share the GPU, and cannot ask for this memory back.
+void shed_spares(bool all) {
+  Process &p = process();
+  const std::size_t room = all || !p.usable ? 0 : device::memory_bytes() / 50;
+  std::unique_lock<std::mutex> lock(p.books);
+  const std::vector<Spares::Block> excess = p.spares.shed(p.keepers > 0 ? room : 0);
+  lock.unlock();
+  for (const Spares::Block &block : excess) free_block(block);
+}
+
 void finalize() {
   if (!process().usable.exchange(false)) return;
   device::bind_thread();
@@ -135,13 +163,17 @@ void *allocate(Memory where, const char *label, std::size_t bytes) {
     out_of_memory(where, label, bytes);
   }
   wait();  // an earlier kernel's fault must not pass for a lack of memory
-  void *data = nullptr;
-  try {
-    data = in_space(where, [&](auto space) { return space.allocate(label, bytes); });
-  } catch (const std::exception &) {
-    device::launch_status();  // clears the error, which does not harm the device
-    out_of_memory(where, label, bytes);
+  const std::size_t whole = Spares::rounded(bytes);
+  void *data = [&] {
+    const Lock lock(process().books);
+    return process().spares.take(where, whole);
+  }();
+  if (data == nullptr) data = new_block(where, label, whole);
+  if (data == nullptr) {
+    shed_spares(/*all=*/true);
+    data = new_block(where, label, whole);
   }
+  if (data == nullptr) out_of_memory(where, label, bytes);
   const Lock lock(process().books);
   Usage &usage = process().usage;
   (where == Memory::device ? usage.device_bytes : usage.pinned_bytes) += bytes;
@@ -150,7 +182,7 @@ void *allocate(Memory where, const char *label, std::size_t bytes) {
   return data;
 }
 
-void release(Memory where, const char *label, void *data, std::size_t bytes) noexcept {
+void release(Memory where, const char *label, void *data, std::size_t bytes, bool spare) noexcept {
   {
     const Lock lock(process().books);
     Usage &usage = process().usage;
@@ -158,7 +190,25 @@ void release(Memory where, const char *label, void *data, std::size_t bytes) noe
   }
   // A fault found here stays with the device, and the next wait() reports it.
   if (!process().usable || !device::wait().empty()) return;
-  in_space(where, [&](auto space) { space.deallocate(label, data, bytes); });
+  const Spares::Block block{where, label, data, Spares::rounded(bytes)};
+  if (!spare) return free_block(block);
+  {
+    const Lock lock(process().books);
+    process().spares.put(block);
+  }
+  shed_spares(/*all=*/false);
+}
+
+std::shared_ptr<void> keep_spares() {
+  const auto change = [](int by) {
+    const Lock lock(process().books);
+    process().keepers += by;
+  };
+  change(1);
+  return {&process(), [change](void * /*process*/) {
+            change(-1);
+            shed_spares(/*all=*/false);
+          }};
 }
 
 void check(const device::Status &status) {
@@ -191,6 +241,8 @@ void wait() {
                 kernels.end());
 }
 
+void wait_behind(const std::function<void()> &meanwhile) { check(device::wait_behind(meanwhile)); }
+
 // On the host a launch lasts as long as its kernel, and instances are to compute side by side.
 std::unique_lock<std::mutex> turn_to_launch() {
   if (!on_gpu) return {};
@@ -214,6 +266,7 @@ void set_debug(bool on) { debug = on; }
 
 Usage usage() {
   const Lock lock(process().books);
+  process().usage.spare_bytes = process().spares.bytes();
   return process().usage;
 }
 

@@ -1,11 +1,13 @@
 // The device of this process: memory, copies, waiting, and turning its failures into words.
 //
-// All of this goes to one stream, and no events are created. Any thread may make any
+// All of this goes to one stream. Any thread may make any
 // of these calls, since each LAMMPS instance may live in its own.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
+#include <memory>
 #include <mutex>
 #include <string>
 #include <vector>
@@ -23,7 +25,10 @@ int opened_device();
 bool is_usable();  // false before open(), after a fault and at exit
 
 void *allocate(Memory where, const char *label, std::size_t bytes);
-void release(Memory where, const char *label, void *data, std::size_t bytes) noexcept;
+// A `spare` block waits for another allocate(), as long as someone holds what keep_spares()
+// returns.
+void release(Memory where, const char *label, void *data, std::size_t bytes, bool spare) noexcept;
+std::shared_ptr<void> keep_spares();
 
 // These are queued. What copy() reads or writes on the host must be left alone until wait().
 void copy(void *to, const void *from, std::size_t bytes);
@@ -31,6 +36,8 @@ void copy(void *to, const void *from, std::size_t bytes);
 void upload(void *device, const void *from, std::size_t bytes);
 void zero(void *device, std::size_t bytes);
 void wait();
+// Runs `meanwhile`, and then waits only for what had been queued before that.
+void wait_behind(const std::function<void()> &meanwhile);
 // Throws unless `status`, from one of the calls in device.h, is a success.
 void check(const std::string &status);
 

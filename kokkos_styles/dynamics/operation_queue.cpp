@@ -59,6 +59,7 @@ struct Step {
   Span<const Vec3d> listed;
   double distance_sq;
   Span<int> moved;
+  Verdict verdict;
   SiteWriter sites;
   bool places, alike;
 
@@ -81,7 +82,9 @@ struct Step {
     if (places) sites.write_all(trail, atom.x);
     if (!listed) return;
     const Vec3d d = atom.x - listed[i];
-    if (!(dot(d, d) <= distance_sq)) moved[0] = 1;  // also for NaN, which the rebuild then reports
+    if (dot(d, d) <= distance_sq) return;  // not for NaN, which the rebuild then reports
+    moved[0] = 1;
+    verdict.last_failed[0] = verdict.test;
   }
 
  private:
@@ -224,9 +227,15 @@ std::array<double, 6> OperationQueue::kinetic(const KineticSum &sum) {
   return sums;
 }
 
-bool OperationQueue::moved_beyond(const Box &box, double distance) {
+bool OperationQueue::moved_beyond(const Box &box, double distance,
+                                  const std::function<void()> &meanwhile) {
+  constexpr int cycle = 1 << 20;
+  if (tests_ % cycle == 0) last_failed_.zeroed(1);
+  tests_ = tests_ % cycle + 1;
   run({true, nullptr, distance, &box});
-  runtime::wait();
+  testing_ = true;
+  runtime::wait_behind(meanwhile);
+  testing_ = false;
   return peers_.any(moved_.take());
 }
 
@@ -257,6 +266,7 @@ void OperationQueue::run(const Extra &extra) {
         extra.distance ? atoms_.listed.view() : Span<const Vec3d>{},
         std::pow(extra.distance.value_or(0), 2),
         moved_.span(),
+        {last_failed_.span(), tests_},
         places ? table_.writer(atoms_, *extra.box) : SiteWriter{},
         places,
         atoms_.alike};

@@ -42,7 +42,8 @@ class OperationQueue {
   // `forces_spent` says that the forces are about to be computed anew, and need not be saved.
   void flush(bool forces_spent);
   std::array<double, 6> kinetic(const KineticSum &sum);
-  bool moved_beyond(const Box &box, double distance);
+  bool moved_beyond(const Box &box, double distance, const std::function<void()> &meanwhile);
+  Verdict open_verdict() const { return {testing_ ? last_failed_.span() : Span<int>{}, tests_}; }
   // Flushes, and leaves the sites ready for the forces.
   void place_sites(const Box &box);
 
@@ -72,6 +73,9 @@ class OperationQueue {
   Reduction<6> sums_;
   std::optional<Kinetic> kinetic_;  // as it will be after the queued operations
   Flag moved_;
+  Buffer<int> last_failed_{"the last test for a rebuild that failed"};
+  int tests_ = 0;
+  bool testing_ = false;
 };
 
 }  // namespace gale

@@ -20,8 +20,9 @@ class DeviceIntegrator : public Integrator {
   void push(const Operation &operation) override { queue_.push(operation); }
   std::array<double, 6> kinetic(const KineticSum &sum) override { return queue_.kinetic(sum); }
   void keep_forces() override { queue_.flush(false); }
-  bool moved_beyond(const Box &box, double distance) override {
-    return queue_.moved_beyond(box, distance);
+  bool moved_beyond(const Box &box, double distance,
+                    const std::function<void()> &meanwhile) override {
+    return queue_.moved_beyond(box, distance, meanwhile);
   }
   Survey survey() override { return find_bounds({}, {}, false); }
   Survey wrap(const Box &box, const Streaming &streaming) override {
@@ -84,6 +85,7 @@ class DeviceForces : public Forces {
   void rebuild(const Box &box, const ListRules &rules) override {
     Particles &atoms = work_.atoms;
     queue_.clear();
+    started_ = false;
     work_.evaluated_in = box.edges;
     Bounds bounds = integrator_.own_bounds();
     if (rules.all_pairs) {
@@ -110,8 +112,8 @@ class DeviceForces : public Forces {
     return static_cast<std::int64_t>(count[0]);
   }
 
-  void compute(const Box &box, const Request &request) override {
-    runtime::count(&Usage::resident_evaluations);
+  void start(const Box &box, const Request &request) override {
+    work_.verdict = queue_.open_verdict();
     queue_.place_sites(box);
     work_.guests.send_positions();
     if (work_.guests.on_the_way()) {
@@ -122,7 +124,15 @@ class DeviceForces : public Forces {
     }
     work_.begin(request);
     work_.evaluated_in = box.edges;
-    for (const auto &term : terms_) term->add_forces(work_, box);
+    pair().add_forces(work_, box);
+    started_ = true;
+  }
+
+  void compute(const Box &box, const Request &request) override {
+    runtime::count(&Usage::resident_evaluations);
+    if (!started_) start(box, request);
+    started_ = false;
+    for (std::size_t k = 1; k < terms_.size(); ++k) terms_[k]->add_forces(work_, box);
   }
 
   std::vector<Totals> totals(int term) override { return terms_.at(term)->totals(work_); }
@@ -161,6 +171,7 @@ class DeviceForces : public Forces {
   const DeviceIntegrator &integrator_;
   std::vector<std::unique_ptr<ForceTerm>> terms_;
   std::vector<std::size_t> kinds_;  // of their specs
+  bool started_ = false;
   Halo halo_;
   Buffer<int> old_index_{"old order"};
 };

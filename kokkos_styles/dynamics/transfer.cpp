@@ -22,6 +22,16 @@ struct ToCallerOrder {
   }
 };
 
+struct ToGivenOrder {
+  Words from, to;
+  Span<const int> order, place;
+
+  GALE_INLINE void operator()(int row) const {
+    const int i = place ? place[order[row]] : order[row];
+    for (int k = 0; k < from.width; ++k) to(row, k) = from(i, k);
+  }
+};
+
 struct FromCallerOrder {
   Words from, to;
   Span<const int> origin;
@@ -117,6 +127,7 @@ void DeviceTransfer::follow_types_and_masses() {
 void DeviceTransfer::load(const Atoms &atoms) {
   queue_.clear();
   atoms_.upload(atoms);
+  fetch_order_.resize(0);
   work_.guests.forget();
   for_each_column(
       all_columns,
@@ -136,8 +147,13 @@ template <class T>
 void DeviceTransfer::download(const Buffer<T> &source, Buffer<T> &scratch, T *destination) {
   if (source.size() == 0 || destination == nullptr) return;
   scratch.resize(atoms_.owned);
-  launch("gale::give_atoms", atoms_.owned,
-         ToCallerOrder{Words(source), Words(scratch), atoms_.origin.view()});
+  if (fetch_order_.size() > 0) {
+    launch("gale::give_atoms", atoms_.owned,
+           ToGivenOrder{Words(source), Words(scratch), fetch_order_.view(), atoms_.places()});
+  } else {
+    launch("gale::give_atoms", atoms_.owned,
+           ToCallerOrder{Words(source), Words(scratch), atoms_.origin.view()});
+  }
   scratch.download(destination);
   runtime::count(&Usage::bytes_to_host, scratch.size() * sizeof(T));
 }

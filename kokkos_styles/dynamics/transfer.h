@@ -19,6 +19,7 @@ class DeviceTransfer : public Transfer {
   void set_type_masses(const std::vector<double> &masses) override;
   void load(const Atoms &atoms) override;
   void set_partners(const std::vector<Home> &homes) override;
+  void set_fetch_order(const std::vector<int> &order) override { fetch_order_.upload(order); }
   void fetch(Columns columns, const Atoms &atoms, const std::function<void()> &meanwhile) override;
   Columns send(Columns columns, const Atoms &atoms) override;
   void add_forces(const Atoms &atoms) override;
@@ -53,6 +54,7 @@ class DeviceTransfer : public Transfer {
   Particles spare_;  // to reorder into
   std::vector<double> type_masses_;
   Buffer<double> mass_table_{"masses of the types"};
+  Buffer<int> fetch_order_{"order of fetched atoms"};
   Buffer<int> differs_{"changed columns"};
   Buffer<BondedTally> ordered_tallies_{"bonded tallies for the host"};
   std::map<Key, Subset> subsets_;

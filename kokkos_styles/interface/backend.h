@@ -14,6 +14,7 @@ namespace gale {
 
 struct Usage {
   std::size_t device_bytes = 0, peak_device_bytes = 0, pinned_bytes = 0;
+  std::size_t spare_bytes = 0;   // besides those, kept for the next engine
   std::int64_t allocations = 0;  // made since the start, freed or not
   std::int64_t launches = 0;
   std::int64_t shared_launches = 0;  // on the host, by several threads
@@ -54,6 +55,8 @@ class Backend {
   virtual void set_debug(bool on) = 0;
   // For the heavy kernels that this thread launches on the host.
   virtual void set_threads(int count) = 0;
+  // While this is held, engines leave their memory for the next ones.
+  virtual std::shared_ptr<void> keep_spare_memory() = 0;
   virtual Usage usage() const = 0;
   virtual void sabotage(const Sabotage &what) = 0;
 };

@@ -35,6 +35,9 @@ class Transfer {
   // the owned ones. Until the next load() the list may only grow.
   virtual void set_partners(const std::vector<Home> &homes) = 0;
 
+  // Until the next load(), the two calls that fetch all atoms give them in this order of the
+  // caller's indices. They are then for arrays of their own.
+  virtual void set_fetch_order(const std::vector<int> &order) = 0;
   // `meanwhile` must keep away from the arrays that are being filled.
   virtual void fetch(Columns columns, const Atoms &atoms,
                      const std::function<void()> &meanwhile) = 0;
@@ -76,7 +79,9 @@ class Integrator {
   virtual void keep_forces() = 0;
 
   // Whether an atom is farther than this from where it was at the last rebuild.
-  virtual bool moved_beyond(const Box &box, double distance) = 0;
+  // `meanwhile` may call Forces::start(), whose sweeps then return at once if the answer is yes.
+  virtual bool moved_beyond(const Box &box, double distance,
+                            const std::function<void()> &meanwhile) = 0;
   virtual Survey survey() = 0;
   // A survey that also brings atoms back through periodic faces.
   virtual Survey wrap(const Box &box, const Streaming &streaming) = 0;
@@ -103,6 +108,8 @@ class Forces {
   // How many copies of each other's atoms the engines have had for their pairs since then.
   virtual std::int64_t guests() = 0;
 
+  // Queues the pair style's part of the compute() that comes next, unless a rebuild does.
+  virtual void start(const Box &box, const Request &request) = 0;
   virtual void compute(const Box &box, const Request &request) = 0;
   // Of the last compute(), if they were requested. BondedSpec says which a bonded term has.
   virtual std::vector<Totals> totals(int term) = 0;

@@ -59,6 +59,9 @@ struct ListRules {
   std::vector<Exclusion> exclusions;
   int include_bit = 0;     // if set, atoms outside this group take no part
   bool all_pairs = false;  // no list and no cutoff: each owned atom meets every atom
+  // The pairs within this of the longest cutoff come last in their rows. Few of them come to act
+  // before the next rebuild, so whole warps pass over them.
+  double outer_shell = 0;
   // Of each sub-style of a resident hybrid. The rules above list the pairs of them all.
   std::vector<ListRules> parts;
 

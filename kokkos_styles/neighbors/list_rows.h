@@ -1,15 +1,13 @@
-// The rows of a neighbor list: how they lie in memory, how a kernel reads them, and their room.
+// The rows of a neighbor list: how they lie in memory, and how a kernel reads them.
 //
 // Each owned atom has a row of all its neighbors, the special ones and then the rest by cell, so a
 // kernel sums the forces on one atom with no atomics and always in the same order. A row is cut
 // into chunks of four entries, which are dealt in turn to the atom's lanes. The 32 threads of a
 // warp keep their chunks side by side, so that each round of a warp is one contiguous read of 512
-// bytes.
+// bytes. All warps have the same room, but for those with far longer rows than the rest.
 #pragma once
 
 #include <cstdint>
-#include <stdexcept>
-#include <string>
 
 #include "core/launch.h"
 #include "interface/system.h"
@@ -26,18 +24,31 @@ struct alignas(16) Chunk {
 
 GALE_INLINE std::uint32_t *words_of(Chunk *chunk) { return &chunk->a; }
 
+// The room of one warp.
+struct Block {
+  std::int64_t first;
+  int rounds;  // the most chunks that one lane can hold
+};
+
 struct ListLayout {
   int lane_bits = 0;
-  int rounds = 0;  // the most chunks that one lane can hold
+  int common_rounds = 0;
+  Span<const Block> blocks{};  // empty if all are alike
 
+  GALE_INLINE Block block_of(int row) const {
+    const int warp = (row << lane_bits) / warp_size;
+    return blocks ? blocks[warp]
+                  : Block{std::int64_t{warp} * common_rounds * warp_size, common_rounds};
+  }
   GALE_INLINE std::int64_t first_of(int row, int lane) const {
-    const int thread = (row << lane_bits) + lane;
-    return std::int64_t{thread / warp_size} * rounds * warp_size + thread % warp_size;
+    return block_of(row).first + ((row << lane_bits) + lane) % warp_size;
   }
   GALE_INLINE int offset_of(int chunk) const {  // from the row's first
     return (chunk >> lane_bits) * warp_size + (chunk & ((1 << lane_bits) - 1));
   }
-  GALE_INLINE int capacity() const { return 4 * (rounds << lane_bits); }
+  GALE_INLINE int rounds_for(int entries) const {
+    return ((entries + 3) / 4 + (1 << lane_bits) - 1) >> lane_bits;
+  }
 };
 
 // A kernel's way through the list.
@@ -46,12 +57,21 @@ struct ListedNeighbors {
   Span<const int> counts;  // -1 for an atom that takes no part at all
   ListLayout layout;
 
+  struct Always {
+    template <class Site>
+    GALE_INLINE int operator()(std::uint32_t /*site*/, const Site & /*its*/) const {
+      return 1;
+    }
+  };
+
   GALE_INLINE bool takes_part(int row) const { return counts[row] >= 0; }
 
   // Calls `meet(site, level, its Site)` for the lane's share of the row, padding included. A
   // `light` body takes the four sites of an ordinary chunk at once, so that their loads overlap.
-  template <bool light, class Sites, class Meet>
-  GALE_INLINE void visit(int row, int lane, const Sites &sites, const Meet &meet) const {
+  // It is spared those of which `matters(site, its Site)` holds for none.
+  template <bool light, class Sites, class Meet, class Matters = Always>
+  GALE_INLINE void visit(int row, int lane, const Sites &sites, const Meet &meet,
+                         const Matters &matters = {}) const {
     const int lanes = 1 << layout.lane_bits;
     int left = (counts[row] + 3) / 4 - lane;
     if (left <= 0) return;
@@ -62,18 +82,20 @@ struct ListedNeighbors {
       at += warp_size;
       if (left > lanes) next = stream(at);
       if (left > (early_rounds + 1) * lanes) prefetch(at + std::int64_t{early_rounds} * warp_size);
-      meet_four<light>(now, sites, meet);
+      meet_four<light>(now, sites, meet, matters);
     }
   }
 
  private:
-  template <bool light, class Sites, class Meet>
-  static GALE_INLINE void meet_four(Chunk now, const Sites &sites, const Meet &meet) {
+  template <bool light, class Sites, class Meet, class Matters>
+  static GALE_INLINE void meet_four(Chunk now, const Sites &sites, const Meet &meet,
+                                    const Matters &matters) {
     if (light && (now.a | now.b | now.c | now.d) <= site_bits) {
       const auto a = sites[now.a];
       const auto b = sites[now.b];
       const auto c = sites[now.c];
       const auto d = sites[now.d];
+      if (!(matters(now.a, a) | matters(now.b, b) | matters(now.c, c) | matters(now.d, d))) return;
       meet(now.a, 0, a);
       meet(now.b, 0, b);
       meet(now.c, 0, c);
@@ -112,91 +134,6 @@ struct ListedNeighbors {
     return chunks[at];
 #endif
   }
-};
-
-// A kernel that fills rows counts on past their end, so that an overflow tells how much room to
-// make.
-struct RowFiller {
-  Span<Chunk> chunks;
-  Span<int> counts;
-  ListLayout layout;
-
-  struct Row {
-    Chunk last;
-    int count;
-    std::int64_t first;
-  };
-
-  GALE_INLINE Row begin(int row) const { return {{}, 0, layout.first_of(row, 0)}; }
-
-  // Where the chunk now being filled goes, or null past the end of the row. Four entries complete
-  // no other, so this is worked out once for them.
-  GALE_INLINE Chunk *home_of(const Row &found) const {
-    if (found.count >= layout.capacity()) return nullptr;
-    return &chunks[found.first + layout.offset_of(found.count >> 2)];
-  }
-
-  // Selections and not branches: some lane of a warp nearly always has an entry.
-  static GALE_INLINE void append(Row &found, Chunk *home, bool wanted, std::uint32_t entry) {
-    const Chunk &old = found.last;
-    found.last = {wanted ? old.b : old.a, wanted ? old.c : old.b, wanted ? old.d : old.c,
-                  wanted ? entry : old.d};
-    found.count += wanted ? 1 : 0;
-    if (wanted & ((found.count & 3) == 0) & (home != nullptr)) *home = found.last;
-  }
-
-  // Pads the row with the atom's own site, and returns its length.
-  GALE_INLINE int end(int row, Row &found, std::uint32_t own) const {
-    const int length = counts[row] = found.count;
-    while (found.count % 4 != 0) append(found, home_of(found), true, own);
-    return length;
-  }
-};
-
-class ListRows {
- public:
-  // Runs the kernel that `make(RowFiller)` gives, whose sum is the longest row, until all fit.
-  template <class Make>
-  void fill(const char *label, int rows, int lane_bits, const Make &make) {
-    counts_.resize(rows);
-    layout_.lane_bits = lane_bits;
-    for (;;) {
-      layout_.rounds = ((longest_ + 3) / 4 + (1 << lane_bits) - 1) >> lane_bits;
-      chunks_.resize(std::size_t{warp_size} * warps_for(rows, lane_bits) * layout_.rounds);
-      reduce(label, rows, longest_found_, make(RowFiller{chunks_.span(), counts_.span(), layout_}));
-      const int longest = static_cast<int>(larger(longest_found_.read()[0], 0.0));
-      if (longest <= layout_.capacity()) return;
-      if (longest > max_neighbors) {
-        throw std::runtime_error("an atom has " + std::to_string(longest) +
-                                 " neighbors, and the limit is " + std::to_string(max_neighbors) +
-                                 ". Check the cutoff, its units and the density");
-      }
-      longest_ = longest + longest / 8 + 4;
-    }
-  }
-
-  ListedNeighbors view() const { return {chunks_.view(), counts_.view(), layout_}; }
-
-  // The entries of each row, padding included.
-  std::vector<std::vector<std::uint32_t>> download() const {
-    std::vector<Chunk> chunks = chunks_.to_vector();
-    std::vector<std::vector<std::uint32_t>> rows;
-    for (const int count : counts_.to_vector()) {
-      const std::int64_t first = layout_.first_of(static_cast<int>(rows.size()), 0);
-      rows.emplace_back();
-      for (int k = 0; k < count; ++k) {
-        rows.back().push_back(words_of(&chunks[first + layout_.offset_of(k / 4)])[k % 4]);
-      }
-    }
-    return rows;
-  }
-
- private:
-  ListLayout layout_;
-  int longest_ = 0;  // the row length that there is room for
-  Buffer<Chunk> chunks_{"neighbor list"};
-  Buffer<int> counts_{"neighbor counts"};
-  Reduction<1, true> longest_found_;
 };
 
 }  // namespace gale

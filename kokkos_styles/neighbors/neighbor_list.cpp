@@ -7,8 +7,9 @@
 namespace gale {
 namespace {
 
-// One thread searches for one atom, along the rows of cells that its sphere touches.
-template <class Filter>
+// One thread searches for one atom, along the rows of cells that its sphere touches. With `shells`,
+// the neighbors beyond the inner reach come last in the row.
+template <class Filter, bool shells>
 struct Search {
   Span<const Site<float>> sites;
   Span<const SiteSource> images;
@@ -17,7 +18,7 @@ struct Search {
   Span<const Vec3d> x;
   CellGrid grid;
   Filter filter;
-  float quantum_sq, reach_in_quanta_sq;
+  float quantum_sq, reach_in_quanta_sq, inner_in_quanta_sq;
   RowFiller rows;
 
   using Row = RowFiller::Row;
@@ -31,7 +32,7 @@ struct Search {
   }
 
   GALE_INLINE void put(const Row &found, int place, std::uint32_t entry) const {
-    if (Chunk *home = rows.home_of({{}, place, found.first})) words_of(home)[place & 3] = entry;
+    if (Chunk *home = rows.chunk_at(found, place >> 2)) words_of(home)[place & 3] = entry;
   }
 
   // The distance, in cells, from a point within its cell to the cell `steps` away.
@@ -75,12 +76,14 @@ struct Search {
     const int atom = images[own].atom;
     const Site<float> me = sites[own];
     longest[0] = 0;
+    if (rows.is_done(row)) return;
     if (!filter.takes_part(atom, me.type)) {
       rows.counts[row] = -1;
       return;
     }
     const auto center = filter.center(atom, me.type);
     Row found = rows.begin(row);
+    [[maybe_unused]] Row outer = found;
     const int reserved = filter.marks_at_most(center);
     reserve(found, reserved, own);
     int marked = 0;
@@ -120,12 +123,22 @@ struct Search {
             wanted[k] = level >= 0 && !goes_first;
           }
         }
+        if constexpr (shells) {
+          Chunk *home = rows.home_at_end(outer);
+          GALE_UNROLL
+          for (int k = 0; k < batch; ++k) {
+            const bool far = rsq[k] > inner_in_quanta_sq;
+            RowFiller::append(outer, home, wanted[k] & far, entries[k]);
+            wanted[k] &= !far;
+          }
+        }
         Chunk *home = rows.home_of(found);
         GALE_UNROLL
         for (int k = 0; k < batch; ++k) RowFiller::append(found, home, wanted[k], entries[k]);
       }
     });
 
+    if constexpr (shells) rows.join(found, outer);
     longest[0] = rows.end(row, found, own);
   }
 };
@@ -174,11 +187,12 @@ void NeighborList::build(const Particles &atoms, const SiteTable &sites, const B
   const double cutoff = rules.longest_cutoff();
   // Whatever rounds to the cutoff is listed; the force kernels make the exact test.
   const double reach = cutoff * (1 + 1e-6) / sites.quantum();
-  const auto search = [&](const auto &filter) {
+  const double inner = (cutoff - rules.outer_shell) / sites.quantum();
+  const auto search_in = [&](const auto &filter, auto shells) {
     const OnAllThreads threaded;
     rows_.fill("gale::build_list", atoms.owned, lane_bits_of_rows(atoms.owned, sites),
                [&](const RowFiller &rows) {
-                 return Search<std::decay_t<decltype(filter)>>{
+                 return Search<std::decay_t<decltype(filter)>, decltype(shells)::value>{
                      sites.sites<float>(),
                      sites.images().view(),
                      sites.centers().view(),
@@ -188,8 +202,13 @@ void NeighborList::build(const Particles &atoms, const SiteTable &sites, const B
                      filter,
                      static_cast<float>(sites.quantum() * sites.quantum()),
                      static_cast<float>(reach * reach),
+                     static_cast<float>(inner * inner),
                      rows};
                });
+  };
+  const auto search = [&](const auto &filter) {
+    rules.outer_shell > 0 ? search_in(filter, std::true_type{})
+                          : search_in(filter, std::false_type{});
   };
 
   const bool plain = !sites.grid().folded && !needs_filter(rules, cutoff);

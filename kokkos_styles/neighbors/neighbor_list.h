@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "interface/engine.h"
-#include "neighbors/list_rows.h"
+#include "neighbors/row_store.h"
 #include "neighbors/sites.h"
 
 namespace gale {
@@ -20,7 +20,7 @@ class NeighborList {
   std::vector<std::vector<ListEntry>> rows(const Particles &atoms, const SiteTable &sites) const;
 
  private:
-  ListRows rows_;
+  RowStore rows_;
   Buffer<int> special_start_{"special starts"};
   Buffer<int> ids_{"sites' IDs"};
   Buffer<Specials::Partner> partners_{"special partners"};

@@ -20,6 +20,7 @@ struct Sift {
     const std::uint32_t own = centers[row];
     const Site<float> me = sites[own];
     longest[0] = 0;
+    if (rows.is_done(row)) return;
     if (!whole.takes_part(row) || has_type[me.type] == 0) {
       rows.counts[row] = -1;
       return;

@@ -15,7 +15,7 @@ class SubList {
   ListedNeighbors view() const { return rows_.view(); }
 
  private:
-  ListRows rows_;
+  RowStore rows_;
   Buffer<float> reach_sq_{"sub-style's list cutoffs"};
   Buffer<char> has_type_{"sub-style's types"};
 };

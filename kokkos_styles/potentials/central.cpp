@@ -19,6 +19,7 @@ template <class Real, class VanDerWaals, class Coulomb, bool one_type>
 struct CentralPass : Pass<Real> {
   static constexpr bool charged = !std::is_same_v<Coulomb, NoCoulomb>;
   static constexpr bool alike = std::is_same_v<Coulomb, EwaldCoulomb<Real>>;  // for all types
+  static constexpr bool has_reach = charged;
 
   VanDerWaals dispersion;
   Coulomb electrostatics;
@@ -27,6 +28,7 @@ struct CentralPass : Pass<Real> {
   Span<const Real> charges;
   SpecialFactors<Real> special_lj, special_coulomb;
   int types;
+  Real reach_sq;
 
   struct Center {
     int row;
@@ -98,6 +100,11 @@ class Central : public Potential {
     upload_as(coulomb_, whole.coulomb_pairs, [](const CoulombPair &pair) {
       return CoulombCoefficients<Real>{Real(pair.cutoff_sq), Real(pair.prefactor)};
     });
+    reach_sq_ = 0;
+    for (const auto &pair : whole.lennard_jones)
+      reach_sq_ = larger(reach_sq_, Real(pair.cutoff_sq));
+    for (const auto &pair : whole.coulomb_pairs)
+      reach_sq_ = larger(reach_sq_, Real(pair.cutoff_sq));
     // A pair with no cutoff is another style's, and is not listed.
     common_ = {};
     alike_ = true;
@@ -159,10 +166,12 @@ class Central : public Potential {
               work.sites.charges<Real>(),
               SpecialFactors<Real>(work.request.special_lj),
               SpecialFactors<Real>(work.request.special_coulomb),
-              types_});
+              types_,
+              reach_sq_});
   }
 
   int types_ = 0;
+  Real reach_sq_ = 0;
   CentralSpec spec_;
   CoulombPair common_{};
   bool alike_ = true;

@@ -51,6 +51,9 @@ struct Pass {
   // Whether load(site) gives data of the neighbor, which pair() then takes ahead of the sums. A
   // sweep over all pairs fetches that early.
   static constexpr bool loads = false;
+  // Whether pair() does all its work beyond `reach_sq` too, so that the sweep had better look
+  // first.
+  static constexpr bool has_reach = false;
   static constexpr int extras = 0;  // further sums over the neighbors
 
   // Runs once an atom, on the sums over all its neighbors.

@@ -72,6 +72,7 @@ struct Workspace {
   Span<int> beyond_table;
 
   Request request;
+  Verdict verdict;  // that would make this evaluation needless
   Box box{};
   Triangular evaluated_in{};  // the box of a resident system's last forces
   Buffer<double> far_sums{"sums over far pairs"};

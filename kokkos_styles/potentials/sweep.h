@@ -71,33 +71,47 @@ struct ListSweep : SweepBase<P, tally> {
   Span<const int> centers;
   Span<const SiteSource> images;
   int items;
+  Verdict verdict;
 
   ListSweep(const P &pass, const Workspace &work, const ListedNeighbors &neighbors)
       : SweepBase<P, tally>(pass, work),
         neighbors(neighbors),
         centers(work.sites.centers().view()),
         images(work.sites.images().view()),
-        items(work.atoms.owned) {}
+        items(work.atoms.owned),
+        verdict(work.verdict) {}
 
   int lane_bits() const { return neighbors.layout.lane_bits; }
+
+  GALE_INLINE bool is_needless() const { return verdict.is_rebuild(); }
 
   GALE_INLINE Partial gather(int row, int lane) const {
     const std::uint32_t own = centers[row];
     const Site<Real> me = this->sites[own];
     const auto center = this->pass.center(own, me.type);
     Partial sum;
+    // The padding of a row goes beyond every cutoff, which is cheaper than a branch.
+    const auto rsq_of = [&](std::uint32_t site, const Vec3<Real> &d) {
+      return site == own ? Real(1e30) : dot(d, d);
+    };
+    const auto matters = [&]([[maybe_unused]] std::uint32_t site,
+                             [[maybe_unused]] const Site<Real> &other) -> int {
+      if constexpr (P::has_reach) {
+        return !(rsq_of(site, me.minus(other, this->quantum)) >= this->pass.reach_sq);
+      } else {
+        return 1;
+      }
+    };
     const auto meet = [&](std::uint32_t site, int level, const Site<Real> &other) {
       const Vec3<Real> d = me.minus(other, this->quantum);
-      // The padding of a row goes beyond every cutoff, which is cheaper than a branch.
-      const Real rsq = site == own ? Real(1e30) : dot(d, d);
-      const Neighbor<Real> neighbor{site, other.type, level, d, rsq};
+      const Neighbor<Real> neighbor{site, other.type, level, d, rsq_of(site, d)};
       if constexpr (P::loads) {
         this->pass.pair(center, neighbor, this->pass.load(site), sum);
       } else {
         this->pass.pair(center, neighbor, sum);
       }
     };
-    neighbors.visit<P::light>(row, lane, this->sites, meet);
+    neighbors.visit<P::light>(row, lane, this->sites, meet, matters);
     return sum;
   }
 

@@ -1,7 +1,7 @@
 #include "host/migration.h"
 
 #include <algorithm>
-#include <numeric>
+#include <tuple>
 #include <utility>
 
 #include "atom.h"
@@ -42,17 +42,16 @@ std::vector<Home> migrate_atoms(LAMMPS *lmp, const std::vector<Home> &homes) {
   Irregular(lmp).migrate_atoms();
   if (lmp->domain->triclinic != 0) lmp->domain->lamda2x(atom.nlocal);
 
-  std::vector<Home> arrived(atom.nlocal);
+  std::vector<std::pair<Home, int>> arrived(atom.nlocal);
   for (int i = 0; i < atom.nlocal; ++i) {
-    arrived[i] = {static_cast<int>(atom.v[i][0]), static_cast<int>(atom.v[i][1])};
+    arrived[i] = {{static_cast<int>(atom.v[i][0]), static_cast<int>(atom.v[i][1])}, i};
   }
+  // Most are in order already, which suits a merge sort.
+  std::stable_sort(arrived.begin(), arrived.end(),
+                   [](const auto &a, const auto &b) { return a.first < b.first; });
+  std::vector<Home> sorted(atom.nlocal);
   std::vector<int> order(atom.nlocal);
-  std::iota(order.begin(), order.end(), 0);
-  std::stable_sort(order.begin(), order.end(),
-                   [&](int i, int j) { return arrived[i] < arrived[j]; });
-  std::vector<Home> sorted;
-  sorted.reserve(order.size());
-  for (const int i : order) sorted.push_back(arrived[i]);
+  for (int i = 0; i < atom.nlocal; ++i) std::tie(sorted[i], order[i]) = arrived[i];
   drop_ghosts(lmp);  // and the map with them
   permute_atoms(atom, std::move(order));
   return sorted;

@@ -262,6 +262,9 @@ ListRules PairDriver::list_rules() const {
   add_neighbor_settings(lmp, rules);
   if (style_.traits().keeps_specials) rules.special.fill(ListRules::Special::mark);
   rules.all_pairs = style_.traits().all_pairs;
+  // Only a long formula repays the slower search.
+  if (style_.traits().charged || style_.traits().oriented)
+    rules.outer_shell = 0.75 * neighbor->skin;
   return rules;
 }
 
@@ -288,6 +291,7 @@ void PairDriver::start(int eflag, int vflag) {
   guarded(lmp, [&] {
     Backend &chosen = module();
     if (!offload_ || !offload_->runs_on(chosen, precision())) {
+      spare_memory_ = chosen.keep_spare_memory();
       offload_.emplace(lmp, chosen, precision(), messenger_);
       coefficients_stale_ = true;
     }

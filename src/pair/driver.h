@@ -88,6 +88,7 @@ class PairDriver : protected LAMMPS_NS::Pointers, public DevicePair {
   bool differenced_ = false, dynamics_ = false, precision_checked_ = false;
   double clash_force_ = HUGE_VAL;
 
+  std::shared_ptr<void> spare_memory_;
   GhostMessenger messenger_;
   std::optional<Offload> offload_;
   std::weak_ptr<Dynamics> resident_;

@@ -219,7 +219,7 @@ void ResidentSystem::list_ghosts(bool with_pair_lists) {
   dynamics_->transfer().fetch_listed_positions(rows(atom->x));
   count_bytes_of(column::x);
   if (domain->box_change != 0) set_box(lmp, listed_box_);
-  if (migrates) routes_.follow(migrate_atoms(lmp, routes_.homes()));
+  if (migrates) routes_.follow(migrate_atoms(lmp, routes_.homes()), dynamics_->transfer());
   // With the lists LAMMPS notes these positions, from which `run ... pre no` may go on.
   rebuild_host_ghosts(lmp, with_pair_lists || update->whichflag == 2);
   lock_pages();  // the arrays may have grown

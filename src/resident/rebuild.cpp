@@ -96,7 +96,7 @@ double ResidentSystem::allowed_displacement() const {
   return std::max(neighbor->skin - first - second, 0.0) / 2;
 }
 
-bool ResidentSystem::rebuild_due() {
+bool ResidentSystem::rebuild_due(const std::function<void()> &meanwhile) {
   const bigint now = update->ntimestep;
   if (output->restart_flag != 0 && now == output->next_restart) return true;
   for (int k = 0; k < modify->nfix; ++k) {
@@ -109,7 +109,8 @@ bool ResidentSystem::rebuild_due() {
   if (ago < neighbor->delay || ago % neighbor->every != 0 || neighbor->build_once != 0)
     return false;
   if (neighbor->dist_check == 0) return true;
-  if (!dynamics_->integrator().moved_beyond(box_of(lmp), allowed_displacement())) return false;
+  if (!dynamics_->integrator().moved_beyond(box_of(lmp), allowed_displacement(), meanwhile))
+    return false;
   if (ago == std::max(neighbor->every, neighbor->delay)) ++neighbor->ndanger;
   return true;
 }

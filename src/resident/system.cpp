@@ -132,6 +132,11 @@ void ResidentSystem::keep_forces() { device().integrator().keep_forces(); }
 
 bool ResidentSystem::has_tallies() const { return tallies_by_atom(eflag_, vflag_); }
 
+void ResidentSystem::start_forces(int eflag, int vflag) {
+  if (team_.engines() > 1) return;  // the verdict is not this engine's alone
+  dynamics_->forces().start(box_of(lmp), forces_->pair().begin_evaluation(eflag, vflag));
+}
+
 void ResidentSystem::compute_forces(int eflag, int vflag) {
   on_device_ |= field::forces;  // about to be overwritten
   send_changes();

@@ -116,8 +116,8 @@ class ResidentSystem : protected LAMMPS_NS::Pointers {
   // Leaves the host with all that can be read of the atoms, and with its ghosts if asked.
   void come_home(bool with_ghosts);
 
-  // Neighbor::decide, for the device's atoms.
-  bool rebuild_due();
+  // Neighbor::decide, for the device's atoms. If it has to ask the device, it calls `meanwhile`.
+  bool rebuild_due(const std::function<void()> &meanwhile);
   // Does nothing, and returns false, where only the host can: for lost atoms and some boxes.
   bool rebuild_on_device();
   // Whether the engines' atoms have mingled so far that the next rebuild should deal them anew.
@@ -129,6 +129,8 @@ class ResidentSystem : protected LAMMPS_NS::Pointers {
   void keep_forces();
 
   ForceField &force_field() { return *forces_; }
+  // Keeps the device busy meanwhile. Only a rebuild may come before the same compute_forces().
+  void start_forces(int eflag, int vflag);
   void compute_forces(int eflag, int vflag);
   // Adds to the forces on the host's atoms and ghosts.
   void compute_host_terms(int eflag, int vflag);

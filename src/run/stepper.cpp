@@ -151,9 +151,18 @@ const Task *Stepper::needs_host_rebuild() const {
   return nullptr;
 }
 
-bool Stepper::reneighbor() {
+void Stepper::reneighbor_and_compute_forces(int eflag, int vflag) {
+  const bool nothing_between = !acts_around_rebuilds_ && plan_->tasks[pre_force].empty() &&
+                               !plan_->scales && !system_.force_field().has_host_terms();
+  reneighbor([&] {
+    if (nothing_between) system_.start_forces(eflag, vflag);
+  });
+  compute_forces(eflag, vflag);
+}
+
+bool Stepper::reneighbor(const std::function<void()> &meanwhile) {
   if (acts_around_rebuilds_) system_.keep_forces();
-  if (!system_.rebuild_due()) return false;
+  if (!system_.rebuild_due(meanwhile)) return false;
   timer->stamp(Timer::PAIR);
   if (const Task *task = needs_host_rebuild()) {
     rebuild_on_host(task->name);

@@ -22,7 +22,9 @@ class Stepper : protected LAMMPS_NS::Pointers {
 
   void serve(Hook hook, int eflag = 0, int vflag = 0);
   // Rebuilds the lists if that is due, and returns whether it was.
-  bool reneighbor();
+  bool reneighbor(const std::function<void()> &meanwhile = [] {});
+  // The same and then the forces, which may begin before the host knows whether to rebuild.
+  void reneighbor_and_compute_forces(int eflag, int vflag);
   // With pre_force and pre_reverse.
   void compute_forces(int eflag, int vflag);
   void hold_ghosts(int vflag);  // ahead of end_of_step

@@ -120,8 +120,7 @@ class VerletGale : public OffloadedVerlet, public ResidentLoop {
     instance_.traffic.count_step();
     stepper.serve(initial_integrate, eflag, vflag);
     stepper.serve(post_integrate);
-    stepper.reneighbor();
-    stepper.compute_forces(eflag, vflag);
+    stepper.reneighbor_and_compute_forces(eflag, vflag);
     stepper.serve(post_force, eflag, vflag);
     stepper.serve(final_integrate);
     system_->collect_totals();

@@ -41,7 +41,7 @@ void Routes::start() {
   order_.clear();
 }
 
-void Routes::follow(std::vector<Home> homes) {
+void Routes::follow(std::vector<Home> homes, Transfer &transfer) {
   homes_ = std::move(homes);
   rank_atoms_ = static_cast<int>(homes_.size());
   std::vector<std::vector<int>> indices(team_.ranks());
@@ -53,6 +53,7 @@ void Routes::follow(std::vector<Home> homes) {
   at_rank_ = parcels(counts);
   order_ = team_.post(std::move(indices), &counts);
   at_engine_ = parcels(counts);
+  transfer.set_fetch_order(order_);
 }
 
 Atoms Routes::stage(Columns columns) {
@@ -84,8 +85,11 @@ void Routes::to_ranks(const void *of_engine, void *of_rank, std::size_t item_byt
     std::memcpy(&ordered_[k * item_bytes],
                 static_cast<const char *>(of_engine) + order_[k] * item_bytes, item_bytes);
   }
-  team_.swap(order_.empty() ? of_engine : ordered_.data(), at_engine_, of_rank, at_rank_,
-             item_bytes);
+  deliver(order_.empty() ? of_engine : ordered_.data(), of_rank, item_bytes);
+}
+
+void Routes::deliver(const void *in_parcels, void *of_rank, std::size_t item_bytes) {
+  team_.swap(in_parcels, at_engine_, of_rank, at_rank_, item_bytes);
 }
 
 std::vector<Home> Routes::homes_of(const std::vector<int> &ids) {

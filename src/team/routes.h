@@ -18,7 +18,8 @@ class Routes {
 
   void start();  // at a load
   // The ranks have traded atoms. These are the homes of this one's, in ascending order.
-  void follow(std::vector<Home> homes);
+  // The engine is told to give its atoms in the order of the parcels.
+  void follow(std::vector<Home> homes, Transfer &transfer);
 
   Team &team() const { return team_; }
 
@@ -35,6 +36,7 @@ class Routes {
   // Between an array over this rank's atoms and one over its engine's.
   void to_engine(const void *of_rank, void *of_engine, std::size_t item_bytes);
   void to_ranks(const void *of_engine, void *of_rank, std::size_t item_bytes);
+  void deliver(const void *in_parcels, void *of_rank, std::size_t item_bytes);  // as fetched
 
   // Where the atoms with these IDs are, if they exist.
   std::vector<Home> homes_of(const std::vector<int> &ids);

@@ -44,6 +44,10 @@ class TeamTransfer : public Transfer {
     if (drives()) own().set_partners(homes);
   }
 
+  void set_fetch_order(const std::vector<int> &order) override {
+    if (drives()) own().set_fetch_order(order);
+  }
+
   void fetch(Columns columns, const Atoms &atoms, const std::function<void()> &meanwhile) override {
     columns &= present_ | column::energy | column::virial;
     const Atoms staged = member_.routes.stage(columns);
@@ -108,7 +112,7 @@ class TeamTransfer : public Transfer {
     member_.team.hear([] { return true; });  // the others wait patiently for the device
     for_each_column(
         columns,
-        [&](Columns, const auto *from, auto *to) { member_.routes.to_ranks(from, to, sizeof *to); },
+        [&](Columns, const auto *from, auto *to) { member_.routes.deliver(from, to, sizeof *to); },
         staged, atoms);
   }
 
@@ -129,8 +133,10 @@ class TeamIntegrator : public Integrator {
   void keep_forces() override {
     if (member_.engine) own().keep_forces();
   }
-  bool moved_beyond(const Box &box, double distance) override {
-    return team_.hear([&] { return own().moved_beyond(box, distance); });
+  bool moved_beyond(const Box &box, double distance,
+                    const std::function<void()> &meanwhile) override {
+    if (!member_.engine) meanwhile();
+    return team_.hear([&] { return own().moved_beyond(box, distance, meanwhile); });
   }
   Survey survey() override {
     return team_.hear([&] { return own().survey(); });
@@ -167,6 +173,9 @@ class TeamForces : public Forces {
   }
   std::int64_t guests() override {
     return team_.hear([&] { return own().guests(); });
+  }
+  void start(const Box &box, const Request &request) override {
+    if (member_.engine) own().start(box, request);
   }
   void compute(const Box &box, const Request &request) override {
     if (member_.engine) own().compute(box, request);

@@ -104,6 +104,53 @@ void add_random_rules(const Cluster &c, Random &random, ListRules &rules, Specia
   }
 }
 
+TEST(Lists, AFewLargeParticlesDoNotMultiplyTheMemory) {
+  Random random(5);
+  Cluster c;
+  c.types = 2;
+  for (int k = 0; k < 6000; ++k) c.add(random.vector(0, 16), random);
+  ListRules rules = c.rules(1.5);
+  rules.cutoff[pair_index(2, 1, 2)] = rules.cutoff[pair_index(2, 2, 1)] = 9;
+  const auto bytes_with = [&](int large) {
+    for (int i = 0; i < c.size(); ++i) c.type[i] = i < large ? 2 : 1;
+    const std::size_t before = backend().usage().device_bytes;
+    const auto engine = engine_for(c);
+    for (int build = 0; build < 2; ++build) engine->build_list(c.atoms(), {}, c.box, rules, {});
+    expect_lists(*engine, c, rules);
+    return backend().usage().device_bytes - before;
+  };
+  const std::size_t solvent = bytes_with(0);
+  for (const double shell : {0.0, 2.0}) {
+    rules.outer_shell = shell;
+    EXPECT_LT(bytes_with(3), 2 * solvent) << "room for the longest row in all takes 25 times";
+  }
+}
+
+TEST(Lists, TheOuterShellComesLastWhateverTheRoom) {
+  Random random(6);
+  Cluster c;
+  for (int k = 0; k < 700; ++k) c.add(random.vector(0, 8), random);
+  ListRules rules = c.rules(2.5);
+  rules.outer_shell = 0.5;
+  const auto atoms_listed = [&](Engine &engine) {
+    engine.build_list(c.atoms(), {}, c.box, rules, {});
+    std::vector<std::vector<int>> rows;
+    for (const auto &row : engine.list()) {
+      rows.emplace_back();
+      for (const ListEntry &entry : row) rows.back().push_back(entry.atom);
+    }
+    return rows;
+  };
+  const auto rows = atoms_listed(*engine_for(c));
+  for (int i = 0; i < c.size(); ++i) {
+    const auto is_inner = [&](int j) { return dot(c.x[i] - c.x[j], c.x[i] - c.x[j]) < 4; };
+    EXPECT_TRUE(std::is_partitioned(rows[i].begin(), rows[i].end(), is_inner)) << i;
+  }
+  const auto roomy = engine_for(c);
+  roomy->build_list(c.atoms(), {}, c.box, c.rules(2.8), {});
+  EXPECT_EQ(atoms_listed(*roomy), rows);
+}
+
 TEST(Lists, MatchBruteForceForRandomAtomsAndRules) {
   for (unsigned seed = 0; seed < 40; ++seed) {
     SCOPED_TRACE(seed);
@@ -118,6 +165,7 @@ TEST(Lists, MatchBruteForceForRandomAtomsAndRules) {
     ListRules rules = c.rules(random.real(1, 3));
     Specials specials;
     if (seed % 2 == 1) add_random_rules(c, random, rules, specials);
+    if (seed % 3 == 0) rules.outer_shell = random.real(0, 1);
     const auto engine = engine_for(c, seed % 4 < 2 ? Precision::mixed : Precision::all_double);
     engine->build_list(c.atoms(), specials, c.box, rules, {});
     expect_lists(*engine, c, rules, specials);

@@ -145,6 +145,7 @@ TEST(Memory, ClearFreesEverythingAndStartsAfresh) {
     simulation.run("clear");
     ASSERT_EQ(backend().usage().device_bytes, before.device_bytes);
     ASSERT_EQ(backend().usage().pinned_bytes, before.pinned_bytes);
+    ASSERT_EQ(backend().usage().spare_bytes, 0U);
   }
 }
 
