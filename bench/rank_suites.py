@@ -30,10 +30,9 @@ def ranks(options: Options) -> Rows:
 
 def halos(_: Options) -> Rows:
     yield ["workload", "engines", "bytes", *STAGES]
-    for name, counts in [("lj", (2, 4, 8)), ("gayberne", (8,)), ("eam", (8,)),
-                         ("water", (2, 4, 8))]:
+    for name, counts in [("lj", (2, 4, 8)), ("gayberne", (8,)), ("eam", (8,)), ("water", (8,))]:
         for engines in counts:
-            halo = run_once(profiled(engines), workload(name, warm=20, steps=40)).halo
+            halo = run_once(profiled(engines), workload(name, warm=40, steps=100)).halo
             yield [f"in.{name}", engines, int(halo["bytes"]), *(halo[stage] for stage in STAGES)]
 
 
@@ -66,14 +65,16 @@ class Domain:
 
     @staticmethod
     def measure(cells: int, repeats: int) -> "Domain":
-        brief = workload("lj", warm=20, steps=40)
+        brief = workload("lj", warm=40, steps=100)
         return Domain(microseconds(median(resident(), workload("lj", n=cells), repeats)),
                       run_once(profiled(1), brief.but(n=cells)).halo["interior"],
                       run_once(profiled(8), brief.but(n=2 * cells)).halo)
 
-    def step_among(self, link: Link) -> float:
+    def step_among(self, link: Link, wait: float) -> float:
+        """Each timed stage holds a `wait`. In a run, the boundary and both unpackings do not."""
         halo = self.halo
         work = sum(halo[stage] for stage in ("choose", "pack", "unpack", "interior", "boundary"))
+        work -= 3 * wait
         travel = link.latency + halo["bytes"] / link.bandwidth
         travel += halo["to host"] + halo["to device"] if link.staged else 0
         collectives = (COLLECTIVES_A_STEP * link.latency * math.log2(link.gpus)
@@ -87,8 +88,9 @@ def model(options: Options) -> Rows:
     shares = {8: Domain.measure(CELLS, options.repeats),
               512: Domain.measure(CELLS // 4, options.repeats)}
     million = shares[8]
+    wait = shares[512].halo["pack"]  # there is next to nothing to pack
     for link in LINKS:
-        weak, strong = million.step_among(link), shares[link.gpus].step_among(link)
+        weak, strong = (share.step_among(link, wait) for share in (million, shares[link.gpus]))
         yield [link.name, link.gpus, weak, 100 * million.step / weak,
                strong, 100 * 8 * million.step / (link.gpus * strong)]
 
