@@ -105,6 +105,7 @@ void PairForces::swap_results(Particles &atoms) {
 
 std::vector<Totals> PairForces::totals(const Workspace &work) const {
   std::vector<Totals> totals;
+  totals.reserve(parts_.size());
   for (const auto &[style, part] : parts_) totals.push_back(part.term.totals(work)[0]);
   return over_engines(work.peers, totals);
 }

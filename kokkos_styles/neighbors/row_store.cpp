@@ -76,7 +76,7 @@ bool RowStore::widen_long_ones() {
 }
 
 std::vector<std::vector<std::uint32_t>> RowStore::download() const {
-  std::vector<Chunk> chunks = chunks_.to_vector();
+  const std::vector<Chunk> chunks = chunks_.to_vector();
   const std::vector<Block> blocks = blocks_.to_vector();
   ListLayout layout = layout_;
   if (layout.blocks) layout.blocks = {blocks.data(), blocks.size()};
@@ -85,7 +85,8 @@ std::vector<std::vector<std::uint32_t>> RowStore::download() const {
     const std::int64_t first = layout.first_of(static_cast<int>(rows.size()), 0);
     rows.emplace_back();
     for (int k = 0; k < count; ++k) {
-      rows.back().push_back(words_of(&chunks[first + layout.offset_of(k / 4)])[k % 4]);
+      const Chunk &four = chunks[first + layout.offset_of(k / 4)];
+      rows.back().push_back(std::array{four.a, four.b, four.c, four.d}[k % 4]);
     }
   }
   return rows;

@@ -21,6 +21,7 @@ class ChargeSites {
   template <class Row>
   void share(Workspace &work, Buffer<Row> &rows) const {
     work.guests.complete_partners(rows);
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): a row may be one number
     share(work.atoms, reinterpret_cast<double *>(rows.data()), sizeof(Row) / sizeof(double));
   }
 
