@@ -2,6 +2,7 @@
 
 #ifdef GALE_HAS_RIGID
 
+#include <algorithm>
 #include <cstring>
 
 #include "atom.h"
@@ -163,6 +164,12 @@ class OwnedBodies : public StockBodies {
   void relink() override {
     if (fix_.setupflag == 0) return;
     if (fix_.comm->nprocs > 1) {
+      // Sums over the bodies must not depend on when they came. Stock's noise goes by their order.
+      if (fix_.langflag == 0) {
+        std::sort(fix_.body, fix_.body + count(),
+                  [](const auto &a, const auto &b) { return a.ilocal < b.ilocal; });
+        for (int k = 0; k < count(); ++k) fix_.bodyown[fix_.body[k].ilocal] = k;
+      }
       fix_.nghost_body = 0;
       fix_.commflag = RigidConst::FULL_BODY;
       fix_.comm->forward_comm(&fix_);

@@ -9,6 +9,7 @@
 #include "comm.h"
 #include "domain.h"
 #include "host/data.h"
+#include "host/exchange.h"
 #include "neighbor.h"
 #include "update.h"
 
@@ -51,6 +52,14 @@ void reneighbor_host(LAMMPS *lmp, bool sort, const std::function<void()> &before
   if (sort) lmp->atom->sort();
   make_ghosts(lmp);
   if (before_lists) before_lists();
+  lmp->neighbor->build(1);
+}
+
+void reneighbor_with_forces(LAMMPS *lmp) {
+  wrap_atoms(lmp);
+  set_up_bins(lmp);
+  exchange_with_forces(lmp);
+  make_ghosts(lmp);
   lmp->neighbor->build(1);
 }
 

@@ -16,6 +16,9 @@ void reneighbor_host(LAMMPS_NS::LAMMPS *lmp, bool sort = false,
 // The same, short of bins and lists.
 void exchange_atoms(LAMMPS_NS::LAMMPS *lmp);
 
+// The same between two steps, where the next kick still needs the forces.
+void reneighbor_with_forces(LAMMPS_NS::LAMMPS *lmp);
+
 bool sort_is_due(LAMMPS_NS::LAMMPS *lmp);
 
 void drop_ghosts(LAMMPS_NS::LAMMPS *lmp);

@@ -130,7 +130,7 @@ void ResidentSystem::send_changes() {
     count_bytes_of(sent);
   }
   if ((changed & column::tag) != 0) {
-    reneighbor_host(lmp);
+    reneighbor_with_forces(lmp);
     if (mirror_.search() != nullptr) mirror_.search()->follow_reneighboring();
     return load();
   }

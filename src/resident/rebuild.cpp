@@ -82,10 +82,15 @@ bool ResidentSystem::migration_due() const {
 double ResidentSystem::allowed_displacement() const {
   const Box box = box_of(lmp);
   if (domain->box_change == 0 || !(box.periodic != Vec3<bool>{})) return neighbor->skin / 2;
+  // Corners may tie, and then the last bit decides what stock counts. So this rounds as it does.
+  const auto place = [](const Box &in, const Vec3d &s) {
+    const Triangular &m = in.edges;
+    return Vec3d{m.xx * s.x + m.xy * s.y + m.xz * s.z, m.yy * s.y + m.yz * s.z, m.zz * s.z} + in.lo;
+  };
   const auto shift_of = [&](int corner) {
     const Vec3d s = Vec3<int>{corner & 1, corner >> 1 & 1, corner >> 2}.as<double>();
-    const Vec3d d = box.edges * s + box.lo - (listed_box_.edges * s + listed_box_.lo);
-    return std::sqrt(dot(d, d));
+    const Vec3d d = place(box, s) - place(listed_box_, s);
+    return std::sqrt(d.x * d.x + d.y * d.y + d.z * d.z);
   };
   double first = shift_of(0);
   double second = box.triclinic ? 0 : shift_of(7);

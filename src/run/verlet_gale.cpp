@@ -53,7 +53,7 @@ class VerletGale : public OffloadedVerlet, public ResidentLoop {
     const bool was_resident = is_resident();
     if (!fresh) catch_up();
     if (!is_resident()) {
-      if (system_) reneighbor_host(lmp);
+      if (system_) reneighbor_with_forces(lmp);
       if (was_resident) relist_bonded_hybrids(lmp);
       system_.reset();
       return run_offloaded(steps);
@@ -110,7 +110,7 @@ class VerletGale : public OffloadedVerlet, public ResidentLoop {
     // The script asked for no rebuild, so the next comes when it would have.
     auto counters = std::tie(neighbor->ago, neighbor->ncalls);
     const std::tuple<int, bigint> kept = counters;
-    reneighbor_host(lmp);
+    reneighbor_with_forces(lmp);
     counters = kept;
     system_ = std::make_unique<ResidentSystem>(lmp);
   }

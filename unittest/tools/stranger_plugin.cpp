@@ -81,6 +81,7 @@ class FixStranger : public Fix {
  private:
   // The last number depends on the order of all calls so far.
   void record(int hook, double value) {
+    MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_DOUBLE, MPI_SUM, world);
     seen_[hook] += value;
     seen_.back() = std::fmod(31 * seen_.back() + hook + 1, 1009);
   }
