@@ -8,6 +8,7 @@
 
 #include "atom.h"
 #include "base/backends.h"
+#include "base/messages.h"
 #include "base/summary.h"
 #include "comm.h"
 #include "compat/hybrid_view.h"
@@ -304,9 +305,7 @@ void PairDriver::start(int eflag, int vflag) {
 }
 
 bool PairDriver::clashes(const Alarms &alarms) const {
-  int any = alarms.clash || alarms.overflow ? 1 : 0;
-  MPI_Allreduce(MPI_IN_PLACE, &any, 1, MPI_INT, MPI_MAX, world);
-  return any != 0;
+  return on_any_rank(world, alarms.clash || alarms.overflow);
 }
 
 void PairDriver::compute(int eflag, int vflag) {

@@ -13,7 +13,7 @@ BUILD = Path(os.environ["GALE_BUILD"])
 LMP = os.environ["GALE_LMP"]
 ON_TWO_RANKS = (os.environ["GALE_MPIEXEC"], "-n", "2")
 
-LIQUID = """
+LIQUID_SYSTEM = """
 lattice fcc 0.8
 region box block 0 4 0 4 0 4
 create_box 1 box
@@ -23,8 +23,8 @@ velocity all create 1.5 5 loop geom
 pair_style lj/cut 2.5
 pair_coeff 1 1 1 1
 fix 1 all nve
-run 5
 """
+LIQUID = LIQUID_SYSTEM + "run 5\n"
 USED = "GALE: lj/cut on host"
 FINISHED = "Loop time of"
 

@@ -3,20 +3,9 @@
 import unittest
 
 from lammps import lammps
+from program_case import LIQUID_SYSTEM
 
-LIQUID = """
-units lj
-lattice fcc 0.8
-region box block 0 4 0 4 0 4
-create_box 1 box
-create_atoms 1 box
-mass 1 1
-velocity all create 1.5 5 loop geom
-pair_style lj/cut 2.5
-pair_coeff 1 1 1 1
-fix 1 all nve
-run 30
-"""
+LIQUID = LIQUID_SYSTEM + "run 30\n"
 
 
 class PythonModule(unittest.TestCase):
