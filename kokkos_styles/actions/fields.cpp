@@ -13,10 +13,10 @@ struct StoppingInBulk : Action {
   static constexpr int sums = ElectronicStopping::sums;
 
   ElectronicStopping stopping;
-  Span<const int> neighbors;
+  ListedNeighbors neighbors;
 
   GALE_INLINE void operator()(const AtomView &atoms, int i, double *share) const {
-    if (stopping.least_neighbors > 0 && neighbors[i] < stopping.least_neighbors) return;
+    if (stopping.least_neighbors > 0 && neighbors.length(i) < stopping.least_neighbors) return;
     stopping(atoms, i, share);
   }
 };
@@ -26,7 +26,7 @@ class StoppingRunner : public AtomRunner<StoppingInBulk> {
   void run(const void *action, const Selection &selection, const AtomView &atoms,
            Workspace &work) override {
     const StoppingInBulk stopping{
-        {}, *static_cast<const ElectronicStopping *>(action), work.list.view().counts};
+        {}, *static_cast<const ElectronicStopping *>(action), work.list.view()};
     AtomRunner::run(&stopping, selection, atoms, work);
   }
 };

@@ -25,6 +25,22 @@ GALE_INLINE int lowest_lane(std::uint32_t bits) {
 #endif
 }
 
+GALE_INLINE int highest_bit(std::uint32_t bits) {
+#ifdef __CUDA_ARCH__
+  return 31 - __clz(static_cast<int>(bits));
+#else
+  return 31 - __builtin_clz(bits);
+#endif
+}
+
+GALE_INLINE int count_bits(std::uint32_t bits) {
+#ifdef __CUDA_ARCH__
+  return __popc(bits);
+#else
+  return __builtin_popcount(bits);
+#endif
+}
+
 #ifdef GALE_CUDA
 // Adds up each of N numbers over the warp, and gives a lane the total of number lane * N / 32.
 // Lanes trade halves, which takes about N shuffles and not 5 N. The order is the same for every N.

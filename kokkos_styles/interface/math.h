@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cmath>
+#include <cstring>
+#include <type_traits>
 
 #include "interface/vec3.h"
 
@@ -14,6 +16,14 @@ GALE_INLINE T inverse_sqrt(T x) {
 #else
   return 1 / std::sqrt(x);
 #endif
+}
+
+template <class To, class From>
+GALE_INLINE To same_bits(From from) {
+  static_assert(sizeof(To) == sizeof(From));
+  To to{};
+  memcpy(&to, &from, sizeof to);
+  return to;
 }
 
 // A NaN comes out as `lo`, so the result is always safe to use as an index.
@@ -40,6 +50,15 @@ GALE_INLINE T power(T x, T exponent) {
   if (exponent == T(0.5)) return std::sqrt(x);
   if (exponent == T(1.5)) return x * std::sqrt(x);
   return std::exp(exponent * std::log(x));
+}
+
+// x^a y^b. In float, a GPU takes less time for the logarithms than for the choice of a short cut.
+template <class T>
+GALE_INLINE T powers(T x, T a, T y, T b) {
+#ifdef __CUDA_ARCH__
+  if constexpr (std::is_same_v<T, float>) return exp2f(mad(a, log2f(x), b * log2f(y)));
+#endif
+  return power(x, a) * power(y, b);
 }
 
 // c0 + c1 x + c2 x^2 + ...

@@ -1,6 +1,7 @@
 // Cells over the owned atoms and one list cutoff around them.
 //
-// Cells are half a cutoff wide and thinner along x, where a run of them is contiguous in memory.
+// Cells are thin along x, where a run of them is contiguous in memory. Across, they are a cutoff
+// wide if atoms have few neighbors, which then share more lines of the cache, and otherwise half.
 // A grid that would have far more cells than atoms is folded onto itself, so that memory follows
 // the atoms and not the volume. Distant atoms then share cells, and fail the distance test.
 // The cells of a gap between the owned atoms are left out, as between the two ends of a domain that
@@ -24,9 +25,8 @@ struct Bounds {
 };
 
 struct CellGrid {
-  static constexpr int reach = 2;    // cells to a cutoff along y and z
-  static constexpr int reach_x = 4;  // and along x
-
+  int reach = 1, reach_x = 8;  // cells to a cutoff along y and z, and along x
+  double neighbors = 0;        // of an atom, if they were spread evenly
   Vec3d origin{}, per_length{};
   Vec3d span{};  // in cells, before folding
   Vec3<int> size{1, 1, 1};
@@ -35,22 +35,13 @@ struct CellGrid {
 
   CellGrid() = default;
   CellGrid(const Bounds &owned, double cutoff, int atoms) {
-    // The cells are a little too large, so that rounding never hides a neighbor.
-    const double length = cutoff * (1 + 1e-3);
-    per_length = Vec3d{1.0 * reach_x, 1.0 * reach, 1.0 * reach} * (1 / length);
-    const Vec3d rim{length * 1.01, length * 1.01, length * 1.01};
-    origin = owned.lo - rim;
-    span = componentwise(owned.hi + rim - origin, per_length);
-    const auto cut = [&](int axis, double &start, double &cells) {
-      const Gaps &gaps = owned.gaps;
-      start = std::ceil((gaps.from[axis] + rim[axis] - origin[axis]) * per_length[axis]);
-      const double end = std::floor((gaps.to[axis] - rim[axis] - origin[axis]) * per_length[axis]);
-      cells = start > 0 && end < span[axis] ? std::max(end - start, 0.0) : 0;
-    };
-    cut(0, gap_start.x, gap.x);
-    cut(1, gap_start.y, gap.y);
-    cut(2, gap_start.z, gap.z);
-    span = span - gap;
+    cover(owned, cutoff);
+    neighbors = atoms * (4 * M_PI / 3 * reach * reach * reach_x) / (span.x * span.y * span.z);
+    if (neighbors > 160) {
+      reach = 2;
+      reach_x = 4;
+      cover(owned, cutoff);
+    }
 
     double counts[3] = {std::ceil(span.x), std::ceil(span.y), std::ceil(span.z)};
     const double budget = std::min(16.0 * atoms + 32768, 1e9);
@@ -94,6 +85,25 @@ struct CellGrid {
   }
 
  private:
+  void cover(const Bounds &owned, double cutoff) {
+    // The cells are a little too large, so that rounding never hides a neighbor.
+    const double length = cutoff * (1 + 1e-3);
+    per_length = Vec3d{1.0 * reach_x, 1.0 * reach, 1.0 * reach} * (1 / length);
+    const Vec3d rim{length * 1.01, length * 1.01, length * 1.01};
+    origin = owned.lo - rim;
+    span = componentwise(owned.hi + rim - origin, per_length);
+    const auto cut = [&](int axis, double &start, double &cells) {
+      const Gaps &gaps = owned.gaps;
+      start = std::ceil((gaps.from[axis] + rim[axis] - origin[axis]) * per_length[axis]);
+      const double end = std::floor((gaps.to[axis] - rim[axis] - origin[axis]) * per_length[axis]);
+      cells = start > 0 && end < span[axis] ? std::max(end - start, 0.0) : 0;
+    };
+    cut(0, gap_start.x, gap.x);
+    cut(1, gap_start.y, gap.y);
+    cut(2, gap_start.z, gap.z);
+    span = span - gap;
+  }
+
   GALE_INLINE int fold(double cell, int count) const {
     if (folded) cell -= count * std::floor(cell / count);
     return static_cast<int>(clamp(cell, 0.0, count - 1.0));

@@ -1,9 +1,9 @@
 // The rows of a neighbor list: how they lie in memory, and how a kernel reads them.
 //
-// Each owned atom has a row of all its neighbors, the special ones and then the rest by cell, so a
-// kernel sums the forces on one atom with no atomics and always in the same order. A row is cut
-// into chunks of four entries, which are dealt in turn to the atom's lanes. The 32 threads of a
-// warp keep their chunks side by side, so that each round of a warp is one contiguous read of 512
+// Each owned atom has a row of all its neighbors, so a kernel sums the forces on one atom with no
+// atomics and always in the same order. A row is made of strands, one for each of the atom's lanes,
+// and strand s belongs to thread s. A strand is cut into chunks of four entries. The 32 threads of
+// a warp keep their chunks side by side, so that each round of a warp is one contiguous read of 512
 // bytes. All warps have the same room, but for those with far longer rows than the rest.
 #pragma once
 
@@ -18,16 +18,16 @@ namespace gale {
 constexpr int level_shift = 30;
 constexpr std::uint32_t site_bits = (1U << level_shift) - 1;
 
-struct alignas(16) Chunk {
-  std::uint32_t a, b, c, d;  // the atom's own site pads its row to whole chunks
-};
+constexpr int most_lane_bits = 3;
 
-GALE_INLINE std::uint32_t *words_of(Chunk *chunk) { return &chunk->a; }
+struct alignas(16) Chunk {
+  std::uint32_t a, b, c, d;  // the atom's own site pads a strand to whole chunks
+};
 
 // The room of one warp.
 struct Block {
   std::int64_t first;
-  int rounds;  // the most chunks that one lane can hold
+  int rounds;  // the most chunks that a strand can hold
 };
 
 struct ListLayout {
@@ -35,26 +35,24 @@ struct ListLayout {
   int common_rounds = 0;
   Span<const Block> blocks{};  // empty if all are alike
 
-  GALE_INLINE Block block_of(int row) const {
-    const int warp = (row << lane_bits) / warp_size;
+  GALE_INLINE int lanes() const { return 1 << lane_bits; }
+  GALE_INLINE int strand(int row, int lane) const { return (row << lane_bits) + lane; }
+  GALE_INLINE Block block_of(int strand) const {
+    const int warp = strand / warp_size;
     return blocks ? blocks[warp]
                   : Block{std::int64_t{warp} * common_rounds * warp_size, common_rounds};
   }
-  GALE_INLINE std::int64_t first_of(int row, int lane) const {
-    return block_of(row).first + ((row << lane_bits) + lane) % warp_size;
+  // Its further chunks follow at steps of `warp_size`.
+  GALE_INLINE std::int64_t first_of(int strand) const {
+    return block_of(strand).first + strand % warp_size;
   }
-  GALE_INLINE int offset_of(int chunk) const {  // from the row's first
-    return (chunk >> lane_bits) * warp_size + (chunk & ((1 << lane_bits) - 1));
-  }
-  GALE_INLINE int rounds_for(int entries) const {
-    return ((entries + 3) / 4 + (1 << lane_bits) - 1) >> lane_bits;
-  }
+  static GALE_INLINE int rounds_for(int entries) { return (entries + 3) / 4; }
 };
 
 // A kernel's way through the list.
 struct ListedNeighbors {
   Span<const Chunk> chunks;
-  Span<const int> counts;  // -1 for an atom that takes no part at all
+  Span<const int> counts;  // by strand; -1 for an atom that takes no part at all
   ListLayout layout;
 
   struct Always {
@@ -64,29 +62,49 @@ struct ListedNeighbors {
     }
   };
 
-  GALE_INLINE bool takes_part(int row) const { return counts[row] >= 0; }
+  GALE_INLINE bool takes_part(int row) const { return counts[layout.strand(row, 0)] >= 0; }
+  GALE_INLINE int length(int row) const {
+    int sum = 0;
+    for (int lane = 0; lane < layout.lanes(); ++lane) sum += counts[layout.strand(row, lane)];
+    return sum;
+  }
 
-  // Calls `meet(site, level, its Site)` for the lane's share of the row, padding included. A
-  // `light` body takes the four sites of an ordinary chunk at once, so that their loads overlap.
-  // It is spared those of which `matters(site, its Site)` holds for none.
+  // Calls `meet(site, level, its Site)` for the lane's strand, padding included. A `light` body
+  // takes the four sites of an ordinary chunk at once, so that their loads overlap. It is spared
+  // those of which `matters(site, its Site)` holds for none. If `meet` returns a function, that
+  // is the rest of its work, and is called once all four have begun.
   template <bool light, class Sites, class Meet, class Matters = Always>
   GALE_INLINE void visit(int row, int lane, const Sites &sites, const Meet &meet,
                          const Matters &matters = {}) const {
-    const int lanes = 1 << layout.lane_bits;
-    int left = (counts[row] + 3) / 4 - lane;
+    const int strand = layout.strand(row, lane);
+    int left = ListLayout::rounds_for(counts[strand]);
     if (left <= 0) return;
-    std::int64_t at = layout.first_of(row, lane);
+    std::int64_t at = layout.first_of(strand);
     Chunk next = stream(at);
-    for (; left > 0; left -= lanes) {
+    for (; left > 0; --left) {
       const Chunk now = next;
       at += warp_size;
-      if (left > lanes) next = stream(at);
-      if (left > (early_rounds + 1) * lanes) prefetch(at + std::int64_t{early_rounds} * warp_size);
+      if (left > 1) next = stream(at);
+      if (left > early_rounds + 1) prefetch(at + std::int64_t{early_rounds} * warp_size);
       meet_four<light>(now, sites, meet, matters);
     }
   }
 
  private:
+  struct Nothing {
+    GALE_INLINE void operator()() const {}
+  };
+
+  template <class Meet, class Site>
+  static GALE_INLINE auto begin(const Meet &meet, std::uint32_t site, int level, const Site &its) {
+    if constexpr (std::is_void_v<decltype(meet(site, level, its))>) {
+      meet(site, level, its);
+      return Nothing{};
+    } else {
+      return meet(site, level, its);
+    }
+  }
+
   template <bool light, class Sites, class Meet, class Matters>
   static GALE_INLINE void meet_four(Chunk now, const Sites &sites, const Meet &meet,
                                     const Matters &matters) {
@@ -96,16 +114,19 @@ struct ListedNeighbors {
       const auto c = sites[now.c];
       const auto d = sites[now.d];
       if (!(matters(now.a, a) | matters(now.b, b) | matters(now.c, c) | matters(now.d, d))) return;
-      meet(now.a, 0, a);
-      meet(now.b, 0, b);
-      meet(now.c, 0, c);
-      meet(now.d, 0, d);
+      const auto rest_of_a = begin(meet, now.a, 0, a);
+      const auto rest_of_b = begin(meet, now.b, 0, b);
+      const auto rest_of_c = begin(meet, now.c, 0, c);
+      begin(meet, now.d, 0, d)();
+      rest_of_a();
+      rest_of_b();
+      rest_of_c();
       return;
     }
     GALE_NO_UNROLL
     for (int k = 0; k < 4; ++k) {
       const auto site = sites[now.a & site_bits];
-      meet(now.a & site_bits, static_cast<int>(now.a >> level_shift), site);
+      begin(meet, now.a & site_bits, static_cast<int>(now.a >> level_shift), site)();
       now = {now.b, now.c, now.d, 0};
     }
   }

@@ -12,10 +12,8 @@ struct KeepAll {
 
   static GALE_INLINE bool takes_part(int /*atom*/, int /*type*/) { return true; }
   static GALE_INLINE Center center(int /*atom*/, int /*type*/) { return {}; }
-  static GALE_INLINE int marks_at_most(const Center & /*center*/) { return 0; }
-  static GALE_INLINE int id_of(int /*site*/) { return 0; }
-  static GALE_INLINE bool doubts(const Center & /*center*/, int /*id*/) { return false; }
-  static GALE_INLINE int level(const Center & /*center*/, int /*site*/, int /*id*/, int /*type*/,
+  static GALE_INLINE bool doubts(const Center & /*center*/, int /*site*/) { return false; }
+  static GALE_INLINE int level(const Center & /*center*/, int /*site*/, int /*type*/,
                                float /*rsq*/) {
     return 0;
   }
@@ -40,7 +38,8 @@ struct PairFilter {
 
   struct Center {
     int atom, type;
-    int first, last, lowest_tag, highest_tag;  // of its special partners
+    int first, last, lowest_tag;  // of its special partners
+    unsigned tag_range;
   };
 
   GALE_INLINE bool takes_part(int atom, int type) const {
@@ -54,27 +53,22 @@ struct PairFilter {
       center.first = special_start[row];
       center.last = special_start[row + 1];
     }
+    int highest = 0;
     for (int k = center.first; k < center.last; ++k) {
       center.lowest_tag = smaller(center.lowest_tag, partners[k].tag);
-      center.highest_tag = larger(center.highest_tag, partners[k].tag);
+      highest = larger(highest, partners[k].tag);
     }
+    center.tag_range = larger(highest - center.lowest_tag + 1, 0);
     return center;
   }
 
-  GALE_INLINE int marks_at_most(const Center &center) const {
-    constexpr auto mark = ListRules::Special::mark;
-    const bool marks = special[1] == mark || special[2] == mark || special[3] == mark;
-    return marks ? center.last - center.first : 0;
-  }
-
-  GALE_INLINE int id_of(int site) const { return ids ? ids[site] : 0; }
   // Whether level() may be anything but 0.
-  static GALE_INLINE bool doubts(const Center & /*center*/, int /*id*/) { return true; }
+  static GALE_INLINE bool doubts(const Center & /*center*/, int /*site*/) { return true; }
 
-  GALE_INLINE int level(const Center &center, int site, int id, int type, float rsq) const {
+  GALE_INLINE int level(const Center &center, int site, int type, float rsq) const {
     const double reach = cutoff[pair_index(types, center.type, type)] * (1 + 1e-6);
     if (reach == 0 || rsq > reach * reach) return dropped;
-    if (!folded && include_bit == 0 && exclusion_count == 0) return special_level(center, site, id);
+    if (!folded && include_bit == 0 && exclusion_count == 0) return special_level(center, site);
 
     const SiteSource other = images[site];
     if (folded) {
@@ -85,7 +79,7 @@ struct PairFilter {
     for (int k = 0; k < exclusion_count; ++k) {
       if (excludes(exclusions[k], center.atom, other.atom)) return dropped;
     }
-    return special_level(center, site, id);
+    return special_level(center, site);
   }
 
  protected:
@@ -99,8 +93,13 @@ struct PairFilter {
            (molecule[i] == molecule[j]) == (rule.kind == ListRules::Exclusion::same_molecule);
   }
 
-  GALE_INLINE int special_level(const Center &center, int site, int id) const {
-    if (id < center.lowest_tag || id > center.highest_tag) return 0;
+  GALE_INLINE bool may_be_partner(const Center &center, int site) const {
+    return static_cast<unsigned>(ids[site] - center.lowest_tag) < center.tag_range;
+  }
+
+  GALE_INLINE int special_level(const Center &center, int site) const {
+    if (!ids || !may_be_partner(center, site)) return 0;
+    const int id = ids[site];
     int k = center.first;
     while (k < center.last && partners[k].tag != id) ++k;
     if (k == center.last) return 0;
@@ -119,12 +118,12 @@ struct PairFilter {
 // For one cutoff and no exclusions, where only bonds set pairs apart.
 // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): the search takes it by its own type
 struct BondFilter : PairFilter {
-  GALE_INLINE int id_of(int site) const { return ids[site]; }
-  static GALE_INLINE bool doubts(const Center &center, int id) {
-    return (id >= center.lowest_tag) & (id <= center.highest_tag);
+  static GALE_INLINE bool takes_part(int /*atom*/, int /*type*/) { return true; }
+  GALE_INLINE bool doubts(const Center &center, int site) const {
+    return may_be_partner(center, site);
   }
-  GALE_INLINE int level(const Center &center, int site, int id, int /*type*/, float /*rsq*/) const {
-    return special_level(center, site, id);
+  GALE_INLINE int level(const Center &center, int site, int /*type*/, float /*rsq*/) const {
+    return special_level(center, site);
   }
 };
 // NOLINTEND(bugprone-derived-method-shadowing-base-method)

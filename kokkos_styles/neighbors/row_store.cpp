@@ -1,5 +1,6 @@
 #include "neighbors/row_store.h"
 
+#include <algorithm>
 #include <numeric>
 #include <stdexcept>
 #include <string>
@@ -10,12 +11,12 @@ namespace {
 struct LongestInWarp {
   Span<const int> counts;
   Span<int> longest;
-  int rows, rows_each;
+  int strands;
 
   GALE_INLINE void operator()(int warp) const {
     int most = 0;
-    for (int row = warp * rows_each; row < smaller((warp + 1) * rows_each, rows); ++row) {
-      most = larger(most, counts[row]);
+    for (int k = warp * warp_size; k < smaller((warp + 1) * warp_size, strands); ++k) {
+      most = larger(most, counts[k]);
     }
     longest[warp] = most;
   }
@@ -24,34 +25,34 @@ struct LongestInWarp {
 }  // namespace
 
 void RowStore::lay_out_evenly() {
-  layout_.common_rounds = layout_.rounds_for(common_length_);
+  layout_.common_rounds = ListLayout::rounds_for(common_length_ >> layout_.lane_bits);
   layout_.blocks = {};
-  chunks_.resize(std::size_t{warp_size} * layout_.common_rounds *
-                 warps_for(static_cast<int>(counts_.size()), layout_.lane_bits));
+  chunks_.resize(std::size_t{warp_size} * layout_.common_rounds * warps_for(strands(), 0));
 }
 
 // A second launch costs time at every rebuild, so it is left to rows that are twice the mean.
 bool RowStore::widen_all() {
   lengths_.clear();
-  const int longest = static_cast<int>(larger(longest_.read()[0], 0.0));
+  runtime::wait();
+  if (!overflow_.take()) return false;
+
+  const int warps = warps_for(strands(), 0);
+  warp_lengths_.resize(warps);
+  launch("gale::find_long_rows", warps,
+         LongestInWarp{counts_.view(), warp_lengths_.span(), strands()});
+  lengths_ = warp_lengths_.to_vector();
+  const std::int64_t longest = std::int64_t{*std::max_element(lengths_.begin(), lengths_.end())}
+                               << layout_.lane_bits;
   if (longest > max_neighbors) {
-    throw std::runtime_error("an atom has " + std::to_string(longest) +
+    throw std::runtime_error("an atom has about " + std::to_string(longest) +
                              " neighbors, and the limit is " + std::to_string(max_neighbors) +
                              ". Check the cutoff, its units and the density");
   }
-  if (layout_.rounds_for(longest) <= layout_.common_rounds) return false;
-
-  const int rows = static_cast<int>(counts_.size());
-  const int warps = warps_for(rows, layout_.lane_bits);
-  warp_lengths_.resize(warps);
-  launch("gale::find_long_rows", warps,
-         LongestInWarp{counts_.view(), warp_lengths_.span(), rows, warp_size >> layout_.lane_bits});
-  lengths_ = warp_lengths_.to_vector();
   const double ordinary = 2 * std::accumulate(lengths_.begin(), lengths_.end(), 0.0) / warps + 32;
   int common = 0;
   for (const int length : lengths_) common = length <= ordinary ? larger(common, length) : common;
-  if (layout_.rounds_for(common) <= layout_.common_rounds) return false;
-  common_length_ = common + common / 8 + 4;
+  if (ListLayout::rounds_for(common) <= layout_.common_rounds) return false;
+  common_length_ = (common + common / 8 + 2) << layout_.lane_bits;
   return true;
 }
 
@@ -60,10 +61,9 @@ bool RowStore::widen_long_ones() {
   std::vector<Block> blocks;
   auto end = static_cast<std::int64_t>(chunks_.size());
   for (const int length : lengths_) {
-    const int rounds = layout_.rounds_for(length);
+    const int rounds = ListLayout::rounds_for(length);
     if (rounds <= layout_.common_rounds) {
-      blocks.push_back(
-          layout_.block_of(static_cast<int>(blocks.size()) * (warp_size >> layout_.lane_bits)));
+      blocks.push_back(layout_.block_of(static_cast<int>(blocks.size()) * warp_size));
     } else {
       blocks.push_back({end, rounds});
       end += std::int64_t{rounds} * warp_size;
@@ -78,15 +78,14 @@ bool RowStore::widen_long_ones() {
 std::vector<std::vector<std::uint32_t>> RowStore::download() const {
   const std::vector<Chunk> chunks = chunks_.to_vector();
   const std::vector<Block> blocks = blocks_.to_vector();
+  const std::vector<int> counts = counts_.to_vector();
   ListLayout layout = layout_;
   if (layout.blocks) layout.blocks = {blocks.data(), blocks.size()};
-  std::vector<std::vector<std::uint32_t>> rows;
-  for (const int count : counts_.to_vector()) {
-    const std::int64_t first = layout.first_of(static_cast<int>(rows.size()), 0);
-    rows.emplace_back();
-    for (int k = 0; k < count; ++k) {
-      const Chunk &four = chunks[first + layout.offset_of(k / 4)];
-      rows.back().push_back(std::array{four.a, four.b, four.c, four.d}[k % 4]);
+  std::vector<std::vector<std::uint32_t>> rows(strands() >> layout.lane_bits);
+  for (int strand = 0; strand < strands(); ++strand) {
+    for (int k = 0; k < counts[strand]; ++k) {
+      const Chunk &four = chunks[layout.first_of(strand) + std::int64_t{k / 4} * warp_size];
+      rows[strand >> layout.lane_bits].push_back(std::array{four.a, four.b, four.c, four.d}[k % 4]);
     }
   }
   return rows;

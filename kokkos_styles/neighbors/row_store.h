@@ -1,4 +1,4 @@
-// How a kernel fills the rows of a list, and the room that they get.
+// How a kernel fills the strands of a list, and the room that they get.
 #pragma once
 
 #include <vector>
@@ -7,13 +7,14 @@
 
 namespace gale {
 
-// It counts on past the end of a row, so that an overflow tells how much room to make.
+// It counts on past the end of a strand, so that an overflow tells how much room to make.
 struct RowFiller {
   Span<Chunk> chunks;
   Span<int> counts;
   ListLayout layout;
+  Span<int> overflow;
 
-  struct Row {
+  struct Strand {
     Chunk last;
     int count;
     std::int64_t first;
@@ -21,72 +22,53 @@ struct RowFiller {
   };
 
   // Whether an earlier launch has filled it.
-  GALE_INLINE bool is_done(int row) const {
-    return layout.blocks && layout.block_of(row).rounds == layout.common_rounds;
+  GALE_INLINE bool is_done(int strand) const {
+    return layout.blocks && layout.block_of(strand).rounds == layout.common_rounds;
   }
 
-  GALE_INLINE Row begin(int row) const {
-    return {{}, 0, layout.first_of(row, 0), layout.block_of(row).rounds << layout.lane_bits};
+  GALE_INLINE Strand begin(int strand) const {
+    return {{}, 0, layout.first_of(strand), layout.block_of(strand).rounds};
   }
 
-  // Null outside the row.
-  GALE_INLINE Chunk *chunk_at(const Row &found, int chunk) const {
-    if (static_cast<unsigned>(chunk) >= static_cast<unsigned>(found.room)) return nullptr;
-    return &chunks[found.first + layout.offset_of(chunk)];
-  }
-  // Where the chunk now being filled goes. Four entries complete no other, so this is worked out
-  // once for them.
-  GALE_INLINE Chunk *home_of(const Row &found) const { return chunk_at(found, found.count >> 2); }
-  // The same for entries that wait at the end of the room, until join() takes them.
-  GALE_INLINE Chunk *home_at_end(const Row &late) const {
-    return chunk_at(late, late.room - 1 - (late.count >> 2));
+  GALE_INLINE void append(Strand &found, std::uint32_t entry) const {
+    found.last = {found.last.b, found.last.c, found.last.d, entry};
+    if ((++found.count & 3) == 0) store(found, found.last);
   }
 
-  // Selections and not branches: some lane of a warp nearly always has an entry.
-  static GALE_INLINE void append(Row &found, Chunk *home, bool wanted, std::uint32_t entry) {
-    const Chunk &old = found.last;
-    found.last = {wanted ? old.b : old.a, wanted ? old.c : old.b, wanted ? old.d : old.c,
-                  wanted ? entry : old.d};
-    found.count += wanted ? 1 : 0;
-    if (wanted & ((found.count & 3) == 0) & (home != nullptr)) *home = found.last;
-  }
-
-  // Their order does not depend on the room. No chunk is overwritten before it has been read.
-  GALE_INLINE void join(Row &found, const Row &late) const {
-    if (found.count + late.count > 4 * found.room) {
-      found.count += late.count;
-      return;
+  // Appends what `next()` gives, mostly by whole chunks, which a warp then stores together.
+  template <class Next>
+  GALE_INLINE void append_many(Strand &found, int entries, const Next &next) const {
+    for (; entries > 0 && (found.count & 3) != 0; --entries) append(found, next());
+    for (; entries >= 4; entries -= 4) {
+      found.count += 4;
+      store(found, {next(), next(), next(), next()});
     }
-    const auto take = [&](const Chunk &four, int newest) {
-      Chunk *home = home_of(found);
-      append(found, home, newest > 3, four.a);
-      append(found, home, newest > 2, four.b);
-      append(found, home, newest > 1, four.c);
-      append(found, home, newest > 0, four.d);
-    };
-    for (int chunk = late.room - (late.count >> 2); chunk < late.room; ++chunk) {
-      take(Chunk(chunks[late.first + layout.offset_of(chunk)]), 4);
-    }
-    take(late.last, late.count & 3);
+    for (; entries > 0; --entries) append(found, next());
   }
 
-  // Pads the row with the atom's own site, and returns its length.
-  GALE_INLINE int end(int row, Row &found, std::uint32_t own) const {
-    const int length = counts[row] = found.count;
-    while (found.count % 4 != 0) append(found, home_of(found), true, own);
-    return length;
+  // Pads the strand with the atom's own site.
+  GALE_INLINE void end(int strand, Strand &found, std::uint32_t own) const {
+    counts[strand] = found.count;
+    if (found.count > 4 * found.room) raise_flag(overflow[0]);
+    while ((found.count & 3) != 0) append(found, own);
+  }
+
+ private:
+  GALE_INLINE void store(const Strand &found, const Chunk &completed) const {
+    const int round = (found.count >> 2) - 1;
+    if (round < found.room) chunks[found.first + std::int64_t{round} * warp_size] = completed;
   }
 };
 
 class RowStore {
  public:
-  // Runs the kernel that `make(RowFiller)` gives, whose sum is the longest row, until all fit.
-  template <class Make>
-  void fill(const char *label, int rows, int lane_bits, const Make &make) {
-    counts_.resize(rows);
+  // Calls `launch_with(RowFiller, strands)` until all fit.
+  template <class Launch>
+  void fill(int rows, int lane_bits, const Launch &launch_with) {
+    counts_.resize(std::size_t{1} * rows << lane_bits);
     layout_.lane_bits = lane_bits;
     const auto run = [&] {
-      reduce(label, rows, longest_, make(RowFiller{chunks_.span(), counts_.span(), layout_}));
+      launch_with(RowFiller{chunks_.span(), counts_.span(), layout_, overflow_.span()}, strands());
     };
     do {
       lay_out_evenly();
@@ -97,22 +79,23 @@ class RowStore {
 
   ListedNeighbors view() const { return {chunks_.view(), counts_.view(), layout_}; }
 
-  // The entries of each row, padding included.
+  // The entries of each row.
   std::vector<std::vector<std::uint32_t>> download() const;
 
  private:
+  int strands() const { return static_cast<int>(counts_.size()); }
   void lay_out_evenly();
   // These tell whether they have done anything.
   bool widen_all();
   bool widen_long_ones();
 
   ListLayout layout_;
-  int common_length_ = 0;     // that every row has room for
-  std::vector<int> lengths_;  // the longest in each warp, if any did not fit
+  int common_length_ = 0;     // that every row has room for, if its strands are even
+  std::vector<int> lengths_;  // of the longest strand in each warp, if any did not fit
   Buffer<Chunk> chunks_{"neighbor list"};
-  Buffer<int> counts_{"neighbor counts"}, warp_lengths_{"warps' longest rows"};
+  Buffer<int> counts_{"neighbor counts"}, warp_lengths_{"warps' longest strands"};
   Buffer<Block> blocks_{"warps' rooms"};
-  Reduction<1, true> longest_;
+  Flag overflow_;
 };
 
 }  // namespace gale

@@ -18,6 +18,7 @@ struct Candidates {
 
 // One thread a site. This may run at every step, and a functor launches faster than nvcc's lambdas.
 struct Place {
+  int count;
   int first_atom;  // the sites of those before it stay as they are
   SiteWriter sites;
   Positions position;
@@ -26,6 +27,10 @@ struct Place {
   Span<double> charges;
 
   GALE_INLINE void operator()(int site) const {
+    if (site >= count) {
+      sites.fixed[site] = {};
+      return;
+    }
     const SiteSource image = sites.images[site];
     if (image.atom < first_atom) return;
     sites.write(site, position(image), sites.type[image.atom]);
@@ -161,9 +166,7 @@ void SiteTable::refresh(const Particles &atoms, const Box &box, bool for_search)
   const bool mixed = precision_ == Precision::mixed;
   const bool fixed_point = mixed || for_search;
   const int charged = atoms.charge.size() > 0 && (mixed || !for_search) ? count() : 0;
-  // The search reads a few sites past the end of a cell.
   fixed_.resize(fixed_point ? count() + search_overrun : 0);
-  if (for_search) runtime::zero(fixed_.data() + count(), search_overrun * sizeof(Site<float>));
   coarse_.resize(mixed && middle_ ? count() : 0);
   exact_.resize(fixed_point ? 0 : count());
   short_charges_.resize(mixed ? charged : 0);
@@ -173,8 +176,9 @@ void SiteTable::refresh(const Particles &atoms, const Box &box, bool for_search)
 }
 
 void SiteTable::place(const Particles &atoms, const Box &box, int first_atom) {
-  launch("gale::place_sites", count(),
-         Place{first_atom,
+  launch("gale::place_sites", larger(count(), static_cast<int>(fixed_.size())),
+         Place{count(),
+               first_atom,
                writer(atoms, box),
                {atoms.x.view(), box.edges},
                atoms.charge.view(),

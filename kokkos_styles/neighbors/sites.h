@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <cstring>
 #include <optional>
 
 #include "core/launch.h"
@@ -39,9 +38,7 @@ struct alignas(16) Site<float> {
     // Adding 1.5 * 2^52 leaves the nearest integer in the low bits, with no case for NaN or range.
     const double turns = std::rint(quanta * 0x1p-32);
     const double shifted = mad(turns, -0x1p32, quanta) + 0x1.8p52;
-    std::uint64_t bits = 0;
-    memcpy(&bits, &shifted, sizeof bits);
-    return static_cast<std::uint32_t>(bits);
+    return static_cast<std::uint32_t>(same_bits<std::uint64_t>(shifted));
   }
 };
 
@@ -100,7 +97,7 @@ struct SiteWriter {
 
 class SiteTable {
  public:
-  static constexpr int search_overrun = 3;
+  static constexpr int search_overrun = 24;  // sites that a search may read past the last
 
   explicit SiteTable(Precision precision) : precision_(precision) {}
 

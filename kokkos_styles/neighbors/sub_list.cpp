@@ -5,7 +5,7 @@
 namespace gale {
 namespace {
 
-// One thread a row.
+// One thread a strand. With fewer lanes than the whole list, it takes several of that.
 struct Sift {
   ListedNeighbors whole;
   Span<const Site<float>> sites;
@@ -16,39 +16,27 @@ struct Sift {
   unsigned dropped_levels, marked_levels;  // a bit for each special-bond level
   RowFiller rows;
 
-  GALE_INLINE void operator()(int row, Sums<double, 1> &longest) const {
+  GALE_INLINE void operator()(int strand) const {
+    if (rows.is_done(strand)) return;
+    const int row = strand >> rows.layout.lane_bits;
     const std::uint32_t own = centers[row];
     const Site<float> me = sites[own];
-    longest[0] = 0;
-    if (rows.is_done(row)) return;
     if (!whole.takes_part(row) || has_type[me.type] == 0) {
-      rows.counts[row] = -1;
+      rows.counts[strand] = -1;
       return;
     }
-    RowFiller::Row kept = rows.begin(row);
-    const auto consider = [&](std::uint32_t entry, const Site<float> &other) {
-      const std::uint32_t site = entry & site_bits;
-      const unsigned level = 1U << (entry >> level_shift);
+    RowFiller::Strand kept = rows.begin(strand);
+    const auto consider = [&](std::uint32_t site, unsigned level, const Site<float> &other) {
       const Vec3<float> d = me.minus(other, 1);
       const bool near = dot(d, d) <= reach_sq[pair_index(types, me.type, other.type)];
-      if (!near || site == own || (level & dropped_levels) != 0) return;
-      RowFiller::append(kept, rows.home_of(kept), true,
-                        (level & marked_levels) != 0 ? entry : site);
+      if (!near || site == own || (dropped_levels >> level & 1) != 0) return;
+      rows.append(kept, (marked_levels >> level & 1) != 0 ? site | level << level_shift : site);
     };
-    const std::int64_t first = whole.layout.first_of(row, 0);
-    const int length = (whole.counts[row] + 3) / 4;
-    for (int k = 0; k < length; ++k) {
-      const Chunk now = whole.chunks[first + whole.layout.offset_of(k)];
-      const Site<float> a = sites[now.a & site_bits];
-      const Site<float> b = sites[now.b & site_bits];
-      const Site<float> c = sites[now.c & site_bits];
-      const Site<float> d = sites[now.d & site_bits];
-      consider(now.a, a);
-      consider(now.b, b);
-      consider(now.c, c);
-      consider(now.d, d);
+    const int lanes = rows.layout.lanes();
+    for (int lane = strand & (lanes - 1); lane < whole.layout.lanes(); lane += lanes) {
+      whole.visit<true>(row, lane, sites, consider);
     }
-    longest[0] = rows.end(row, kept, own);
+    rows.end(strand, kept, own);
   }
 };
 
@@ -78,16 +66,11 @@ void SubList::sift(const ListedNeighbors &whole, const SiteTable &sites, const L
   const bool short_rows = rules.longest_cutoff() < longest_cutoff * 2 / 3;
   const int lane_bits =
       short_rows ? lane_bits_for(rows, whole.layout.lane_bits) : whole.layout.lane_bits;
-  rows_.fill("gale::sift_list", rows, lane_bits, [&](const RowFiller &filler) {
-    return Sift{whole,
-                sites.sites<float>(),
-                sites.centers().view(),
-                reach_sq_.view(),
-                has_type_.view(),
-                rules.types,
-                levels_with(rules, ListRules::Special::drop),
-                levels_with(rules, ListRules::Special::mark),
-                filler};
+  rows_.fill(rows, lane_bits, [&](const RowFiller &filler, int strands) {
+    launch("gale::sift_list", strands,
+           Sift{whole, sites.sites<float>(), sites.centers().view(), reach_sq_.view(),
+                has_type_.view(), rules.types, levels_with(rules, ListRules::Special::drop),
+                levels_with(rules, ListRules::Special::mark), filler});
   });
 }
 
