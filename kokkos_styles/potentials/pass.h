@@ -51,6 +51,9 @@ struct Pass {
   // Whether load(site) gives data of the neighbor, which pair() then takes ahead of the sums. A
   // sweep over all pairs fetches that early.
   static constexpr bool loads = false;
+  // Whether look_up(center, neighbor) gives something that pair() then takes ahead of the sums, so
+  // that the reads for several pairs overlap. For lists only.
+  static constexpr bool looks_up = false;
   // Whether pair() does all its work beyond `reach_sq` too, so that the sweep had better look
   // first.
   static constexpr bool has_reach = false;
@@ -66,6 +69,8 @@ struct Pass {
 // Without `tally`, the energies and the virial compile to nothing.
 template <class Real, int extras, bool tally>
 struct PairSums {
+  static constexpr bool has_energies = tally;
+
   Sums<Real, 3> force;
   Sums<Real, extras> extra;
   Sums<Real, tally ? 6 : 0> twice_virial;

@@ -107,6 +107,10 @@ struct ListSweep : SweepBase<P, tally> {
       const Neighbor<Real> neighbor{site, other.type, level, d, rsq_of(site, d)};
       if constexpr (P::loads) {
         this->pass.pair(center, neighbor, this->pass.load(site), sum);
+      } else if constexpr (P::looks_up) {
+        return [&, neighbor, found = this->pass.look_up(center, neighbor)] {
+          this->pass.pair(center, neighbor, found, sum);
+        };
       } else {
         this->pass.pair(center, neighbor, sum);
       }
