@@ -2,7 +2,10 @@
 // Lett. 297, 8 (1998); Everaers and Ejtehadi, Phys. Rev. E 67, 041710 (2003). The closed form of
 // the force and torque, and its symbols, are in docs/pair_gayberne.md.
 
+#include <algorithm>
+
 #include "potentials/frames.h"
+#include "potentials/gay_berne_uniaxial.h"
 #include "potentials/spread.h"
 #include "potentials/sweep.h"
 #include "potentials/van_der_waals.h"
@@ -61,14 +64,7 @@ struct GayBernePass : Pass<Real> {
     const Coefficients<Real> c = table[me.row + other.type];
     const Real factor = special[other.level];
     if (!(other.rsq < c.cutoff_sq) || factor == 0) return;
-    if (c.measures == 0) {
-      const Real inverse_rsq = 1 / other.rsq;
-      const Term<Real> term =
-          LennardJones<Real>()(spheres[me.row + other.type], other.rsq, inverse_rsq);
-      sum.add_central(factor * term.force_times_r * inverse_rsq, other.d);
-      sum.add_pair_energy(van_der_waals, factor * term.energy);
-      return;
-    }
+    if (c.measures == 0) return add_lennard_jones(spheres[me.row + other.type], factor, other, sum);
 
     // k and m are kept without their scalar factors, so that the divisions and roots overlap.
     const Frame<Real> theirs = frames.load(other.site);
@@ -94,8 +90,8 @@ struct GayBernePass : Pass<Real> {
     const Real inverse_gap = 1 / mad(other.rsq, inverse_r, mad(gamma, c.sigma, -contact));
     const Real rho = c.sigma * inverse_gap;
     const Real rho6 = (rho * rho * rho) * (rho * rho * rho);
-    const Real weight = factor * c.four_epsilon * rho6 *
-                        power(c.measures * inverse_det, half_upsilon) * power(2 * p, mu);
+    const Real weight =
+        factor * c.four_epsilon * rho6 * powers(c.measures * inverse_det, half_upsilon, 2 * p, mu);
     const Real energy = weight * (rho6 - 1);
     const Real slope = weight * inverse_gap * mad(Real(-12), rho6, Real(6));
     const Real g = slope * contact;
@@ -138,19 +134,8 @@ class GayBerne : public Potential {
     gamma_ = spec.gamma;
     half_upsilon_ = spec.half_upsilon;
     mu_ = spec.mu;
-    shapes_.upload(spec.shapes);
-    std::vector<Coefficients<Real>> table(table_size(types));
-    for (int i = 1; i <= types; ++i) {
-      for (int j = 1; j <= types; ++j) {
-        const GayBerneSpec::Shape &a = spec.shapes[i];
-        const GayBerneSpec::Shape &b = spec.shapes[j];
-        const GayBerneSpec::Pair &pair = spec.pairs[pair_index(types, i, j)];
-        table[pair_index(types, i, j)] = {
-            Real(pair.spheres.cutoff_sq), Real(pair.sigma), Real(4 * pair.epsilon),
-            Real(a.sphere && b.sphere ? 0 : 2 * a.measure * b.measure)};
-      }
-    }
-    table_.upload(table);
+    uniaxial_ = std::all_of(spec.shapes.begin() + 1, spec.shapes.end(), axis_of_symmetry);
+    uniaxial_ ? set_uniaxial(spec) : set_biaxial(spec);
     upload_as(spheres_, spec.pairs, [](const GayBerneSpec::Pair &pair) {
       return LennardJones<Real>::convert(pair.spheres);
     });
@@ -158,6 +143,70 @@ class GayBerne : public Potential {
 
   void evaluate(Workspace &work) override {
     const OnAllThreads threaded;
+    uniaxial_ ? evaluate_uniaxial(work) : evaluate_biaxial(work);
+  }
+
+  bool has_torque() const override { return true; }
+
+ private:
+  template <class Out, class Make>
+  std::vector<Out> by_types(const GayBerneSpec &spec, const Make &make) const {
+    std::vector<Out> table(table_size(types_));
+    for (int i = 1; i <= types_; ++i) {
+      for (int j = 1; j <= types_; ++j) {
+        const int pair = pair_index(types_, i, j);
+        table[pair] = make(spec.shapes[i], spec.shapes[j], spec.pairs[pair]);
+      }
+    }
+    return table;
+  }
+
+  void set_uniaxial(const GayBerneSpec &spec) {
+    upload_as(axes_, spec.shapes, [](const GayBerneSpec::Shape &shape) {
+      return shape.sphere ? -1 : axis_of_symmetry(shape).value_or(0);
+    });
+    const auto table = by_types<UniaxialPair<Real>>(spec, UniaxialPair<Real>::of);
+    uniaxial_table_.upload(table);
+    first_pair_ = table[pair_index(types_, 1, 1)];
+    reach_sq_ = 0;
+    for (const auto &pair : table) reach_sq_ = larger(reach_sq_, pair.cutoff_sq);
+  }
+
+  void set_biaxial(const GayBerneSpec &spec) {
+    shapes_.upload(spec.shapes);
+    table_.upload(
+        by_types<Coefficients<Real>>(spec, [](const auto &a, const auto &b, const auto &pair) {
+          return Coefficients<Real>{Real(pair.spheres.cutoff_sq), Real(pair.sigma),
+                                    Real(4 * pair.epsilon),
+                                    Real(a.sphere && b.sphere ? 0 : 2 * a.measure * b.measure)};
+        }));
+  }
+
+  void evaluate_uniaxial(Workspace &work) {
+    directors_.resize(work.sites.count());
+    for_each_site("gale::gayberne_axes", work,
+                  Direct<Real>{work.sites.images().view(), work.atoms.type.view(),
+                               work.atoms.orientation.view(), axes_.view(), directors_.span()});
+    const auto run = [&](auto one_type) {
+      sweep("gale::gayberne_uniaxial", work, work.neighbors,
+            UniaxialPass<Real, decltype(one_type)::value>{
+                {},
+                directors_.view(),
+                uniaxial_table_.view(),
+                first_pair_,
+                spheres_.view(),
+                work.atoms.torque.span(),
+                SpecialFactors<Real>(work.request.special_lj),
+                gamma_,
+                half_upsilon_,
+                mu_,
+                reach_sq_,
+                types_});
+    };
+    types_ == 1 && first_pair_.measures != 0 ? run(std::true_type{}) : run(std::false_type{});
+  }
+
+  void evaluate_biaxial(Workspace &work) {
     const int sites = work.sites.count();
     quads_.resize(std::size_t{3} * sites);
     const Frames<Real> frames{quads_.span(), sites};
@@ -178,10 +227,13 @@ class GayBerne : public Potential {
                              types_});
   }
 
-  bool has_torque() const override { return true; }
-
- private:
   int types_ = 0;
+  bool uniaxial_ = false;
+  Real reach_sq_ = 0;
+  UniaxialPair<Real> first_pair_{};
+  Buffer<int> axes_{"Gay-Berne axes"};
+  Buffer<UniaxialPair<Real>> uniaxial_table_{"Gay-Berne coefficients"};
+  Buffer<Director<Real>> directors_{"Gay-Berne directors"};
   Real gamma_ = 0, half_upsilon_ = 0, mu_ = 0;
   Buffer<GayBerneSpec::Shape> shapes_{"Gay-Berne shapes"};
   Buffer<Coefficients<Real>> table_{"Gay-Berne coefficients"};

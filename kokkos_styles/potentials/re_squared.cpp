@@ -190,11 +190,7 @@ struct Forces : Pass<Real> {
     } else if (me.outline.volume != 0 || outline.volume != 0) {
       ellipsoid_and_sphere(me, other, outline, c, factor, sum);
     } else {
-      const Real inverse_rsq = 1 / other.rsq;
-      const Term<Real> term =
-          LennardJones<Real>()(spheres[me.row + other.type], other.rsq, inverse_rsq);
-      sum.add_central(factor * term.force_times_r * inverse_rsq, other.d);
-      sum.add_pair_energy(van_der_waals, factor * term.energy);
+      add_lennard_jones(spheres[me.row + other.type], factor, other, sum);
     }
   }
 

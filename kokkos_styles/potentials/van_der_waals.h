@@ -1,8 +1,9 @@
-// The van der Waals terms. The first is also the model for a new central potential.
+// The van der Waals terms.
 #pragma once
 
 #include "interface/math.h"
 #include "interface/potentials.h"
+#include "potentials/pass.h"
 
 namespace gale {
 
@@ -30,6 +31,16 @@ struct LennardJones {
             mad(c.push, inverse_r6, -c.pull) * inverse_r6};
   }
 };
+
+// For the spheres among ellipsoids.
+template <class Real, class Sum>
+GALE_INLINE void add_lennard_jones(const typename LennardJones<Real>::Coefficients &c, Real factor,
+                                   const Neighbor<Real> &other, Sum &sum) {
+  const Real inverse_rsq = 1 / other.rsq;
+  const Term<Real> term = LennardJones<Real>()(c, other.rsq, inverse_rsq);
+  sum.add_central(factor * term.force_times_r * inverse_rsq, other.d);
+  sum.add_pair_energy(van_der_waals, factor * term.energy);
+}
 
 // Brooks et al., J. Comput. Chem. 4, 187 (1983). `left` goes by r^2, from 1 down to 0 at the
 // cutoff.
