@@ -14,17 +14,26 @@ struct alignas(2 * sizeof(Real)) CoulombCoefficients {
   Real cutoff_sq, prefactor;
 };
 
+// A Coulomb term whose cutoff and prefactor may differ among the pairs of types.
+template <class Coulomb>
+struct ByTypes : Coulomb {};
+
+template <class Coulomb>
+constexpr bool alike_for_all_types = true;
+template <class Coulomb>
+constexpr bool alike_for_all_types<ByTypes<Coulomb>> = false;
+
 // With `one_type`, the coefficients stay in registers, and the cache serves the sites alone.
 template <class Real, class VanDerWaals, class Coulomb, bool one_type>
 struct CentralPass : Pass<Real> {
   static constexpr bool charged = !std::is_same_v<Coulomb, NoCoulomb>;
-  static constexpr bool alike = std::is_same_v<Coulomb, EwaldCoulomb<Real>>;  // for all types
   static constexpr bool has_reach = charged;
 
   VanDerWaals dispersion;
   Coulomb electrostatics;
   Span<const typename VanDerWaals::Coefficients> dispersion_table;
   Span<const CoulombCoefficients<Real>> coulomb_table;
+  CoulombCoefficients<Real> common;
   Span<const Real> charges;
   SpecialFactors<Real> special_lj, special_coulomb;
   int types;
@@ -42,8 +51,8 @@ struct CentralPass : Pass<Real> {
   }
 
   GALE_INLINE CoulombCoefficients<Real> coulomb_of([[maybe_unused]] int types) const {
-    if constexpr (alike) {
-      return {electrostatics.cutoff_sq, electrostatics.prefactor};
+    if constexpr (alike_for_all_types<Coulomb>) {
+      return common;
     } else {
       return coulomb_table[types];
     }
@@ -127,17 +136,18 @@ class Central : public Potential {
       case Kind::none:
         if (types_ == 1) return run<true>("gale::lj", work, plain, NoCoulomb{});
         return run("gale::lj", work, plain, NoCoulomb{});
-      case Kind::cut: return run("gale::lj_coul_cut", work, plain, PlainCoulomb<Real>{});
+      case Kind::cut: return run("gale::lj_coul_cut", work, plain, ByTypes<PlainCoulomb<Real>>{});
       case Kind::debye:
-        return run("gale::lj_coul_debye", work, plain, DebyeCoulomb<Real>{Real(spec_.screening)});
+        return run("gale::lj_coul_debye", work, plain,
+                   ByTypes<DebyeCoulomb<Real>>{{Real(spec_.screening)}});
       case Kind::dsf:
         return run("gale::lj_coul_dsf", work, plain, shifted_coulomb<Real, false>(spec_));
       case Kind::wolf:
         return run("gale::lj_coul_wolf", work, plain, shifted_coulomb<Real, true>(spec_));
       case Kind::ewald: {
         // Only coul/long scales its pairs one by one.
-        if (!alike_) return run("gale::coul_long", work, plain, scaled_ewald_coulomb<Real>(spec_));
-        const EwaldCoulomb<Real> ewald(spec_, common_);
+        const EwaldCoulomb<Real> ewald(spec_);
+        if (!alike_) return run("gale::coul_long", work, plain, ByTypes<EwaldCoulomb<Real>>{ewald});
         if (spec_.switch_from_sq < 0) return run("gale::lj_coul_long", work, plain, ewald);
         if (spec_.force_switch_to_sq > 0) {
           return run("gale::charmmfsw_coul_long", work, force_switched(), ewald);
@@ -163,6 +173,7 @@ class Central : public Potential {
               electrostatics,
               dispersion_.view(),
               coulomb_.view(),
+              {Real(common_.cutoff_sq), Real(common_.prefactor)},
               work.sites.charges<Real>(),
               SpecialFactors<Real>(work.request.special_lj),
               SpecialFactors<Real>(work.request.special_coulomb),

@@ -72,7 +72,7 @@ GALE_INLINE Real erfc_fit(Real t) {
   return polynomial(t, 0.254829592, -0.284496736, 1.421413741, -1.453152027, 1.061405429);
 }
 
-// erfc(alpha r) / r with shifts: the real-space part of an Ewald sum; the sum of Wolf et al., J.
+// erfc(alpha r) / r with shifts: the sum of Wolf et al., J.
 // Chem. Phys. 110, 8254 (1999); the shifted force of Fennell and Gezelter, J. Chem. Phys. 124,
 // 234104 (2006). Each keeps the erfc and the constants of its stock style, which differ in the 8th
 // digit.
@@ -80,8 +80,8 @@ template <class Real, bool exact_erfc>
 struct DampedCoulomb {
   Real alpha;
   Real two_over_root_pi;
-  Real force_shift = 0, energy_shift = 0, energy_slope = 0;
-  double self = 0;  // the energy of a lone unit charge
+  Real force_shift, energy_shift, energy_slope;
+  double self;  // the energy of a lone unit charge
 
   GALE_INLINE Term<Real> operator()(Real product, Real factor, Real r, Real inverse_r) const {
     const Real x = alpha * r;
@@ -105,23 +105,15 @@ struct DampedCoulomb {
 
 constexpr double ewald_two_over_root_pi = 1.12837917;
 
-template <class Real>
-DampedCoulomb<Real, false> scaled_ewald_coulomb(const CentralSpec &spec) {
-  return {Real(spec.screening), Real(ewald_two_over_root_pi)};
-}
-
-// The same where all pairs of types are alike, with as few instructions as it takes: in water, this
-// is most of a step.
+// The real-space part of an Ewald sum, with as few instructions as it takes: in water, this is most
+// of a step.
 template <class Real>
 struct EwaldCoulomb {
   static constexpr double self = 0;
-  Real cutoff_sq, prefactor;
   Real root_of_exponent, fit_slope, gaussian_slope;  // each is a multiple of alpha
 
-  EwaldCoulomb(const CentralSpec &spec, const CoulombPair &all)
-      : cutoff_sq(all.cutoff_sq),
-        prefactor(all.prefactor),
-        root_of_exponent(spec.screening * std::sqrt(M_LOG2E)),
+  explicit EwaldCoulomb(const CentralSpec &spec)
+      : root_of_exponent(spec.screening * std::sqrt(M_LOG2E)),
         fit_slope(spec.screening * erfc_fit_slope),
         gaussian_slope(spec.screening * ewald_two_over_root_pi) {}
 

@@ -135,7 +135,7 @@ class Tabulated : public Potential {
         return run("gale::tabulated_coul_shifted", work,
                    shifted_coulomb<Real, true>(electrostatics_));
       case Kind::ewald: {
-        const EwaldCoulomb<Real> ewald(electrostatics_, common_);
+        const EwaldCoulomb<Real> ewald(electrostatics_);
         if (has_links_) return run("gale::tabulated_coul_long", work, ewald);
         return run<in_double>("gale::tabulated_coul_long", work, ewald);
       }
