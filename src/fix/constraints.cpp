@@ -59,6 +59,12 @@ class FixConstraints : public FixTwin<Stock> {
     host_list_stale_ = false;
   }
 
+  // Stock lists its clusters once for a whole minimization, by indices that a rebuild changes.
+  void min_post_force(int vflag) override {
+    Stock::pre_neighbor();
+    Stock::min_post_force(vflag);
+  }
+
   void check(ResidentSystem &system) override {
     if (std::exchange(unchecked_, false)) report_troubles("Shake", system.sums(this));
   }

@@ -91,6 +91,29 @@ TEST(Constraints, TheStockCodeTakesOverWithNoSetUp) {
             trajectory_tolerance);
 }
 
+// Without a skin, each evaluation follows a rebuild. The reference is stock's set-up at the same
+// positions, since stock's later evaluations may name other atoms.
+TEST(Trajectory, RestraintsOfAMinimizationFollowTheRebuilds) {
+  const std::string file = scratch_file("minimized.dump");
+  const std::string system = clusters() + R"(
+    fix hold all shake 1e-10 100 0 b 2 3 a 1 kbond 500
+    neighbor 0 bin
+    atom_modify sort 2 1.0
+    thermo_style custom step pe f_hold
+  )";
+  for (const Mode &mode : {resident, offloaded}) {
+    Simulation gale(mode);
+    gale.run(system + "minimize 0 0 5 250\nwrite_dump all custom " + file +
+             " id x y z modify format float %.17g");
+    Simulation stock;
+    stock.run(system + "read_dump " + file + " 5 x y z box no\nminimize 0 0 0 0");
+    const double springs = stock.value("f_hold");
+    EXPECT_GT(springs, 0);
+    EXPECT_NEAR(gale.value("f_hold"), springs, trajectory_tolerance * springs);
+    EXPECT_LT(worst_error(gale.per_atom("f", 3), stock.per_atom("f", 3), 3), trajectory_tolerance);
+  }
+}
+
 // A kick across a lone bond carries its atom farther than the bond can reach.
 TEST(Constraints, ABondOutOfReachGivesAWarning) {
   Simulation simulation(resident);
