@@ -4,6 +4,7 @@
 #include <mpi.h>
 
 #include <cstddef>
+#include <numeric>
 #include <vector>
 
 namespace gale {
@@ -41,6 +42,30 @@ inline void swap_parcels(MPI_Comm comm, const void *out, const std::vector<Parce
   start(static_cast<const char *>(out), to, MPI_Isend);
   std::vector<MPI_Status> statuses(requests.size());
   MPI_Waitall(static_cast<int>(requests.size()), requests.data(), statuses.data());
+}
+
+// How many items each rank has.
+inline std::vector<int> counts_of_ranks(MPI_Comm comm, int own) {
+  int ranks = 0;
+  MPI_Comm_size(comm, &ranks);
+  std::vector<int> counts(ranks);
+  MPI_Allgather(&own, 1, MPI_INT, counts.data(), 1, MPI_INT, comm);
+  return counts;
+}
+
+// Gives every rank the items of all, in the order of the ranks.
+template <class T>
+void gather_on_all(MPI_Comm comm, const T *own, const std::vector<int> &counts,
+                   std::vector<T> &all) {
+  int rank = 0;
+  MPI_Comm_rank(comm, &rank);
+  std::vector<int> bytes = counts;
+  for (int &each : bytes) each *= static_cast<int>(sizeof(T));
+  std::vector<int> starts(bytes.size());
+  std::exclusive_scan(bytes.begin(), bytes.end(), starts.begin(), 0);
+  all.resize(std::accumulate(counts.begin(), counts.end(), 0));
+  MPI_Allgatherv(const_cast<T *>(own), bytes[rank], MPI_BYTE, all.data(), bytes.data(),
+                 starts.data(), MPI_BYTE, comm);
 }
 
 inline bool on_any_rank(MPI_Comm comm, bool condition) {

@@ -14,6 +14,7 @@
 #include "error.h"
 #include "force.h"
 #include "pair/driver.h"
+#include "pair/tabulation.h"
 #include "plan/obstacles.h"
 #include "resident/operations.h"
 #include "resident/system.h"
@@ -145,7 +146,7 @@ class Check : protected Pointers {
 
   static double limit_of(Precision precision, bool tabulated) {
     if (precision == Precision::mixed) return 2e-4;
-    return tabulated ? 1e-7 : 1e-10;
+    return tabulated ? tabulation_limit : 1e-10;
   }
 
   void add_row(const std::string &title, Quantity quantity, const char *against,

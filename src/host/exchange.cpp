@@ -1,11 +1,11 @@
 #include "host/exchange.h"
 
 #include <algorithm>
-#include <numeric>
 #include <tuple>
 #include <vector>
 
 #include "atom.h"
+#include "base/messages.h"
 #include "comm.h"
 #include "host/data.h"
 
@@ -36,18 +36,6 @@ std::vector<Burden> sorted_burdens(const Atom &atom) {
   return all;
 }
 
-std::vector<Burden> of_all_ranks(LAMMPS *lmp, std::vector<Burden> own) {
-  int bytes = static_cast<int>(own.size() * sizeof(Burden));
-  std::vector<int> counts(lmp->comm->nprocs);
-  std::vector<int> starts(counts.size());
-  MPI_Allgather(&bytes, 1, MPI_INT, counts.data(), 1, MPI_INT, lmp->world);
-  std::exclusive_scan(counts.begin(), counts.end(), starts.begin(), 0);
-  std::vector<Burden> all((starts.back() + counts.back()) / sizeof(Burden));
-  MPI_Allgatherv(own.data(), bytes, MPI_BYTE, all.data(), counts.data(), starts.data(), MPI_BYTE,
-                 lmp->world);
-  return all;
-}
-
 }  // namespace
 
 // Few atoms leave, and this is rare, so every rank hears of them all.
@@ -59,8 +47,10 @@ void exchange_with_forces(LAMMPS *lmp) {
   const std::vector<Burden> now = sorted_burdens(atom);
   std::vector<Burden> gone;
   std::set_difference(known.begin(), known.end(), now.begin(), now.end(), std::back_inserter(gone));
-  gone = of_all_ranks(lmp, gone);
-  known.insert(known.end(), gone.begin(), gone.end());
+  std::vector<Burden> moved;
+  gather_on_all(lmp->world, gone.data(), counts_of_ranks(lmp->world, static_cast<int>(gone.size())),
+                moved);
+  known.insert(known.end(), moved.begin(), moved.end());
   std::sort(known.begin(), known.end());
   for (int i = 0; i < atom.nlocal; ++i) {
     const Burden &its = *std::lower_bound(known.begin(), known.end(), burden_of(atom, i));

@@ -7,6 +7,7 @@
 #include <numeric>
 #include <vector>
 
+#include "base/messages.h"
 #include "interface/system.h"
 
 namespace gale {
@@ -17,15 +18,13 @@ class GatheredAtoms {
 
   // Collective. The result points into this object.
   Atoms gather(const Atoms &own) {
-    int ranks = 0;
-    MPI_Comm_size(world_, &ranks);
-    MPI_Comm_rank(world_, &rank_);
-    counts_.resize(ranks);
-    int owned = own.owned;
-    MPI_Allgather(&owned, 1, MPI_INT, counts_.data(), 1, MPI_INT, world_);
+    int rank = 0;
+    MPI_Comm_rank(world_, &rank);
+    counts_ = counts_of_ranks(world_, own.owned);
+    first_ = std::accumulate(counts_.begin(), counts_.begin() + rank, 0);
     total_ = std::accumulate(counts_.begin(), counts_.end(), 0);
     Atoms all;
-    all.owned = owned;
+    all.owned = own.owned;
     all.total = total_;
     all.x = collect(own.x, x_);
     all.type = collect(own.type, type_);
@@ -40,23 +39,14 @@ class GatheredAtoms {
  private:
   template <class T>
   T *collect(const T *own, std::vector<T> &all) const {
-    std::vector<int> bytes;
-    std::vector<int> offsets;
-    int offset = 0;
-    for (const int count : counts_) {
-      offsets.push_back(offset);
-      bytes.push_back(count * static_cast<int>(sizeof(T)));
-      offset += bytes.back();
-    }
-    all.resize(total_);
-    MPI_Allgatherv(const_cast<T *>(own), bytes[rank_], MPI_BYTE, all.data(), bytes.data(),
-                   offsets.data(), MPI_BYTE, world_);
-    std::rotate(all.begin(), all.begin() + offsets[rank_] / sizeof(T), all.end());
+    gather_on_all(world_, own, counts_, all);
+    std::rotate(all.begin(), all.begin() + first_, all.end());
     return all.data();
   }
 
   MPI_Comm world_;
-  int rank_ = 0, total_ = 0;
+  int first_ = 0,
+      total_ = 0;  // in the order of the ranks, where this one's atoms begin and all end
   std::vector<int> counts_, type_, tag_;
   std::vector<Vec3d> x_;
   std::vector<double> charge_, scratch_;

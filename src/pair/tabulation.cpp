@@ -23,7 +23,6 @@ using namespace LAMMPS_NS;
 namespace gale {
 namespace {
 
-constexpr double tabulation_limit = 1e-7;
 constexpr int most_tabulated_types = 256;
 
 RadialValue dispersion_of(PairProbe &probe, const PairProbe::Couple &couple, double r) {

@@ -12,6 +12,9 @@
 
 namespace gale {
 
+// How far the tables may be from the stock code, in double precision.
+constexpr double tabulation_limit = 1e-7;
+
 // What a style does with charges: nothing, one of GALE's Coulomb terms, or another function of
 // distance times their product.
 enum class Charges : std::uint8_t { unread, in_own_term, tabulated };
