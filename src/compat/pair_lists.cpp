@@ -7,6 +7,7 @@
 
 #include "atom.h"
 #include "base/scoped.h"
+#include "nbin.h"
 #include "neigh_list.h"
 #include "neigh_request.h"
 #include "neighbor.h"
@@ -115,6 +116,20 @@ void park_unshared_lists(LAMMPS *lmp, Pair &pair) {
 bool host_lists_are_read(LAMMPS *lmp) {
   const Neighbor &neighbor = *lmp->neighbor;
   return !std::all_of(neighbor.lists, neighbor.lists + neighbor.nlist, is_parked);
+}
+
+void build_without_unread_bins(LAMMPS *lmp) {
+  Neighbor &neighbor = *lmp->neighbor;
+  for (int k = 0; k < neighbor.nbin; ++k) neighbor.neigh_bin[k]->last_bin = -1;
+  const Scoped<int> binnings(neighbor.nbin, host_lists_are_read(lmp) ? neighbor.nbin : 0);
+  neighbor.build(1);
+}
+
+bool parked_lists_lack_bins(LAMMPS *lmp) {
+  const Neighbor &neighbor = *lmp->neighbor;
+  return neighbor.ago >= 0 && !host_lists_are_read(lmp) &&
+         std::any_of(neighbor.neigh_bin, neighbor.neigh_bin + neighbor.nbin,
+                     [&](const NBin *bins) { return bins->last_bin != neighbor.lastcall; });
 }
 
 void build_parked_lists(LAMMPS *lmp) {

@@ -21,7 +21,11 @@ void park_unshared_lists(LAMMPS_NS::LAMMPS *lmp, LAMMPS_NS::Pair &pair);
 
 // Whether any list is not parked.
 bool host_lists_are_read(LAMMPS_NS::LAMMPS *lmp);
-// For a command that only counts the pairs.
+// Neighbor::build, but with no bins if all lists are parked.
+void build_without_unread_bins(LAMMPS_NS::LAMMPS *lmp);
+// Whether all lists are parked, and the last rebuild has left no bins to build them from.
+bool parked_lists_lack_bins(LAMMPS_NS::LAMMPS *lmp);
+// For a command that only counts the pairs. They must have their bins.
 void build_parked_lists(LAMMPS_NS::LAMMPS *lmp);
 
 // Builds the styles' lists as if there were no owned atoms but `members`, which ascend. The ghosts

@@ -2,11 +2,14 @@
 
 #include <algorithm>
 #include <array>
+#include <vector>
 
 #include "atom.h"
 #include "atom_vec.h"
+#include "base/cores.h"
 #include "base/scoped.h"
 #include "comm.h"
+#include "compat/atom_sort.h"
 #include "domain.h"
 #include "host/data.h"
 #include "host/exchange.h"
@@ -28,38 +31,83 @@ void set_up_bins(LAMMPS *lmp) {
   if (lmp->neighbor->style != Neighbor::NSQ) lmp->neighbor->setup_bins();
 }
 
-// Leaves the atoms in box fractions if the box is triclinic.
-void wrap_atoms(LAMMPS *lmp) {
+// Domain::pbc, for the few atoms that are outside the box. Returns whether none is left there.
+bool wrap_strays(LAMMPS *lmp) {
+  Atom &atom = *lmp->atom;
+  Domain &domain = *lmp->domain;
+  const double *lo = domain.triclinic != 0 ? domain.boxlo_lamda : domain.boxlo;
+  const double *hi = domain.triclinic != 0 ? domain.boxhi_lamda : domain.boxhi;
+  const auto inside = [=, x = rows(atom.x)](int i) {
+    return x[i].x >= lo[0] && x[i].x < hi[0] && x[i].y >= lo[1] && x[i].y < hi[1] &&
+           x[i].z >= lo[2] && x[i].z < hi[2];
+  };
+  const int threads = threads_for_atoms(lmp);
+  std::vector<std::vector<int>> strays(threads);
+  in_pieces(threads, atom.nlocal, [&](int piece, int first, int end) {
+    for (int i = first; i < end; ++i) {
+      if (!inside(i)) strays[piece].push_back(i);
+    }
+  });
+
+  bool all_inside = true;
+  const Scoped<int> alone(atom.nlocal, 1);
+  for (const std::vector<int> &some : strays) {
+    for (const int i : some) {
+      const Scoped<double **> x(atom.x, atom.x + i);
+      const Scoped<double **> v(atom.v, atom.v + i);
+      const Scoped<int *> mask(atom.mask, atom.mask + i);
+      const Scoped<imageint *> image(atom.image, atom.image + i);
+      domain.pbc();
+      all_inside = all_inside && inside(i);
+    }
+  }
+  return all_inside;
+}
+
+// Leaves the atoms in box fractions if the box is triclinic. Returns whether Comm::exchange may
+// have any to send, drop or reorder.
+bool wrap_atoms(LAMMPS *lmp) {
   Domain &domain = *lmp->domain;
   if (domain.triclinic != 0) domain.x2lamda(lmp->atom->nlocal);
-  domain.pbc();
+  const bool shrinks = domain.nonperiodic == 2;
+  bool settled = false;
+  if (lmp->comm->nprocs == 1 && !shrinks && lmp->atom->firstgroupname == nullptr) {
+    settled = wrap_strays(lmp);
+  } else {
+    domain.pbc();
+  }
   domain.reset_box();
   lmp->comm->setup();
+  return !settled;
+}
+
+void exchange(LAMMPS *lmp) { lmp->comm->exchange(); }
+
+void settle_by(void (*hand_over)(LAMMPS *), LAMMPS *lmp, bool sort) {
+  const bool unsettled = wrap_atoms(lmp);
+  set_up_bins(lmp);
+  unsettled ? hand_over(lmp) : drop_ghosts(lmp);
+  if (sort) sort_atoms(lmp);
+  make_ghosts(lmp);
 }
 
 }  // namespace
 
 void exchange_atoms(LAMMPS *lmp) {
   wrap_atoms(lmp);
-  lmp->comm->exchange();
+  exchange(lmp);
   make_ghosts(lmp);
 }
 
-void reneighbor_host(LAMMPS *lmp, bool sort, const std::function<void()> &before_lists) {
-  wrap_atoms(lmp);
-  set_up_bins(lmp);
-  lmp->comm->exchange();
-  if (sort) lmp->atom->sort();
-  make_ghosts(lmp);
-  if (before_lists) before_lists();
+void prepare_for_lists(LAMMPS *lmp, bool sort) { settle_by(exchange, lmp, sort); }
+
+void reneighbor_host(LAMMPS *lmp, bool sort) {
+  prepare_for_lists(lmp, sort);
   lmp->neighbor->build(1);
 }
 
 void reneighbor_with_forces(LAMMPS *lmp) {
-  wrap_atoms(lmp);
-  set_up_bins(lmp);
-  exchange_with_forces(lmp);
-  make_ghosts(lmp);
+  settle_by(exchange_with_forces, lmp, /*sort=*/false);
   lmp->neighbor->build(1);
 }
 

@@ -1,17 +1,16 @@
 // Ghosts and lists on the host, outside the stock run loop.
 #pragma once
 
-#include <functional>
-
 #include "interface/system.h"
 #include "lammps.h"
 
 namespace gale {
 
 // Wraps the atoms, hands them to their ranks, and makes ghosts, bins and lists, as a run does.
-// `before_lists` runs where fixes get pre_neighbor().
-void reneighbor_host(LAMMPS_NS::LAMMPS *lmp, bool sort = false,
-                     const std::function<void()> &before_lists = {});
+void reneighbor_host(LAMMPS_NS::LAMMPS *lmp, bool sort = false);
+
+// The same, up to where fixes get pre_neighbor(). Neighbor::build has to follow.
+void prepare_for_lists(LAMMPS_NS::LAMMPS *lmp, bool sort);
 
 // The same, short of bins and lists.
 void exchange_atoms(LAMMPS_NS::LAMMPS *lmp);

@@ -5,8 +5,8 @@
 #include <system_error>
 #include <utility>
 
+#include "base/cores.h"
 #include "error.h"
-#include "output/cores.h"
 
 namespace gale {
 

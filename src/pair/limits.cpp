@@ -25,12 +25,13 @@ void SizeLimits::begin(Device device) {
       neighbor->nex_type + neighbor->nex_group + neighbor->nex_mol + neighbor->includegroup == 0;
   box_ = box_of(lmp);
   std::array<double, 6> ends{};
-  group->bounds(0, ends.data());
+  if (box_.periodic != Vec3<bool>{true, true, true}) group->bounds(0, ends.data());
   extent_ = {ends[1] - ends[0], ends[3] - ends[2], ends[5] - ends[4]};
 
-  atoms_.assign(atom->ntypes + 1, 0);
-  for (int k = 0; k < atom->nlocal; ++k) ++atoms_[atom->type[k]];
-  std::vector<double> mine = atoms_;
+  std::vector<int> counts(atom->ntypes + 1);
+  std::for_each_n(atom->type, atom->nlocal, [&](int type) { ++counts[type]; });
+  std::vector<double> mine(counts.begin(), counts.end());
+  atoms_.resize(mine.size());
   MPI_Allreduce(mine.data(), atoms_.data(), atom->ntypes + 1, MPI_DOUBLE, MPI_SUM, world);
   neighbors_.assign(atom->ntypes + 1, 0);
   last_pair_ = {0, 0};

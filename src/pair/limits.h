@@ -29,7 +29,7 @@ class SizeLimits : protected LAMMPS_NS::Pointers {
 
   bool armed_ = false, on_engine_ = false, counts_neighbors_ = false;
   Box box_{};
-  Vec3d extent_{};                 // of the atoms
+  Vec3d extent_{};                 // of the atoms, if an axis is open
   std::vector<double> atoms_;      // by type
   std::vector<double> neighbors_;  // of an atom of each type, from the pairs so far
   std::pair<int, int> last_pair_;

@@ -116,7 +116,13 @@ struct BalanceGale : Balance {
   using Balance::Balance;
   void command(int narg, char **arg) override {
     const bool counts_pairs = std::count(arg, arg + narg, std::string("neigh")) > 0;
-    if (counts_pairs && domain->box_exist != 0) build_parked_lists(lmp);
+    if (counts_pairs && domain->box_exist != 0) {
+      if (parked_lists_lack_bins(lmp)) {
+        lmp->init();
+        reneighbor_host(lmp);
+      }
+      build_parked_lists(lmp);
+    }
     Balance::command(narg, arg);
   }
 };

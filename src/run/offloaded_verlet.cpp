@@ -1,6 +1,7 @@
 #include "run/offloaded_verlet.h"
 
 #include <algorithm>
+#include <cstdio>
 #include <set>
 #include <utility>
 
@@ -8,6 +9,8 @@
 #include "base/scoped.h"
 #include "comm.h"
 #include "compat/internals.h"
+#include "compat/pair_lists.h"
+#include "domain.h"
 #include "fix.h"
 #include "force.h"
 #include "host/reneighbor.h"
@@ -47,6 +50,42 @@ void OffloadedVerlet::init() {
   if (wanted && !has_join) modify->add_fix(fmt::format("{0} all {0}", join_id));
   if (!wanted && has_join) modify->delete_fix(join_id);
   Verlet::init();
+}
+
+void OffloadedVerlet::print_heading(bool in_full) {
+  if (comm->me != 0 || screen == nullptr) return;
+  std::fputs("Setting up Verlet run ...\n", screen);
+  if (!in_full) return;
+  const auto line = [&](const char *name, const auto &value) {
+    std::fputs(fmt::format("  {:<14}: {}\n", name, value).c_str(), screen);
+  };
+  line("Unit style", update->unit_style);
+  line("Current step", update->ntimestep);
+  line("Time step", update->dt);
+  timer->print_timeout(screen);
+}
+
+// Beside a GPU, stock's way to wrap, sort and bin the atoms takes as long as hundreds of steps, and
+// Verlet::setup has no hook for another.
+void OffloadedVerlet::setup(int flag) {
+  if (!has_device_pair(force->pair) || lmp->kokkos != nullptr) return Verlet::setup(flag);
+  print_heading(flag != 0);
+  update->setupflag = 1;
+  atom->setup();
+  modify->setup_pre_exchange();
+  prepare_for_lists(lmp, /*sort=*/atom->sortfreq > 0);
+  domain->image_check();
+  domain->box_too_small_check();
+  modify->setup_pre_neighbor();
+  // A run of no steps may be there for `balance`, which counts the parked lists' pairs.
+  update->nsteps > 0 ? build_without_unread_bins(lmp) : neighbor->build(1);
+  modify->setup_post_neighbor();
+  neighbor->ncalls = 0;
+  force->setup();
+  Verlet::setup_minimal(0);  // the forces and the fixes
+  update->setupflag = 1;
+  output->setup(flag);
+  update->setupflag = 0;
 }
 
 // No other term gives forces, and no fix acts between the move and the forces' return.

@@ -18,6 +18,7 @@ class OffloadedVerlet : public LAMMPS_NS::Verlet {
   static void register_join(LAMMPS_NS::LAMMPS *lmp);
 
   void init() override;
+  void setup(int flag) override;
   void force_clear() override;
 
  protected:
@@ -37,6 +38,7 @@ class OffloadedVerlet : public LAMMPS_NS::Verlet {
   }
 
  private:
+  void print_heading(bool in_full);
   bool pair_acts_alone() const;
   Leaping *sole_integrator() const;
   void step_with_pair_alone(PairDriver &driver, Leaping *leaping, const std::vector<int> &periods);

@@ -12,6 +12,7 @@
 #include "fix.h"
 #include "force.h"
 #include "host/reneighbor.h"
+#include "neighbor.h"
 #include "output.h"
 #include "output/text_dumps.h"
 #include "plan/needs.h"
@@ -198,7 +199,9 @@ void Stepper::rebuild_on_host(const std::string &cause) {
   {
     const Scoped<bool> stock(system_.runs_stock_code, true);
     call(pre_exchange);
-    reneighbor_host(lmp, sort_is_due(lmp), [&] { call(pre_neighbor); });
+    prepare_for_lists(lmp, sort_is_due(lmp));
+    call(pre_neighbor);
+    neighbor->build(1);
     call(post_neighbor);
   }
   if (SearchVectors *search = system_.mirror().search()) search->follow_reneighboring();

@@ -33,7 +33,7 @@ class VerletGale : public OffloadedVerlet, public ResidentLoop {
 
   void setup(int flag) override {
     system_.reset();
-    Verlet::setup(flag);
+    OffloadedVerlet::setup(flag);
     just_set_up_ = update->nsteps > 0 && is_resident();
     if (just_set_up_) guarded(lmp, [&] { system_ = ResidentSystem::set_up(lmp); });
   }

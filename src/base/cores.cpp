@@ -1,0 +1,54 @@
+#include "base/cores.h"
+
+#include <sched.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <future>
+#include <vector>
+
+#include "atom.h"
+#include "comm.h"
+
+namespace gale {
+
+int cores_of_this_rank(LAMMPS_NS::LAMMPS *lmp) {
+  cpu_set_t mine{};
+  sched_getaffinity(0, sizeof mine, &mine);
+  if (lmp->comm->nprocs == 1) return std::max(1, CPU_COUNT(&mine));
+  std::vector<cpu_set_t> on_node{mine};
+#ifndef MPI_STUBS
+  MPI_Comm node = MPI_COMM_NULL;
+  MPI_Comm_split_type(lmp->world, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
+  int ranks = 0;
+  MPI_Comm_size(node, &ranks);
+  on_node.resize(ranks);
+  MPI_Allgather(&mine, sizeof mine, MPI_BYTE, on_node.data(), sizeof mine, MPI_BYTE, node);
+  MPI_Comm_free(&node);
+#endif
+  const int sharing = std::count_if(on_node.begin(), on_node.end(), [&](cpu_set_t common) {
+    CPU_AND(&common, &common, &mine);
+    return CPU_COUNT(&common) > 0;
+  });
+  return std::max(1, CPU_COUNT(&mine) / std::max(1, sharing));
+}
+
+int threads_for_atoms(LAMMPS_NS::LAMMPS *lmp) {
+  constexpr std::int64_t least_for_a_thread = 1 << 15;
+  constexpr int most = 8;  // such passes wait for memory
+  const std::int64_t repaid = lmp->atom->natoms / lmp->comm->nprocs / least_for_a_thread;
+  if (repaid < 2) return 1;
+  return static_cast<int>(std::min<std::int64_t>({repaid, most, cores_of_this_rank(lmp)}));
+}
+
+void in_pieces(int pieces, int count, const std::function<void(int, int, int)> &work) {
+  const auto start = [&](std::int64_t piece) { return static_cast<int>(piece * count / pieces); };
+  std::vector<std::future<void>> others;
+  // If no thread can be had, the default policy leaves the piece to get().
+  for (int k = 1; k < pieces; ++k)
+    others.push_back(std::async(std::cref(work), k, start(k), start(k + 1)));
+  work(0, 0, start(1));
+  for (std::future<void> &other : others) other.get();
+}
+
+}  // namespace gale

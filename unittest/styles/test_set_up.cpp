@@ -1,0 +1,164 @@
+// A run's set-up leaves on the host what stock's does: the order of the atoms, all that goes with
+// them, and their ghosts.
+
+#include <algorithm>
+#include <cmath>
+
+#include "library.h"
+#include "support/log.h"
+#include "support/parity.h"
+#include "support/systems.h"
+
+namespace gale::test {
+namespace {
+
+template <class T>
+T *array(Simulation &simulation, const char *name) {
+  return static_cast<T *>(lammps_extract_atom(simulation.handle(), name));
+}
+
+int setting(Simulation &simulation, const char *name) {
+  return lammps_extract_setting(simulation.handle(), name);
+}
+
+// This rank's atoms and then its ghosts, in their order.
+std::vector<int> ids_in_order(Simulation &simulation) {
+  const int *ids = array<int>(simulation, "id");
+  return {ids, ids + setting(simulation, "nall")};
+}
+
+Values positions_in_order(Simulation &simulation) {
+  const double *x = array<double *>(simulation, "x")[0];
+  return {x, x + 3L * setting(simulation, "nall")};
+}
+
+const std::string shift = "displace_atoms all move 1.7 -2.3 0 units box\n";
+
+// `extras` are the computes' arrays that have to have followed the atoms.
+void expect_stocks_order(const std::string &system, const std::vector<std::string> &stages,
+                         const std::map<std::string, int> &extras = {}) {
+  for (const Mode &mode : {resident, offloaded}) {
+    Simulation stock;
+    Simulation gale(mode);
+    stock.run(system);
+    gale.run(system);
+    for (const std::string &stage : stages) {
+      SCOPED_TRACE(mode.settings() + "\n" + stage);
+      EXPECT_EQ(ids_in_order(gale.run(stage)), ids_in_order(stock.run(stage)));
+      EXPECT_LT(worst_error(positions_in_order(gale), positions_in_order(stock), 3),
+                trajectory_tolerance);
+      std::map<std::string, int> arrays{{"v", 3}, {"f", 3}};
+      arrays.insert(extras.begin(), extras.end());
+      for (const auto &[name, width] : arrays) {
+        EXPECT_LT(worst_error(gale.per_atom(name, width), stock.per_atom(name, width), width),
+                  trajectory_tolerance)
+            << name;
+      }
+    }
+    const std::vector<int> ids = ids_in_order(gale);
+    EXPECT_FALSE(std::is_sorted(ids.begin(), ids.begin() + setting(gale, "nlocal")));
+  }
+}
+
+// On several ranks a rebuild on the device leaves the atoms in an order of its own.
+std::vector<std::string> usual_stages() {
+  const std::string steps = ranks() == 1 ? "run 25" : "run 1";
+  return {steps, steps, "run 0", shift + steps, "atom_modify sort 1000 1.1\n" + steps};
+}
+
+const std::string moving = "neigh_modify every 10 delay 0 check no\nfix 1 all nve\n";
+
+TEST(Trajectory, EachRunStartsFromStocksOrderAndGhosts) {
+  for (const Crystal &crystal : {Crystal{}, Crystal{"prism 0 4 0 4 0 4 1 -0.5 0.5"},
+                                 Crystal{"block 0 4 0 4 0 4", "boundary p p s"}}) {
+    SCOPED_TRACE(crystal.region + crystal.preamble);
+    expect_stocks_order(lennard_jones(crystal) + moving, usual_stages());
+  }
+}
+
+TEST(Trajectory, BondsFollowTheSortedAtoms) {
+  expect_stocks_order(chains() + chain_styles + moving, usual_stages());
+}
+
+TEST(Trajectory, BonusDataFollowsTheSortedAtoms) {
+  expect_stocks_order(rods() + R"(
+    neigh_modify every 10 delay 0 check no
+    fix 1 all nve/asphere
+    compute q all property/atom quatw quati quatj quatk
+  )",
+                      usual_stages(), {{"torque", 3}, {"c_q", 4}});
+}
+
+// Of the last fix GALE does not know how it moves its array, and leaves the whole sort to stock.
+TEST(Trajectory, ArraysOfFixesFollowTheSortedAtoms) {
+  const std::string kept = R"(
+    fix 2 all spring/self 3
+    fix 3 all property/atom d_born
+    variable born atom x+y
+    set group all d_born v_born
+    compute born all property/atom d_born id
+    compute moved all displace/atom
+  )";
+  for (const char *further : {"", "fix 4 all external pf/array 1\n"}) {
+    expect_stocks_order(lennard_jones() + moving + kept + further, usual_stages(),
+                        {{"c_born", 2}, {"c_moved", 4}});
+  }
+}
+
+TEST(SetUp, ThreadsKeepStocksOrder) {
+  const std::string system = lennard_jones({"block 0 26 0 26 0 26"}) + moving + R"(
+    pair_style lj/cut 1.3
+    pair_coeff * * 1 1
+    velocity all scale 30
+  )";
+  expect_stocks_order(system, {"run 3", "run 3"});
+}
+
+TEST(SetUp, AnAtomBeyondAFixedFaceIsDroppedAsInStock) {
+  const std::string system = lennard_jones({"block 0 4 0 4 0 4", "boundary p p f"}) + moving +
+                             "thermo_modify lost ignore\n";
+  expect_stocks_order(system, {"run 1", "set atom 9 z 50\nrun 1", "set atom 20 x 500\nrun 1"});
+}
+
+TEST(SetUp, ACoordinateThatIsNoNumberStopsTheRun) {
+  Simulation simulation(resident);
+  simulation.run(lennard_jones() + moving + "run 1");
+  array<double *>(simulation, "x")[17][1] = std::nan("");
+  EXPECT_THAT(simulation.error_of("run 1"), HasSubstr("Non-numeric atom coords"));
+}
+
+TEST(SetUp, TheScreenHasStocksHeading) {
+  const auto heading = [](std::vector<std::string> options, const std::string &settings) {
+    const std::string file = scratch_file("screen.txt");
+    options.insert(options.end(), {"-screen", file});
+    Simulation(options).run(settings + lennard_jones() + moving + "timer timeout 9:00:00\nrun 1");
+    const std::string text = read_file(file);
+    const std::size_t start = text.find("Setting up Verlet");
+    return text.substr(start, text.find("Walltime left", start) - start);
+  };
+  const std::string expected = heading({}, "");
+  EXPECT_EQ(lines_of(expected).size(), 5);
+  EXPECT_EQ(heading({"-sf", "gale"}, resident.command()), expected);
+}
+
+// The steps have no use for LAMMPS's bins, and the atoms are far from where they began.
+TEST(Trajectory, BalanceCountsThePairsAfterSteps) {
+  const auto weights = [](Simulation &&simulation) {
+    simulation.run(lennard_jones({"block 0 8 0 4 0 4"}) + moving + R"(
+      fix 2 all property/atom d_weight
+      compute weight all property/atom d_weight id
+      velocity all set 5 0 0 sum yes units box
+      run 100
+      balance 9 x uniform weight neigh 1 weight store weight
+      run 0
+    )");
+    return simulation.per_atom("c_weight", 2);
+  };
+  const Values expected = weights(Simulation());
+  EXPECT_GT(expected[0], 10);
+  for (const Mode &mode : {resident, offloaded})
+    EXPECT_LT(worst_error(weights(Simulation(mode)), expected, 2), trajectory_tolerance);
+}
+
+}  // namespace
+}  // namespace gale::test
