@@ -34,11 +34,11 @@ int cores_of_this_rank(LAMMPS_NS::LAMMPS *lmp) {
 }
 
 int threads_for_atoms(LAMMPS_NS::LAMMPS *lmp) {
-  constexpr std::int64_t least_for_a_thread = 1 << 15;
+  constexpr int least_for_a_thread = 1 << 15;
   constexpr int most = 8;  // such passes wait for memory
-  const std::int64_t repaid = lmp->atom->natoms / lmp->comm->nprocs / least_for_a_thread;
-  if (repaid < 2) return 1;
-  return static_cast<int>(std::min<std::int64_t>({repaid, most, cores_of_this_rank(lmp)}));
+  const int repaid = lmp->atom->nlocal / least_for_a_thread;
+  if (repaid < 2 || lmp->comm->nprocs > 1) return 1;
+  return std::min({repaid, most, cores_of_this_rank(lmp)});
 }
 
 void in_pieces(int pieces, int count, const std::function<void(int, int, int)> &work) {

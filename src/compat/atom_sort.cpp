@@ -129,7 +129,6 @@ struct Gather {
 
 void sort_atoms(LAMMPS *lmp) {
   Atom &atom = *lmp->atom;
-  const int threads = threads_for_atoms(lmp);
   std::vector<Fix *> fixes(atom.nextra_grow);
   for (int k = 0; k < atom.nextra_grow; ++k) fixes[k] = lmp->modify->fix[atom.extra_grow[k]];
   if (!copies_listed_arrays(atom) || !std::all_of(fixes.begin(), fixes.end(), keeps_to_its_arrays))
@@ -138,7 +137,7 @@ void sort_atoms(LAMMPS *lmp) {
   if (source == nullptr) return;
   if (atom.avec->bonus_flag != 0 || !fixes.empty()) swap_into_order(atom, fixes, source);
 
-  const Gather gather{source, atom.nlocal, threads};
+  const Gather gather{source, atom.nlocal, threads_for_atoms(lmp)};
   gather(atom.tag);
   gather(atom.type);
   gather(atom.mask);

@@ -5,7 +5,7 @@
 namespace gale {
 
 // Atom::sort, with the same result. Stock copies atom by atom around the cycles of its permutation,
-// which misses the cache in every array; this gathers an array at a time. Collective.
+// which misses the cache in every array; this gathers an array at a time.
 void sort_atoms(LAMMPS_NS::LAMMPS *lmp);
 
 }  // namespace gale

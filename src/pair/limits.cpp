@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numeric>
 
 #include "atom.h"
 #include "base/instance.h"
@@ -16,6 +17,21 @@
 using namespace LAMMPS_NS;
 
 namespace gale {
+namespace {
+
+// With several counters for each type, an atom need not wait for the one before it.
+std::vector<double> count_types(const Atom &atom) {
+  constexpr unsigned ways = 4;
+  std::vector<std::array<int, ways>> counters(atom.ntypes + 1);
+  const unsigned owned = atom.nlocal;
+  for (unsigned k = 0; k < owned; ++k) ++counters[atom.type[k]][k % ways];
+  std::vector<double> counts;
+  counts.reserve(counters.size());
+  for (const auto &some : counters) counts.push_back(std::accumulate(some.begin(), some.end(), 0));
+  return counts;
+}
+
+}  // namespace
 
 void SizeLimits::begin(Device device) {
   armed_ = settings_of(lmp).device != Device::stock || device != Device::stock;
@@ -28,9 +44,7 @@ void SizeLimits::begin(Device device) {
   if (box_.periodic != Vec3<bool>{true, true, true}) group->bounds(0, ends.data());
   extent_ = {ends[1] - ends[0], ends[3] - ends[2], ends[5] - ends[4]};
 
-  std::vector<int> counts(atom->ntypes + 1);
-  std::for_each_n(atom->type, atom->nlocal, [&](int type) { ++counts[type]; });
-  std::vector<double> mine(counts.begin(), counts.end());
+  std::vector<double> mine = count_types(*atom);
   atoms_.resize(mine.size());
   MPI_Allreduce(mine.data(), atoms_.data(), atom->ntypes + 1, MPI_DOUBLE, MPI_SUM, world);
   neighbors_.assign(atom->ntypes + 1, 0);

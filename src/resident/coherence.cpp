@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <atomic>
+#include <memory>
 #include <tuple>
 #include <utility>
 
 #include "atom.h"
+#include "base/cores.h"
 #include "comm.h"
 #include "compat/pair_lists.h"
 #include "compute.h"
@@ -210,8 +212,10 @@ void ResidentSystem::list_ghosts(bool with_pair_lists) {
   // Forward communication leaves out a dipole's length.
   fetch_columns(column::dipole);
   if (migrates) forget(field::motion | field::tallies | field::fix_data);
-  const std::vector<Vec3d> present(rows(atom->x),
-                                   rows(atom->x) + (on_host(column::x) ? atom->nlocal : 0));
+  const int held = on_host(column::x) ? atom->nlocal : 0;
+  const int threads = held > 0 ? threads_for_atoms(lmp) : 1;
+  const std::unique_ptr<Vec3d[]> present(new Vec3d[held]);
+  copy_in_pieces(threads, rows(atom->x), held, present.get());
   const Box box = box_of(lmp);
   auto counters = std::tie(neighbor->ago, neighbor->ncalls, neighbor->lastcall);
   const std::tuple<int, bigint, bigint> kept = counters;
@@ -225,7 +229,7 @@ void ResidentSystem::list_ghosts(bool with_pair_lists) {
   lock_pages();  // the arrays may have grown
   if (domain->box_change != 0) set_box(lmp, box);
   counters = kept;
-  std::copy(present.begin(), present.end(), rows(atom->x));
+  copy_in_pieces(threads, present.get(), held, rows(atom->x));
   for_each_device_fix(*modify, [](DeviceFix &fix) { fix.follow_ghosts(); });
 
   // The ghosts' part of the tallies has to be there, and to be zero.

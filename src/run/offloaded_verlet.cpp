@@ -17,6 +17,7 @@
 #include "modify.h"
 #include "neighbor.h"
 #include "output.h"
+#include "resident/pair_parts.h"
 
 using namespace LAMMPS_NS;
 

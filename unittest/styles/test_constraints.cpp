@@ -101,12 +101,15 @@ TEST(Trajectory, RestraintsOfAMinimizationFollowTheRebuilds) {
     atom_modify sort 2 1.0
     thermo_style custom step pe f_hold
   )";
+  const std::string minimized = system +
+                                "minimize 0 0 5 250\nreset_timestep 0\nwrite_dump all custom " +
+                                file + " id x y z modify format float %.17g";
+  const std::string evaluated = system + "read_dump " + file + " 0 x y z box no\nminimize 0 0 0 0";
   for (const Mode &mode : {resident, offloaded}) {
     Simulation gale(mode);
-    gale.run(system + "minimize 0 0 5 250\nwrite_dump all custom " + file +
-             " id x y z modify format float %.17g");
+    gale.run(minimized);
     Simulation stock;
-    stock.run(system + "read_dump " + file + " 5 x y z box no\nminimize 0 0 0 0");
+    stock.run(evaluated);
     const double springs = stock.value("f_hold");
     EXPECT_GT(springs, 0);
     EXPECT_NEAR(gale.value("f_hold"), springs, trajectory_tolerance * springs);

@@ -91,7 +91,7 @@ TEST(Trajectory, BonusDataFollowsTheSortedAtoms) {
 
 // Of the last fix GALE does not know how it moves its array, and leaves the whole sort to stock.
 TEST(Trajectory, ArraysOfFixesFollowTheSortedAtoms) {
-  const std::string kept = R"(
+  const std::string system = lennard_jones() + moving + R"(
     fix 2 all spring/self 3
     fix 3 all property/atom d_born
     variable born atom x+y
@@ -100,8 +100,7 @@ TEST(Trajectory, ArraysOfFixesFollowTheSortedAtoms) {
     compute moved all displace/atom
   )";
   for (const char *further : {"", "fix 4 all external pf/array 1\n"}) {
-    expect_stocks_order(lennard_jones() + moving + kept + further, usual_stages(),
-                        {{"c_born", 2}, {"c_moved", 4}});
+    expect_stocks_order(system + further, usual_stages(), {{"c_born", 2}, {"c_moved", 4}});
   }
 }
 
