@@ -28,9 +28,12 @@ struct ChooseImages {
 
   GALE_INLINE void operator()(int index) const {
     const BondedTerm term = terms[index];
-    const auto at = [&](int role) { return x[place ? place[term.atoms[role]] : term.atoms[role]]; };
-    const Vec3d anchor = at(1);
-    shifts[index] = {nearest(at(0) - anchor), nearest(at(2) - anchor), nearest(at(3) - anchor)};
+    const auto at = [&](int atom) { return x[place ? place[atom] : atom]; };
+    const Vec3d anchor = at(term.atoms[1]);
+    const auto shift_of = [&](int atom) {
+      return atom == term.atoms[1] ? 0 : nearest(at(atom) - anchor);
+    };
+    shifts[index] = {shift_of(term.atoms[0]), shift_of(term.atoms[2]), shift_of(term.atoms[3])};
   }
 
   GALE_INLINE int nearest(const Vec3d &d) const {
@@ -106,6 +109,7 @@ struct GatherOnAtom {
   }
 };
 
+template <bool only_bonds>
 struct EvaluateOnAtom {
   using Partial = Sums<double, 3>;
 
@@ -120,7 +124,8 @@ struct EvaluateOnAtom {
     Partial sum;
     for (int k = start[row] + lane; k < start[row + 1]; k += lanes) {
       const Membership member = memberships[k];
-      sum.set(0, sum.vector(0) + geometry.evaluate(member.term()).force_on(member.role()));
+      sum.set(0,
+              sum.vector(0) + geometry.evaluate<only_bonds>(member.term()).force_on(member.role()));
     }
     return sum;
   }
@@ -288,9 +293,13 @@ void BondedForces::add_forces(Workspace &work, const Box &box) {
   } else {
     const int lane_bits =
         lane_bits_for(atoms.owned, memberships_.size() > 8UL * atoms.owned ? 5 : 2);
-    launch_teams("gale::bonded", atoms.owned, lane_bits,
-                 EvaluateOnAtom{geometry, start_.view(), atoms.origin.view(), memberships_.view(),
-                                atoms.f.span(), 1 << lane_bits});
+    const auto run = [&](auto only_bonds) {
+      launch_teams("gale::bonded", atoms.owned, lane_bits,
+                   EvaluateOnAtom<decltype(only_bonds)::value>{
+                       geometry, start_.view(), atoms.origin.view(), memberships_.view(),
+                       atoms.f.span(), 1 << lane_bits});
+    };
+    first_term_[angles] == first_term_.back() ? run(std::true_type{}) : run(std::false_type{});
   }
 
   for (int kind = 0; work.request.per_atom && kind < bonded_classes; ++kind) {

@@ -40,12 +40,14 @@ struct Geometry {
   Triangular edges;
   Span<int> clamped, broken;
 
+  // Without the other kinds of term, a kernel needs half the registers.
+  template <bool only_bonds = false>
   GALE_INLINE Evaluated evaluate(int index) const {
     const BondedTerm term = terms[index];
     const Vec3d anchor = x[place_of(term.atoms[1])];
     const Vec3<int> shift = shifts[index];
     Evaluated e{};
-    e.atoms = index < first_angle ? 2 : index < first_torsion ? 3 : 4;
+    e.atoms = only_bonds || index < first_angle ? 2 : index < first_torsion ? 3 : 4;
     e.r1 = seen_from(anchor, term.atoms[0], shift.x);
     if (e.atoms > 2) e.r3 = seen_from(anchor, term.atoms[2], shift.y);
     if (e.atoms == 2) {

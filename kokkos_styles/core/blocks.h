@@ -43,7 +43,7 @@ void launch_blocks(const char *label, int blocks, const Kernel &kernel) {
   if (blocks == 0) return;
   {
     const auto turn = runtime::turn_to_launch();
-    run_blocks<<<blocks, Kernel::threads, 0, Execution().cuda_stream()>>>(kernel);
+    run_blocks<<<blocks, Kernel::threads, 0, current_queue().cuda_stream()>>>(kernel);
   }
   runtime::launched(label);
 }

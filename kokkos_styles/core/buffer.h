@@ -29,6 +29,13 @@ class Span {
   Span(T *data, std::size_t /*size*/) : data_(data) {}
   GALE_INLINE T &operator[](std::int64_t i) const { return data_[i]; }
 #endif
+  // Into the GPU's outer cache.
+  GALE_INLINE void prefetch(std::int64_t i) const {
+    [[maybe_unused]] const T *element = &(*this)[i];
+#ifdef __CUDA_ARCH__
+    asm volatile("prefetch.global.L2 [%0];" : : "l"(element));
+#endif
+  }
   GALE_INLINE explicit operator bool() const { return data_ != nullptr; }
 
  private:
@@ -103,6 +110,7 @@ class Buffer {
   }
 
   std::size_t size() const { return size_; }
+  std::size_t capacity() const { return capacity_; }
 
   T *data() const { return size_ > 0 ? data_ : nullptr; }
   Span<T> span() const { return {data(), size_}; }

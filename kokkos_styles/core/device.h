@@ -36,6 +36,8 @@ Status exclusive_sum(unsigned long long *values, int count, void *scratch, std::
 Status launch_status();
 Status wait();
 Status wait_behind(const std::function<void()> &meanwhile);
+Status mark();
+Status beside(const std::function<void()> &work);
 
 void write_out_of_bounds();
 

@@ -11,6 +11,7 @@ namespace gale::device {
 namespace {
 
 std::atomic<int> selected{-1};
+thread_local bool on_side = false;
 
 __global__ void stray_write(int *nowhere) { *nowhere = 1; }
 
@@ -38,7 +39,36 @@ cudaDeviceProp properties(int device) {
 
 cudaStream_t stream() {
   bind_thread();
-  return Execution().cuda_stream();
+  return current_queue().cuda_stream();
+}
+
+struct Marker {
+  cudaEvent_t event = nullptr;
+  Marker() {
+    require(cudaEventCreateWithFlags(&event, cudaEventDisableTiming), "cannot make an event");
+  }
+  ~Marker() { cudaEventDestroy(event); }
+};
+
+cudaEvent_t last_mark() {
+  static thread_local const Marker marker;
+  return marker.event;
+}
+
+// Its kernels go ahead of others, since they are short and wait for each other.
+const Execution &side_queue() {
+  static const Execution *const only = [] {
+    int lowest = 0;
+    int highest = 0;
+    cudaDeviceGetStreamPriorityRange(&lowest, &highest);
+    cudaStream_t stream = nullptr;
+    require(cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking, highest),
+            "cannot make a stream");
+    const auto *made = new Execution(stream);
+    Kokkos::push_finalize_hook([made] { delete made; });
+    return made;
+  }();
+  return *only;
 }
 
 }  // namespace
@@ -133,16 +163,12 @@ Status exclusive_sum(unsigned long long *values, int count, void *scratch, std::
 }
 
 Status launch_status() { return describe(cudaGetLastError()); }
-Status wait() { return describe(cudaStreamSynchronize(stream())); }
+Status wait() {
+  const cudaStream_t queue = stream();
+  return describe(on_side ? cudaDeviceSynchronize() : cudaStreamSynchronize(queue));
+}
 
 Status wait_behind(const std::function<void()> &meanwhile) {
-  struct Marker {
-    cudaEvent_t event = nullptr;
-    Marker() {
-      require(cudaEventCreateWithFlags(&event, cudaEventDisableTiming), "cannot make an event");
-    }
-    ~Marker() { cudaEventDestroy(event); }
-  };
   const cudaStream_t queue = stream();
   static thread_local const Marker marker;
   const cudaError_t code = cudaEventRecord(marker.event, queue);
@@ -151,6 +177,35 @@ Status wait_behind(const std::function<void()> &meanwhile) {
   return describe(cudaEventSynchronize(marker.event));
 }
 
+Status mark() {
+  const cudaStream_t queue = stream();
+  return describe(cudaEventRecord(last_mark(), queue));
+}
+
+Status beside(const std::function<void()> &work) {
+  const cudaStream_t main = stream();
+  const cudaStream_t side = side_queue().cuda_stream();
+  const auto join = [&] {
+    on_side = false;
+    const cudaError_t code = cudaEventRecord(last_mark(), side);
+    return describe(code == cudaSuccess ? cudaStreamWaitEvent(main, last_mark()) : code);
+  };
+  const cudaError_t code = cudaStreamWaitEvent(side, last_mark());
+  if (code != cudaSuccess) return describe(code);
+  on_side = true;
+  try {
+    work();
+  } catch (...) {
+    join();
+    throw;
+  }
+  return join();
+}
+
 void write_out_of_bounds() { stray_write<<<1, 1, 0, stream()>>>(nullptr); }
 
 }  // namespace gale::device
+
+gale::Execution gale::current_queue() {
+  return device::on_side ? device::side_queue() : Execution();
+}

@@ -57,6 +57,11 @@ Status wait_behind(const std::function<void()> &meanwhile) {
   meanwhile();
   return wait();
 }
+Status mark() { return {}; }
+Status beside(const std::function<void()> &work) {
+  work();
+  return {};
+}
 void write_out_of_bounds() { fault_pending = true; }
 
 // There is one part, unless the user's Kokkos has threads of its own.

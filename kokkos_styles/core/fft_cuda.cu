@@ -73,7 +73,7 @@ Fft::~Fft() = default;
 void Fft::run() const {
   const Plan &p = *plan_;
   device::bind_thread();
-  require_fft(GALE_CUFFT(cufftSetStream)(p.handle, Execution().cuda_stream()));
+  require_fft(GALE_CUFFT(cufftSetStream)(p.handle, current_queue().cuda_stream()));
   auto *const narrow = static_cast<cufftReal *>(p.meshes);
   auto *const wide = static_cast<cufftDoubleReal *>(p.meshes);
   auto *const narrow_modes = static_cast<cufftComplex *>(p.spectra);

@@ -17,6 +17,11 @@ using PinnedSpace = Kokkos::HostSpace;
 constexpr bool on_gpu = false;
 #endif
 
+#ifdef GALE_CUDA
+// The instance that this thread's work goes to; see runtime::beside().
+Execution current_queue();
+#endif
+
 // Kokkos 3.4 has no InitializationSettings; the command-line form works in every version.
 inline void start_kokkos(int device) {
   std::string program = "gale";

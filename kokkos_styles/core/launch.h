@@ -37,7 +37,7 @@ void launch(const char *label, int count, const Kernel &kernel) {
     // Without the hint, Kokkos passes a large kernel through constant memory, and waits to do so.
     const auto policy = Kokkos::Experimental::require(
         Kokkos::RangePolicy<Execution, Kokkos::IndexType<int>, Kokkos::LaunchBounds<128, blocks>>(
-            0, count),
+            current_queue(), 0, count),
         Kokkos::Experimental::WorkItemProperty::HintLightWeight);
     Kokkos::parallel_for(label, policy, kernel);
 #else

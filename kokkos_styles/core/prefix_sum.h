@@ -18,25 +18,20 @@ class PrefixSum {
   // Replaces each value by the sum of those before it.
   void accumulate() {
     const int count = static_cast<int>(values_.size());
-    std::size_t bytes = 0;
-    runtime::check(device::exclusive_sum(values_.data(), count, nullptr, bytes));
-    scratch_.resize(bytes);
+    std::size_t bytes = scratch_.size();
+    if (count > served_) {
+      runtime::check(device::exclusive_sum(values_.data(), count, nullptr, bytes));
+      scratch_.resize(bytes);
+      served_ = count;
+    }
     runtime::check(device::exclusive_sum(values_.data(), count, scratch_.data(), bytes));
     runtime::launched("gale::prefix_sum");
-  }
-
-  // Waits for the device.
-  Count last() {
-    last_.resize(1);
-    runtime::copy(last_.data(), values_.data() + values_.size() - 1, sizeof(Count));
-    runtime::wait();
-    return *last_.data();
   }
 
  private:
   Buffer<Count> values_;
   Buffer<char> scratch_{"scan scratch"};
-  Pinned<Count> last_{"scan total"};
+  int served_ = -1;  // the most values that the scratch suffices for
 };
 
 }  // namespace gale

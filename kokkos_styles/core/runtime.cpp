@@ -243,6 +243,9 @@ void wait() {
 
 void wait_behind(const std::function<void()> &meanwhile) { check(device::wait_behind(meanwhile)); }
 
+void mark() { check(device::mark()); }
+void beside(const std::function<void()> &work) { check(device::beside(work)); }
+
 // On the host a launch lasts as long as its kernel, and instances are to compute side by side.
 std::unique_lock<std::mutex> turn_to_launch() {
   if (!on_gpu) return {};

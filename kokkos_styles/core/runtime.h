@@ -1,7 +1,7 @@
 // The device of this process: memory, copies, waiting, and turning its failures into words.
 //
-// All of this goes to one stream. Any thread may make any
-// of these calls, since each LAMMPS instance may live in its own.
+// All of this goes to one stream, but for beside(). Any thread may make any of these calls, since
+// each LAMMPS instance may live in its own.
 #pragma once
 
 #include <cstddef>
@@ -38,6 +38,10 @@ void zero(void *device, std::size_t bytes);
 void wait();
 // Runs `meanwhile`, and then waits only for what had been queued before that.
 void wait_behind(const std::function<void()> &meanwhile);
+// What `work` queues follows only what came before this thread's last mark(), and may run beside
+// the rest, with which it must share no data. All that is queued afterwards follows both.
+void mark();
+void beside(const std::function<void()> &work);
 // Throws unless `status`, from one of the calls in device.h, is a success.
 void check(const std::string &status);
 

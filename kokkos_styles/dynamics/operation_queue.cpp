@@ -56,10 +56,7 @@ struct Step {
   Access access;
   int atoms, count;
   Operation queue[max_operations];
-  Span<const Vec3d> listed;
-  double distance_sq;
-  Span<int> moved;
-  Verdict verdict;
+  DisplacementTest test;
   SiteWriter sites;
   bool places, alike;
 
@@ -80,11 +77,7 @@ struct Step {
     const SiteWriter::Trail trail = places ? sites.trail(i, alike) : SiteWriter::Trail{};
     const Atom atom = advance(i);
     if (places) sites.write_all(trail, atom.x);
-    if (!listed) return;
-    const Vec3d d = atom.x - listed[i];
-    if (dot(d, d) <= distance_sq) return;  // not for NaN, which the rebuild then reports
-    moved[0] = 1;
-    verdict.last_failed[0] = verdict.test;
+    test(i, atom.x);
   }
 
  private:
@@ -180,6 +173,7 @@ struct MeasuredStep {
 }  // namespace
 
 void OperationQueue::note_changes(Columns changed) {
+  forces_ = Forces::touched;
   if ((changed & (column::type | column::charge)) != 0) sites_ = Sites::unfit;
   if ((changed & column::x) != 0 && sites_ == Sites::fresh) sites_ = Sites::behind;
   constexpr Columns in_kinetic = column::v | column::angmom | column::orientation | column::type |
@@ -213,6 +207,7 @@ void OperationQueue::follow_kinetic(const Operation &operation) {
 
 void OperationQueue::flush(bool forces_spent) {
   if (!queued_.empty()) run({forces_spent});
+  forces_ = Forces::touched;
 }
 
 std::array<double, 6> OperationQueue::kinetic(const KineticSum &sum) {
@@ -229,14 +224,13 @@ std::array<double, 6> OperationQueue::kinetic(const KineticSum &sum) {
 
 bool OperationQueue::moved_beyond(const Box &box, double distance,
                                   const std::function<void()> &meanwhile) {
-  constexpr int cycle = 1 << 20;
-  if (tests_ % cycle == 0) last_failed_.zeroed(1);
-  tests_ = tests_ % cycle + 1;
   run({true, nullptr, distance, &box});
   testing_ = true;
   runtime::wait_behind(meanwhile);
   testing_ = false;
-  return peers_.any(moved_.take());
+  const bool moved = failed_.data()[open_test_ & 1] == open_test_;
+  if (moved) forces_ = Forces::touched;  // their sweep has sat out
+  return peers_.any(moved);
 }
 
 void OperationQueue::place_sites(const Box &box) {
@@ -245,7 +239,71 @@ void OperationQueue::place_sites(const Box &box) {
   trust_sites(box);
 }
 
-void OperationQueue::run(const Extra &extra) {
+DisplacementTest OperationQueue::new_test(std::optional<double> distance) {
+  if (!distance) return {};
+  if (tests_++ == 0) {
+    last_failed_.zeroed(1);
+    failed_.resize(2);
+    std::fill_n(failed_.data(), 2, 0);
+  }
+  return {
+      atoms_.listed.view(), *distance * *distance, failed_.span(), {last_failed_.span(), tests_}};
+}
+
+std::optional<Stride> OperationQueue::queued_stride() const {
+  constexpr std::array kinds{Operation::kick, Operation::kick, Operation::drift};
+  const auto is_like = [&](const Operation &op, Operation::Kind kind) {
+    return op.kind == kind && !op.spin && op.group_bit == queued_[0].group_bit;
+  };
+  if (!std::equal(queued_.begin(), queued_.end(), kinds.begin(), kinds.end(), is_like)) return {};
+  return Stride{queued_[0].dt, queued_[1].dt, queued_[2].dt, queued_[0].group_bit};
+}
+
+Leap OperationQueue::offer_leap(const Box &box) {
+  if (!stride_) return {};
+  next_x_.resize(atoms_.owned);
+  next_v_.resize(atoms_.owned);
+  const DisplacementTest test = new_test(leap_distance_);
+  leap_test_ = test.verdict.test;
+  return {*stride_,
+          atoms_.x.view(),
+          atoms_.v.view(),
+          atoms_.mass.view(),
+          stride_->group_bit == all_atoms ? Span<const int>{} : atoms_.mask.view(),
+          atoms_.alike,
+          next_x_.span(),
+          next_v_.span(),
+          table_.second_writer(atoms_, box),
+          test};
+}
+
+// Takes the leap's results for those of the queue, and strikes from `extra` what it has done.
+void OperationQueue::land(Extra &extra) {
+  runtime::count(&Usage::leaps);
+  queued_.clear();
+  atoms_.x.swap(next_x_);
+  atoms_.v.swap(next_v_);
+  table_.swap_sets();
+  if (extra.box != nullptr && !(extra.box->edges != placed_in_)) extra.box = nullptr;
+  if (!extra.distance || extra.distance != leap_distance_) return;
+  extra.distance.reset();
+  open_test_ = leap_test_;
+}
+
+void OperationQueue::run(Extra extra) {
+  const Forces forces = std::exchange(forces_, Forces::touched);
+  const std::optional<double> distance = extra.distance;
+  const std::optional<Stride> stride = forces == Forces::touched ? std::nullopt : queued_stride();
+  if (forces == Forces::leapt && stride && stride == stride_) land(extra);
+  stride_ = stride;
+  // A leap makes the test only where every step does.
+  leap_distance_ = std::exchange(last_distance_, distance) == distance ? distance : std::nullopt;
+  if (!queued_.empty() || extra.sum != nullptr || extra.distance || extra.box != nullptr) {
+    launch_step(extra);
+  }
+}
+
+void OperationQueue::launch_step(const Extra &extra) {
   Access access;
   for (const Operation &operation : queued_) access.add(operation);
   if (extra.sum != nullptr) access.add(*extra.sum);
@@ -255,21 +313,20 @@ void OperationQueue::run(const Extra &extra) {
   if (places) trust_sites(*extra.box);
   if (extra.forces_spent) access.writes &= ~force;
 
+  const DisplacementTest test = new_test(extra.distance);
+  if (extra.distance) open_test_ = test.verdict.test;
+
   const auto launch_as = [&](auto spinning) {
-    Step<decltype(spinning)::value> step{
-        atoms_.spans(),
-        atoms_.origin.view(),
-        access,
-        atoms_.owned,
-        static_cast<int>(queued_.size()),
-        {},
-        extra.distance ? atoms_.listed.view() : Span<const Vec3d>{},
-        std::pow(extra.distance.value_or(0), 2),
-        moved_.span(),
-        {last_failed_.span(), tests_},
-        places ? table_.writer(atoms_, *extra.box) : SiteWriter{},
-        places,
-        atoms_.alike};
+    Step<decltype(spinning)::value> step{atoms_.spans(),
+                                         atoms_.origin.view(),
+                                         access,
+                                         atoms_.owned,
+                                         static_cast<int>(queued_.size()),
+                                         {},
+                                         test,
+                                         places ? table_.writer(atoms_, *extra.box) : SiteWriter{},
+                                         places,
+                                         atoms_.alike};
     std::copy(queued_.begin(), queued_.end(), step.queue);
     if (extra.sum == nullptr) return launch("gale::integrate", atoms_.owned, step);
     reduce("gale::integrate_and_sum", atoms_.owned, sums_,

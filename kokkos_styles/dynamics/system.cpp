@@ -14,8 +14,8 @@ namespace {
 
 class DeviceIntegrator : public Integrator {
  public:
-  DeviceIntegrator(Workspace &work, OperationQueue &queue)
-      : atoms_(work.atoms), peers_(work.peers), queue_(queue) {}
+  DeviceIntegrator(Workspace &work, OperationQueue &queue, Halo &halo)
+      : atoms_(work.atoms), peers_(work.peers), queue_(queue), halo_(halo) {}
 
   void push(const Operation &operation) override { queue_.push(operation); }
   std::array<double, 6> kinetic(const KineticSum &sum) override { return queue_.kinetic(sum); }
@@ -36,6 +36,7 @@ class DeviceIntegrator : public Integrator {
     reduce("gale::wrap_atoms", atoms_.owned, bounds_,
            Wrap{atoms_.x.span(), atoms_.v.span(), atoms_.image.span(), atoms_.mask.span(), box,
                 wrap ? box.edges.inverse() : Triangular{}, streaming, wrap, irregular_.span()});
+    halo_.anticipate(atoms_, wrap && peers_.alone() ? std::optional(box) : std::nullopt);
     const auto most = bounds_.read();
     own_bounds_ = bounds_from(most);
     std::vector<double> all(most.begin(), most.end());
@@ -55,6 +56,7 @@ class DeviceIntegrator : public Integrator {
   Peers &peers_;
   Bounds own_bounds_{};
   OperationQueue &queue_;
+  Halo &halo_;
   Reduction<6, true> bounds_;
   Flag irregular_;
 };
@@ -62,8 +64,8 @@ class DeviceIntegrator : public Integrator {
 class DeviceForces : public Forces {
  public:
   DeviceForces(Workspace &work, OperationQueue &queue, DeviceTransfer &transfer,
-               const DeviceIntegrator &integrator)
-      : work_(work), queue_(queue), transfer_(transfer), integrator_(integrator) {}
+               const DeviceIntegrator &integrator, Halo &halo)
+      : work_(work), queue_(queue), transfer_(transfer), integrator_(integrator), halo_(halo) {}
 
   void set_term(int term, const TermSpec &spec) override {
     if (term == static_cast<int>(terms_.size())) terms_.emplace_back();
@@ -90,16 +92,17 @@ class DeviceForces : public Forces {
     Bounds bounds = integrator_.own_bounds();
     if (rules.all_pairs) {
       work_.sites.keep_order(atoms, bounds);
+      atoms.listed.resize(atoms.total);
     } else {
       bounds.gaps = work_.guests.invite(box, rules.longest_cutoff());
       work_.sort_sites(halo_.make(atoms, box, rules.longest_cutoff()), box, rules, bounds);
-      work_.sites.renumber(old_index_);
-      transfer_.reorder(old_index_);
+      transfer_.reorder(work_.sites.renumber());
       work_.guests.settle_in();
     }
     for (const auto &term : terms_) term->follow(work_, box);
-    atoms.listed.resize(atoms.total);
-    runtime::copy(atoms.listed.data(), atoms.x.data(), atoms.total * sizeof(Vec3d));
+    const int unlisted = rules.all_pairs ? 0 : atoms.owned;  // reorder() has done the others
+    runtime::copy(atoms.listed.data() + unlisted, atoms.x.data() + unlisted,
+                  (atoms.total - unlisted) * sizeof(Vec3d));
     if (rules.all_pairs) return;
     work_.build_list(box, rules);
     if (!rules.parts.empty()) pair().share_list(work_, rules);
@@ -115,6 +118,7 @@ class DeviceForces : public Forces {
   void start(const Box &box, const Request &request) override {
     work_.verdict = queue_.open_verdict();
     queue_.place_sites(box);
+    for (const auto &term : terms_) term->note_positions(work_);
     work_.guests.send_positions();
     if (work_.guests.on_the_way()) {
       work_.guests.on_arrival([this, box] {
@@ -124,7 +128,11 @@ class DeviceForces : public Forces {
     }
     work_.begin(request);
     work_.evaluated_in = box.edges;
+    const bool one_style = terms_.size() == 1 && request.weights.empty() && work_.peers.alone();
+    work_.leap = one_style && !request.tally ? queue_.offer_leap(box) : Leap{};
+    work_.has_leapt = false;
     pair().add_forces(work_, box);
+    queue_.note_forces(work_.has_leapt && work_.force_passes == 1);
     started_ = true;
   }
 
@@ -169,11 +177,10 @@ class DeviceForces : public Forces {
   OperationQueue &queue_;
   DeviceTransfer &transfer_;
   const DeviceIntegrator &integrator_;
+  Halo &halo_;
   std::vector<std::unique_ptr<ForceTerm>> terms_;
   std::vector<std::size_t> kinds_;  // of their specs
   bool started_ = false;
-  Halo halo_;
-  Buffer<int> old_index_{"old order"};
 };
 
 class DeviceSystem : public Dynamics {
@@ -189,8 +196,9 @@ class DeviceSystem : public Dynamics {
   Workspace work_;
   OperationQueue queue_{work_.atoms, work_.sites, work_.peers};
   DeviceTransfer transfer_{work_, queue_};
-  DeviceIntegrator integrator_{work_, queue_};
-  DeviceForces forces_{work_, queue_, transfer_, integrator_};
+  Halo halo_;
+  DeviceIntegrator integrator_{work_, queue_, halo_};
+  DeviceForces forces_{work_, queue_, transfer_, integrator_, halo_};
   DeviceActions actions_{work_, queue_};
 };
 

@@ -80,14 +80,18 @@ struct Reorder {
   ColumnSet<Span> from, to;
   Span<const int> old_index, old_origin;
   Span<int> origin;
+  Span<Vec3d> listed;
+  Span<int> place;  // may be empty
 
   GALE_INLINE void operator()(int i) const {
     const int old = old_index[i];
+    listed[i] = from.x[old];
 #define GALE_COPY(name, Type, label) \
   if (from.name) to.name[i] = from.name[old];
     GALE_COLUMNS(GALE_COPY)
 #undef GALE_COPY
-    origin[i] = old_origin ? old_origin[old] : old;
+    const int first_index = origin[i] = old_origin ? old_origin[old] : old;
+    if (place) place[first_index] = i;
   }
 };
 
@@ -297,9 +301,10 @@ void DeviceTransfer::reorder(const Buffer<int> &old_index) {
       all_columns, [](Columns, const auto &own, auto &spare) { spare.resize(own.size()); }, atoms_,
       spare_);
   spare_.origin.resize(atoms_.owned);
+  atoms_.listed.resize(atoms_.total);
   launch("gale::reorder_atoms", atoms_.owned,
          Reorder{atoms_.spans(), spare_.spans(), old_index.view(), atoms_.origin.view(),
-                 spare_.origin.span()});
+                 spare_.origin.span(), atoms_.listed.span(), atoms_.places_to_renew()});
   for_each_column(
       all_columns,
       [owned = std::size_t{1} * atoms_.owned](Columns, auto &own, auto &spare) {
@@ -310,7 +315,7 @@ void DeviceTransfer::reorder(const Buffer<int> &old_index) {
         own.swap(spare);
       },
       atoms_, spare_);
-  atoms_.take_order(spare_.origin);
+  atoms_.origin.swap(spare_.origin);
 }
 
 }  // namespace gale

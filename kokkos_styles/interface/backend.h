@@ -19,6 +19,7 @@ struct Usage {
   std::int64_t launches = 0;
   std::int64_t shared_launches = 0;  // on the host, by several threads
   // Of resident systems alone.
+  std::int64_t leaps = 0;                 // steps that a pair sweep has also integrated
   std::int64_t resident_evaluations = 0;  // of the forces
   std::int64_t downloads = 0;
   std::int64_t bytes_to_host = 0, bytes_to_device = 0;  // of per-atom data

@@ -7,6 +7,7 @@
 #include <variant>
 #include <vector>
 
+#include "interface/arcs.h"
 #include "interface/four_site_water.h"
 #include "interface/re_squared.h"
 #include "interface/vec3.h"
@@ -115,7 +116,9 @@ struct EamSpec {
   using Spline = std::vector<std::array<double, 4>>;
   struct Tables {
     std::vector<Spline> embedding, density, pair;  // a pair spline holds r times the energy
-    double inverse_dr, inverse_drho, rho_max;
+    double inverse_dr, inverse_drho, rho_max, cutoff_sq;
+    // The densities; and their slopes, followed by those of the pair energies, each over r.
+    Arcs density_arcs{}, force_arcs{};
   };
   struct Pair {
     int density;  // the spline of what the second type gives to the first
@@ -124,7 +127,6 @@ struct EamSpec {
   };
 
   std::shared_ptr<const Tables> tables;
-  double cutoff_sq = 0;
   std::vector<int> embedding;  // by type
   std::vector<Pair> pairs;
 };

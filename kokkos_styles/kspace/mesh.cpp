@@ -206,10 +206,14 @@ class MeshSolver : public Solver {
     const MeshSpec &mesh = mesh_;
     const Influence influence(mesh, axes_.view(), charges);
     if (mesh.analytic) renew_self_force(influence);
-    spread(charges, spec);
-    forward_->run();
-
-    respond(influence, mesh.analytic ? Wanted::potential : Wanted::field, sums);
+    // These kernels are too small to fill a GPU, so they run beside that of the pair forces.
+    const auto find_field = [&] {
+      spread(charges, spec);
+      forward_->run();
+      respond(influence, mesh.analytic ? Wanted::potential : Wanted::field, sums);
+      if (!mesh.analytic) interleave();
+    };
+    charges.marked ? runtime::beside(std::ref(find_field)) : find_field();
     if (mesh.analytic) {
       launch_teams("gale::pppm_differentiate", charges.count, stencil_lane_bits,
                    Differentiate<Real>{charges, mesh, meshes_.view(), self_force_});
@@ -219,6 +223,7 @@ class MeshSolver : public Solver {
     if (!charges.tallies) return;
     for (const Wanted wanted : {Wanted::potential, Wanted::diagonal_virial, Wanted::other_virial}) {
       respond(influence, wanted, nullptr);
+      interleave();
       interpolate(charges, wanted);
     }
   }
@@ -287,9 +292,12 @@ class MeshSolver : public Solver {
     return *back;
   }
 
-  void interpolate(const Charges &charges, Wanted wanted) {
+  void interleave() {
     launch("gale::pppm_interleave", points_,
            Interleave<Real>{meshes_.view(), triples_.span(), points_});
+  }
+
+  void interpolate(const Charges &charges, Wanted wanted) {
     launch_teams("gale::pppm_interpolate", charges.count, stencil_lane_bits,
                  Interpolate<Real>{charges, mesh_, triples_.view(), wanted});
   }

@@ -70,6 +70,11 @@ void KSpaceTerm::set(const TermSpec &any, const Workspace &work) {
   solver_->prepare(spec_);
 }
 
+void KSpaceTerm::note_positions(const Workspace &work) {
+  marked_ = work.peers.alone() && !spec_.water;
+  if (marked_) runtime::mark();
+}
+
 void KSpaceTerm::add_forces(Workspace &work, const Box &box) {
   Particles &atoms = work.atoms;
   tallies_.zeroed(work.request.per_atom ? atoms.owned : 0);
@@ -89,7 +94,8 @@ void KSpaceTerm::add_forces(Workspace &work, const Box &box) {
                   spec_.water ? on_sites_.span() : atoms.f.span(),
                   tallies_.span(),
                   work.out_of_mesh.span(),
-                  &work.peers};
+                  &work.peers,
+                  std::exchange(marked_, false)};
   summed_ = work.request.tally;
   solver_->solve(spec_, charges, summed_ ? &sums_ : nullptr);
   const Slab slab = spec_.slab == KSpaceSpec::Slab::corrected

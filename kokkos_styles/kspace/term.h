@@ -10,6 +10,7 @@ namespace gale {
 class KSpaceTerm : public ForceTerm {
  public:
   void set(const TermSpec &spec, const Workspace &work) override;
+  void note_positions(const Workspace &work) override;
   void add_forces(Workspace &work, const Box &box) override;
   std::vector<Totals> totals(const Workspace &work) const override;
   const BondedTally *own_tallies() const override { return tallies_.data(); }
@@ -21,7 +22,7 @@ class KSpaceTerm : public ForceTerm {
   Buffer<Vec3d> on_sites_{"forces on charge sites"};
   Buffer<BondedTally> tallies_{"per-atom k-space tallies"};
   KSpaceSums sums_;
-  bool summed_ = false;
+  bool marked_ = false, summed_ = false;
   Totals closed_forms_;  // the self, background and slab energies
   Reduction<2> moments_;
 };

@@ -1,5 +1,6 @@
 #include "neighbors/halo.h"
 
+#include <algorithm>
 #include <stdexcept>
 #include <string>
 
@@ -8,11 +9,15 @@
 namespace gale {
 namespace {
 
-// Runs twice: to count each atom's ghosts, and to write them once the counts are summed.
+// Runs twice: to count each atom's ghosts, and to write as many as fit once the counts are summed.
+// One more thread takes the total.
 struct HaloKernel {
   Span<const Vec3d> x;
   Span<Count> first;
   Span<SiteSource> ghosts;
+  Span<Count> total;  // empty while counting
+  int atoms;
+  Count room;
   Triangular to_fraction;
   Vec3d lo, margin;  // the margin is in box edges, and negative where the box is not periodic
 
@@ -29,12 +34,16 @@ struct HaloKernel {
   }
 
   GALE_INLINE void operator()(int atom) const {
-    if (ghosts && first[atom] == first[atom + 1]) return;
+    if (atom == atoms) {
+      total ? total[0] = first[atom] : first[atom] = 0;
+      return;
+    }
+    if (total && (first[atom] == first[atom + 1] || first[atom + 1] > room)) return;
     const Vec3d fraction = to_fraction * (x[atom] - lo);
     const Range a = shifts(fraction.x, margin.x);
     const Range b = shifts(fraction.y, margin.y);
     const Range c = shifts(fraction.z, margin.z);
-    if (!ghosts) {
+    if (!total) {
       first[atom] = a.count() * b.count() * c.count() - 1;
       return;
     }
@@ -51,29 +60,64 @@ struct HaloKernel {
 
 }  // namespace
 
-const Buffer<SiteSource> &Halo::make(const Particles &atoms, const Box &box, double reach) {
+// In box edges, and negative where the box is not periodic.
+Vec3d Halo::margins(const Box &box, double reach) {
   const Vec3d heights = box.heights();
-  const auto margin_of = [&](int axis) {
-    if (!box.periodic[axis]) return -1.0;
-    const double margin = reach / heights[axis];
-    if (margin > max_images) {
-      throw std::runtime_error("the cutoff spans more than " + std::to_string(max_images) +
-                               " periodic images of the box");
-    }
-    return margin + 1e-12;
-  };
-  const Vec3d margin{margin_of(0), margin_of(1), margin_of(2)};
+  const auto of = [&](int axis) { return box.periodic[axis] ? reach / heights[axis] + 1e-12 : -1; };
+  return {of(0), of(1), of(2)};
+}
 
+void Halo::queue(const Particles &atoms, const Box &box) {
   Buffer<Count> &first = first_.values();
-  first.zeroed(atoms.total + 1);
-  HaloKernel kernel{atoms.x.view(), first.span(), {}, box.edges.inverse(), box.lo, margin};
-  launch("gale::count_ghosts", atoms.total, kernel);
+  first.resize(atoms.total + 1);
+  total_.resize(1);
+  ghosts_.resize(ghosts_.capacity());
+  HaloKernel kernel{atoms.x.view(),      first.span(),   ghosts_.span(),      {},
+                    atoms.total,         ghosts_.size(), box.edges.inverse(), box.lo,
+                    margins(box, reach_)};
+  launch("gale::count_ghosts", atoms.total + 1, kernel);
   first_.accumulate();
-  const auto count = static_cast<std::int64_t>(first_.last());
-  check_atom_limit(atoms.total + count);
+  kernel.total = total_.span();
+  launch("gale::make_ghosts", atoms.total + 1, kernel);
+}
+
+void Halo::anticipate(const Particles &atoms, const std::optional<Box> &box) {
+  anticipated_ = reach_ >= 0 ? box : std::nullopt;
+  if (anticipated_) queue(atoms, *box);
+}
+
+// Only a face that is not periodic may have moved, as by shrink-wrapping, and only in an upright
+// box.
+bool Halo::is_anticipated(const Box &box, double reach) const {
+  if (!anticipated_ || reach != reach_) return false;
+  const Box &then = *anticipated_;
+  for (int axis = 0; axis < 3; ++axis) {
+    const bool moved = box.lo[axis] != then.lo[axis] || box.hi[axis] != then.hi[axis];
+    if (moved && (box.periodic[axis] || box.triclinic)) return false;
+  }
+  return !box.triclinic || !(box.edges != then.edges);
+}
+
+const Buffer<SiteSource> &Halo::make(const Particles &atoms, const Box &box, double reach) {
+  const Vec3d margin = margins(box, reach);
+  if (std::max({margin.x, margin.y, margin.z}) > max_images + 1e-12) {
+    throw std::runtime_error("the cutoff spans more than " + std::to_string(max_images) +
+                             " periodic images of the box");
+  }
+  const bool ready = is_anticipated(box, reach);
+  anticipated_.reset();
+  reach_ = reach;
+  if (!ready) {
+    queue(atoms, box);
+    runtime::wait();
+  }
+  const Count count = *total_.data();
+  check_atom_limit(atoms.total + static_cast<std::int64_t>(count));
+  if (count > ghosts_.size()) {
+    ghosts_.resize(count);
+    queue(atoms, box);
+  }
   ghosts_.resize(count);
-  kernel.ghosts = ghosts_.span();
-  if (count > 0) launch("gale::make_ghosts", atoms.total, kernel);
   return ghosts_;
 }
 

@@ -85,7 +85,7 @@ struct ListedNeighbors {
       const Chunk now = next;
       at += warp_size;
       if (left > 1) next = stream(at);
-      if (left > early_rounds + 1) prefetch(at + std::int64_t{early_rounds} * warp_size);
+      if (left > early_rounds + 1) chunks.prefetch(at + std::int64_t{early_rounds} * warp_size);
       meet_four<light>(now, sites, meet, matters);
     }
   }
@@ -133,13 +133,6 @@ struct ListedNeighbors {
 
   // Asking for a chunk this much sooner keeps the memory busy, and takes no registers.
   static constexpr int early_rounds = 2;
-
-  GALE_INLINE void prefetch(std::int64_t at) const {
-    [[maybe_unused]] const Chunk *chunk = &chunks[at];
-#ifdef __CUDA_ARCH__
-    asm volatile("prefetch.global.L2 [%0];" : : "l"(chunk));
-#endif
-  }
 
   // The list is read once a step, and must not push the sites out of the caches.
   GALE_INLINE Chunk stream(std::int64_t at) const {

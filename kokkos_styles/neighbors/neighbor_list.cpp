@@ -95,6 +95,7 @@ void NeighborList::build(const Particles &atoms, const SiteTable &sites, const B
                           partners_.view(),
                           {rules.special[0], rules.special[1], rules.special[2], rules.special[3]},
                           {half(0), half(1), half(2)},
+                          std::min({half(0), half(1), half(2)}) < 1.01 * cutoff,
                           rules.types,
                           static_cast<int>(rules.exclusions.size()),
                           rules.include_bit,

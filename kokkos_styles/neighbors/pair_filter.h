@@ -33,6 +33,7 @@ struct PairFilter {
   Span<const Specials::Partner> partners;
   ListRules::Special special[4];
   Vec3d half_box;  // infinite where the box is not periodic
+  bool small_box;  // whether the list reaches that far
   int types, exclusion_count, include_bit;
   bool folded;  // distant sites can then seem close in fixed point
 
@@ -97,6 +98,13 @@ struct PairFilter {
     return static_cast<unsigned>(ids[site] - center.lowest_tag) < center.tag_range;
   }
 
+  // Only that of a partner is special.
+  GALE_INLINE bool is_nearest_image(const Center &center, int site) const {
+    const Vec3d d = position.x[center.atom] - position(images[site]);
+    return !(std::abs(d.x) > half_box.x || std::abs(d.y) > half_box.y ||
+             std::abs(d.z) > half_box.z);
+  }
+
   GALE_INLINE int special_level(const Center &center, int site) const {
     if (!ids || !may_be_partner(center, site)) return 0;
     const int id = ids[site];
@@ -104,11 +112,7 @@ struct PairFilter {
     while (k < center.last && partners[k].tag != id) ++k;
     if (k == center.last) return 0;
 
-    // Only the nearest image of a partner is special.
-    const Vec3d d = position.x[center.atom] - position(images[site]);
-    if (std::abs(d.x) > half_box.x || std::abs(d.y) > half_box.y || std::abs(d.z) > half_box.z) {
-      return 0;
-    }
+    if (small_box && !is_nearest_image(center, site)) return 0;
     const int level = partners[k].level;
     if (special[level] == ListRules::Special::drop) return dropped;
     return special[level] == ListRules::Special::mark ? level : 0;

@@ -39,8 +39,8 @@ struct Positions {
 
 // Of a test for a rebuild that the host has yet to hear.
 struct Verdict {
-  Span<int> last_failed;  // the number of a test
-  int test = 0;
+  Span<std::int64_t> last_failed;  // the number of a test
+  std::int64_t test = 0;
 
   GALE_INLINE bool is_rebuild() const { return last_failed && last_failed[0] == test; }
 };
@@ -83,9 +83,11 @@ struct Particles : ColumnSet<DeviceColumn> {
     return result;
   }
 
-  void take_order(Buffer<int> &new_origin) {
-    origin.swap(new_origin);
-    place_.resize(0);
+  // For a kernel that gives the atoms a new `origin`: their places, if those are in use and as
+  // simple as its inverse. Otherwise they are found again when asked for.
+  Span<int> places_to_renew() {
+    if (partners > 0) place_.resize(0);
+    return place_.span();
   }
 
   void set_others(int guests, int partner_count) {

@@ -38,11 +38,14 @@ struct RowFiller {
   // Appends what `next()` gives, mostly by whole chunks, which a warp then stores together.
   template <class Next>
   GALE_INLINE void append_many(Strand &found, int entries, const Next &next) const {
+    GALE_NO_UNROLL
     for (; entries > 0 && (found.count & 3) != 0; --entries) append(found, next());
+    GALE_NO_UNROLL
     for (; entries >= 4; entries -= 4) {
       found.count += 4;
       store(found, {next(), next(), next(), next()});
     }
+    GALE_NO_UNROLL
     for (; entries > 0; --entries) append(found, next());
   }
 

@@ -19,10 +19,10 @@ struct Search {
   static constexpr int threads = 128, phases = 1;
   static constexpr int max_notes = 25;  // one for each row of cells; more cost only speed
 
-  // Bit b of a note stands for the site b L before its last one.
+  // A note is its last site and a word for each shell, whose bit b stands for the site b L before.
+  static constexpr int note_words = shells ? 3 : 2, note_step = note_words * threads;
   struct Shared {
-    int last[max_notes][threads];
-    std::uint32_t bits[shells ? 2 : 1][max_notes][threads];
+    std::uint32_t words[max_notes * note_step];
   };
 
   Span<const Site<float>> sites;
@@ -50,7 +50,7 @@ struct Search {
     }
     const auto center = filter.center(atom, me.type);
     RowFiller::Strand found = rows.begin(strand);
-    Notes notes{shared, thread};
+    Notes notes{shared.words + thread, shared.words + thread};
 
     for_each_run(grid.place(x[atom]), [&](int first, int end) {
       first += (strand - first) & (lanes - 1);
@@ -68,7 +68,7 @@ struct Search {
           if (level != 0) finds.near ^= 1U << bit;
           if (level > 0) rows.append(found, site | static_cast<unsigned>(level) << level_shift);
         }
-        if (notes.count == max_notes) write_out(notes, found);
+        if (notes.are_full()) write_out(notes, found);
         notes.add(last, finds);
         first = last + lanes;
       }
@@ -83,16 +83,16 @@ struct Search {
   };
 
   struct Notes {
-    Shared &shared;
-    int thread;
-    int count = 0, entries = 0;
+    std::uint32_t *first, *end;
+    int entries = 0;
 
+    GALE_INLINE bool are_full() const { return end == first + max_notes * note_step; }
     GALE_INLINE void add(int last, const Finds &finds) {
       if (finds.near == 0) return;
-      shared.last[count][thread] = last;
-      shared.bits[0][count][thread] = shells ? finds.near & finds.inner : finds.near;
-      if constexpr (shells) shared.bits[1][count][thread] = finds.near & ~finds.inner;
-      ++count;
+      end[0] = last;
+      end[threads] = shells ? finds.near & finds.inner : finds.near;
+      if constexpr (shells) end[2 * threads] = finds.near & ~finds.inner;
+      end += note_step;
       entries += count_bits(finds.near);
     }
   };
@@ -136,24 +136,25 @@ struct Search {
   }
 
   GALE_INLINE void write_out(Notes &notes, RowFiller::Strand &found) const {
-    int shell = 0;
-    int note = 0;
-    int last = 0;
+    const std::uint32_t *note = notes.first;
+    int word = threads;
+    std::uint32_t last = 0;
     std::uint32_t bits = 0;
+    const auto read_on = [&] {
+      if (shells && note == notes.end) {
+        note = notes.first;
+        word = 2 * threads;
+      }
+      last = note[0];
+      bits = note[word];
+      note += note_step;
+    };
     rows.append_many(found, notes.entries, [&]() -> std::uint32_t {
-      const auto read_on = [&] {
-        if (shells && note == notes.count) {
-          shell = 1;
-          note = 0;
-        }
-        last = notes.shared.last[note][notes.thread];
-        bits = notes.shared.bits[shell][note++][notes.thread];
-      };
       if (bits == 0) read_on();
       while (shells && bits == 0) read_on();
       return last - take_highest(bits) * rows.layout.lanes();
     });
-    notes.count = notes.entries = 0;
+    notes = {notes.first, notes.first};
   }
 
   // The distance, in cells, from a point within its cell to the cell `steps` away.

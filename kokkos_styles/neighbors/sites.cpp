@@ -60,7 +60,9 @@ void SiteTable::sort(const Particles &atoms, const Buffer<SiteSource> &ghosts, c
   for (Buffer<int> *scratch : {&cell_of_, &slot_of_, &unordered_cell_}) scratch->resize(count);
   unordered_.resize(count);
   images_.resize(count);
-  centers_.resize(atoms.owned);
+  for (Buffer<int> *of_owned : {&centers_, &old_index_, &new_index_, &first_ghost_}) {
+    of_owned->resize(atoms.owned);
+  }
 
   const Candidates candidates{ghosts.view(), atoms.owned, atoms.total};
   const Positions position{atoms.x.view(), box.edges};
@@ -72,6 +74,9 @@ void SiteTable::sort(const Particles &atoms, const Buffer<SiteSource> &ghosts, c
   const auto unordered_cell = unordered_cell_.span();
   const auto images = images_.span();
   const auto centers = centers_.span();
+  const auto old_of = old_index_.span();
+  const auto new_of = new_index_.span();
+  const auto first_ghost = first_ghost_.span();
   const auto tag = atoms.tag.view();
 
   launch(
@@ -111,7 +116,11 @@ void SiteTable::sort(const Particles &atoms, const Buffer<SiteSource> &ghosts, c
           }
         }
         images[site] = image;
-        if (candidates.is_owned(image)) centers[center] = site;
+        if (!candidates.is_owned(image)) return;
+        centers[center] = site;
+        old_of[center] = image.atom;
+        new_of[image.atom] = center;
+        first_ghost[center] = -1;
       });
 }
 
@@ -133,25 +142,13 @@ void SiteTable::keep_order(const Particles &atoms, const Bounds &bounds) {
       });
 }
 
-void SiteTable::renumber(Buffer<int> &old_index) {
+const Buffer<int> &SiteTable::renumber() {
   const int owned = static_cast<int>(centers_.size());
-  old_index.resize(owned);
-  new_index_.resize(owned);
-  first_ghost_.resize(owned);
   next_ghost_.resize(count());
   const auto first_ghost = first_ghost_.span();
   const auto next_ghost = next_ghost_.span();
   const auto images = images_.span();
-  const auto centers = centers_.view();
-  const auto old_of = old_index.span();
-  const auto new_of = new_index_.span();
-  launch(
-      "gale::rank_atoms", owned, KOKKOS_LAMBDA(int i) {
-        const int atom = images[centers[i]].atom;
-        old_of[i] = atom;
-        new_of[atom] = i;
-        first_ghost[i] = -1;
-      });
+  const auto new_of = new_index_.view();
   launch(
       "gale::renumber_sites", count(), KOKKOS_LAMBDA(int site) {
         if (images[site].atom >= owned) return;
@@ -160,6 +157,7 @@ void SiteTable::renumber(Buffer<int> &old_index) {
         // The order of a chain varies from run to run, and touches no result.
         next_ghost[site] = Kokkos::atomic_exchange(&first_ghost[atom], site);
       });
+  return old_index_;
 }
 
 void SiteTable::refresh(const Particles &atoms, const Box &box, bool for_search) {
@@ -198,6 +196,15 @@ SiteWriter SiteTable::writer(const Particles &atoms, const Box &box) const {
           centers_.view(),
           first_ghost_.view(),
           next_ghost_.view()};
+}
+
+SiteWriter SiteTable::second_writer(const Particles &atoms, const Box &box) {
+  second_fixed_.resize(fixed_.size());
+  second_exact_.resize(exact_.size());
+  SiteWriter second = writer(atoms, box);
+  second.fixed = second_fixed_.span();
+  second.exact = second_exact_.span();
+  return second;
 }
 
 Bounds find_bounds(const Particles &atoms, int count, Reduction<6, true> &scratch) {

@@ -109,7 +109,7 @@ class SiteTable {
 
   // Gives, for the owned atoms in cell order, their present indices, and refers to them from now on
   // by their rank in that order. The caller moves the atoms to match.
-  void renumber(Buffer<int> &old_index);
+  const Buffer<int> &renumber();
 
   // Takes the atoms' present positions, types and charges. The list builder always searches the
   // fixed-point sites.
@@ -119,6 +119,12 @@ class SiteTable {
   bool search_serves_forces() const { return precision_ == Precision::mixed; }
   // For new positions alone, after a refresh() that serves the forces.
   SiteWriter writer(const Particles &atoms, const Box &box) const;
+  // The same into a second set of sites, and the swap that makes those the ones in use.
+  SiteWriter second_writer(const Particles &atoms, const Box &box);
+  void swap_sets() {
+    fixed_.swap(second_fixed_);
+    exact_.swap(second_exact_);
+  }
 
   int count() const { return static_cast<int>(images_.size()); }
   double quantum() const { return quantum_; }
@@ -158,13 +164,14 @@ class SiteTable {
   Buffer<int> centers_{"owned sites"};
   Buffer<int> first_ghost_{"atoms' first ghosts"}, next_ghost_{"next ghosts"};  // -1 ends a chain
 
-  Buffer<Site<float>> fixed_{"fixed-point sites"};
-  Buffer<Site<double>> exact_{"sites"};
+  Buffer<Site<float>> fixed_{"fixed-point sites"}, second_fixed_{"fixed-point sites"};
+  Buffer<Site<double>> exact_{"sites"}, second_exact_{"sites"};
   Buffer<float> short_charges_{"sites' charges"};
   Buffer<double> charges_{"sites' charges"};
 
   PrefixSum occupancy_{"cell counts"};
-  Buffer<int> cell_of_{"cells"}, slot_of_{"places in cells"}, new_index_{"new order"};
+  Buffer<int> cell_of_{"cells"}, slot_of_{"places in cells"};
+  Buffer<int> old_index_{"old order"}, new_index_{"new order"};
   Buffer<SiteSource> unordered_{"binned sites"};
   Buffer<int> unordered_cell_{"binned cells"};
 };

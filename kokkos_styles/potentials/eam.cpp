@@ -4,7 +4,6 @@
 #include <map>
 #include <utility>
 
-#include "potentials/eam_arcs.h"
 #include "potentials/spread.h"
 #include "potentials/sweep.h"
 
@@ -57,25 +56,50 @@ struct alignas(16) PairTables {
   Real scale;
 };
 
-template <class Real>
+// Double precision takes the splines, as do many types, and files that arcs do not suit.
+// `one_element` is by arcs.
+enum class Way : std::uint8_t { splines, arcs, one_element };
+
+template <class Real, Way way>
 struct Tables {
   Span<const PairTables<Real>> pairs;
-  PairTables<Real> common;  // if `pairs` is empty
+  Real common_scale;
   Axis<Real> axis;
-  ArcAxis arc_axis;
   Real cutoff_sq;
   int types;
 
-  GALE_INLINE PairTables<Real> of(int pair) const { return pairs ? pairs[pair] : common; }
-  static GALE_INLINE int arc(int table, const ArcAxis::Point &at) {
-    return table * (ArcAxis::arcs + 1) + at.arc;
+  GALE_INLINE PairTables<Real> of([[maybe_unused]] int pair) const {
+    if constexpr (way == Way::one_element) {
+      return {0, 0, 0, common_scale};
+    } else {
+      return pairs[pair];
+    }
   }
 };
+
+// With arcs, the force pass reads copies of the sites that have the slope in the high bits of their
+// type, which spares it a read for each pair.
+constexpr int type_bits = 15;
 
 template <class Real>
 struct StoreSlope {
   Span<Real> at_sites;
-  GALE_INLINE void operator()(int site, double slope) const { at_sites[site] = Real(slope); }
+  Span<const Site<Real>> sites;
+  Span<Site<Real>> copies;  // or else `at_sites`
+
+  GALE_INLINE void operator()(int site, double slope) const {
+    if (!copies) {
+      at_sites[site] = Real(slope);
+      return;
+    }
+    Site<Real> copy = sites[site];
+    // Rounded so that the whole word is as near to the slope as it can be.
+    const auto word = same_bits<std::uint32_t>(static_cast<float>(slope));
+    const bool ordinary = std::abs(slope) > 1e-30 && std::abs(slope) < 1e30;
+    copy.type |=
+        static_cast<int>((ordinary ? word + type_bits / 2 - copy.type : word) & ~type_bits);
+    copies[site] = copy;
+  }
 };
 
 struct Embedding {
@@ -87,15 +111,16 @@ struct Embedding {
   Span<int> beyond_table;
 };
 
-template <class Real>
+template <class Real, Way way>
 struct DensityPass : Pass<Real> {
   static constexpr bool gives_forces = false;
   static constexpr bool looks_up = true;
   static constexpr int extras = 1;  // the density
 
-  Tables<Real> tables;
+  Tables<Real, way> tables;
   Span<const Cubic<Real>> densities;
   Span<const Arc> arcs;
+  ArcAxis arc_axis;
   Embedding embedding;
   StoreSlope<Real> store;
 
@@ -108,9 +133,9 @@ struct DensityPass : Pass<Real> {
 
   // NaN if there is no arc.
   GALE_INLINE float look_up(const Center &me, const Neighbor<Real> &other) const {
-    if (std::is_same_v<Real, double> || !arcs) return NAN;
-    const auto at = tables.arc_axis.find(other.rsq);
-    return arcs[tables.arc(tables.of(me.row + other.type).density, at)](at.p);
+    if (way == Way::splines) return NAN;
+    const auto at = arc_axis.find(other.rsq);
+    return arcs[tables.of(me.row + other.type).density * (arc_axis.arcs + 1) + at.arc](at.p);
   }
 
   template <class Sum>
@@ -147,14 +172,16 @@ struct DensityPass : Pass<Real> {
   }
 };
 
-template <class Real>
+template <class Real, Way way>
 struct ForcePass : Pass<Real> {
+  static constexpr bool may_leap = true;
   static constexpr bool looks_up = true;
 
-  Tables<Real> tables;
+  Tables<Real, way> tables;
   Span<const Knot<Real>> knots;
   Span<const ArcKnot> arcs;
-  Span<const Real> slopes;
+  ArcAxis arc_axis;
+  Span<const Real> slopes;  // unless the sites hold them
   Span<const double> embedding_energy;
 
   struct Center {
@@ -162,19 +189,25 @@ struct ForcePass : Pass<Real> {
     Real slope;
   };
   GALE_INLINE Center center(int site, int type) const {
-    return {pair_index(tables.types, type, 0), slopes[site]};
+    return {pair_index(tables.types, type_in(type), 0), slope_of(site, type)};
+  }
+  GALE_INLINE int type_in(int word) const { return way == Way::splines ? word : word & type_bits; }
+  GALE_INLINE Real slope_of(int site, int word) const {
+    return way == Way::splines ? slopes[site] : same_bits<float>(word);
   }
 
   // The force over r, or NaN if there is no arc.
   GALE_INLINE float look_up(const Center &me, const Neighbor<Real> &other) const {
-    if (std::is_same_v<Real, double> || !arcs) return NAN;
-    const PairTables<Real> t = tables.of(me.row + other.type);
-    const auto at = tables.arc_axis.find(other.rsq);
-    const ArcKnot knot = arcs[tables.arc(t.knots, at)];
-    const Arc reverse =
-        t.reverse_knots == t.knots ? knot.density : arcs[tables.arc(t.reverse_knots, at)].density;
-    return -t.scale * mad<Real>(me.slope, knot.density(at.p),
-                                mad<Real>(slopes[other.site], reverse(at.p), knot.pair(at.p)));
+    if (way == Way::splines) return NAN;
+    const PairTables<Real> t = tables.of(me.row + type_in(other.type));
+    const auto at = arc_axis.find(other.rsq);
+    const ArcKnot knot = arcs[t.knots * (arc_axis.arcs + 1) + at.arc];
+    const Arc reverse = t.reverse_knots == t.knots
+                            ? knot.density
+                            : arcs[t.reverse_knots * (arc_axis.arcs + 1) + at.arc].density;
+    return -t.scale *
+           mad<Real>(me.slope, knot.density(at.p),
+                     mad<Real>(slope_of(other.site, other.type), reverse(at.p), knot.pair(at.p)));
   }
 
   template <class Sum>
@@ -182,7 +215,7 @@ struct ForcePass : Pass<Real> {
     const bool no_arc = std::isnan(force);
     if (no_arc) force = 0;
     if ((no_arc || Sum::has_energies) && other.rsq < tables.cutoff_sq) {
-      const PairTables<Real> t = tables.of(me.row + other.type);
+      const PairTables<Real> t = tables.of(me.row + type_in(other.type));
       const Real inverse_r = inverse_sqrt(other.rsq);
       const auto at = tables.axis.find(other.rsq * inverse_r);
       const auto place = [&](int table) { return table * tables.axis.intervals + at.interval; };
@@ -196,7 +229,8 @@ struct ForcePass : Pass<Real> {
         const Real taken = slope_in(t.knots);
         const Real given = t.reverse_knots == t.knots ? taken : slope_in(t.reverse_knots);
         const Real per_interval =
-            mad(me.slope, taken, mad(slopes[other.site], given, pair.slope(at.p) * inverse_r));
+            mad(me.slope, taken,
+                mad(slope_of(other.site, other.type), given, pair.slope(at.p) * inverse_r));
         force = -t.scale * mad(per_interval, tables.axis.per_unit, -energy * inverse_r) * inverse_r;
       }
     }
@@ -215,26 +249,37 @@ class Eam : public Potential {
   void set(int types, const PotentialSpec &any) override {
     const auto &spec = std::get<EamSpec>(any);
     types_ = types;
-    if (spec.tables != tables_ || spec.cutoff_sq != cutoff_sq_) {
-      cutoff_sq_ = spec.cutoff_sq;
-      upload_splines(spec);
-      if constexpr (std::is_same_v<Real, float>) upload_arcs();
+    std::vector<std::pair<int, int>> used;
+    for (int i = 1; i <= types; ++i) {
+      for (int j = 1; j <= types; ++j) {
+        const EamSpec::Pair &pair = spec.pairs[pair_index(types, i, j)];
+        used.emplace_back(pair.density, pair.pair);
+      }
+    }
+    if (spec.tables != tables_ || used != used_) {
+      tables_ = spec.tables;
+      used_ = std::move(used);
+      upload_tables();
     }
 
     std::vector<PairTables<Real>> pairs(table_size(types));
+    common_scale_ = Real(spec.pairs[pair_index(types, 1, 1)].scale);
     bool alike = true;
     for (int i = 1; i <= types; ++i) {
       for (int j = 1; j <= types; ++j) {
         const EamSpec::Pair &forth = spec.pairs[pair_index(types, i, j)];
         const EamSpec::Pair &back = spec.pairs[pair_index(types, j, i)];
-        const PairTables<Real> own{forth.density, knot_table_.at({forth.density, forth.pair}),
+        const PairTables<Real> own{density_table_.at(forth.density),
+                                   knot_table_.at({forth.density, forth.pair}),
                                    knot_table_.at({back.density, back.pair}), Real(forth.scale)};
-        if (i == 1 && j == 1) common_ = own;
-        alike = alike && own.knots == common_.knots && own.scale == common_.scale;
+        alike = alike && own.knots == 0 && own.scale == common_scale_;
         pairs[pair_index(types, i, j)] = own;
       }
     }
-    pairs_.upload(pairs.data(), alike ? 0 : pairs.size());
+    pairs_.upload(pairs);
+    way_ = arc_knots_.size() == 0 || types > type_bits ? Way::splines
+           : alike                                     ? Way::one_element
+                                                       : Way::arcs;
     upload_as(first_of_type_, spec.embedding,
               [&](int spline) { return spline * density_axis().intervals; });
   }
@@ -243,20 +288,13 @@ class Eam : public Potential {
     density_.resize(work.atoms.owned);
     energy_.resize(work.atoms.owned);
     slope_.resize(work.atoms.total);
-    site_slopes_.resize(work.sites.count());
-    const Tables<Real> tables{pairs_.view(), common_,          radial_axis(),
-                              arc_axis(),    Real(cutoff_sq_), types_};
-    const Embedding embedding{embedding_.view(), first_of_type_.view(), density_axis(),
-                              tables_->rho_max,  density_.span(),       slope_.span(),
-                              energy_.span(),    work.beyond_table};
-    const StoreSlope<Real> store{site_slopes_.span()};
-
-    sweep("gale::eam_density", work, work.neighbors,
-          DensityPass<Real>{{}, tables, densities_.view(), density_arcs_.view(), embedding, store});
-    spread_to_ghosts(work, slope_, store);
-    sweep("gale::eam_force", work, work.neighbors,
-          ForcePass<Real>{
-              {}, tables, knots_.view(), arc_knots_.view(), site_slopes_.view(), energy_.view()});
+    site_slopes_.resize(way_ == Way::splines ? work.sites.count() : 0);
+    site_copies_.resize(way_ == Way::splines ? 0 : work.sites.count());
+    if constexpr (std::is_same_v<Real, float>) {
+      if (way_ == Way::arcs) return run<Way::arcs>(work);
+      if (way_ == Way::one_element) return run<Way::one_element>(work);
+    }
+    run<Way::splines>(work);
   }
 
   const Buffer<double> *quantity(PairQuantity which) const override {
@@ -268,10 +306,38 @@ class Eam : public Potential {
   }
 
  private:
+  template <Way way>
+  void run(Workspace &work) {
+    const Tables<Real, way> tables{pairs_.view(), common_scale_, radial_axis(),
+                                   Real(tables_->cutoff_sq), types_};
+    const Embedding embedding{embedding_.view(), first_of_type_.view(), density_axis(),
+                              tables_->rho_max,  density_.span(),       slope_.span(),
+                              energy_.span(),    work.beyond_table};
+    const StoreSlope<Real> store{site_slopes_.span(), work.sites.sites<Real>(),
+                                 site_copies_.span()};
+
+    sweep("gale::eam_density", work, work.neighbors,
+          DensityPass<Real, way>{{},
+                                 tables,
+                                 densities_.view(),
+                                 density_arcs_.view(),
+                                 tables_->density_arcs.axis,
+                                 embedding,
+                                 store});
+    spread_to_ghosts(work, slope_, store);
+    sweep("gale::eam_force", work, work.neighbors,
+          ForcePass<Real, way>{{site_copies_.view()},
+                               tables,
+                               knots_.view(),
+                               arc_knots_.view(),
+                               tables_->force_arcs.axis,
+                               site_slopes_.view(),
+                               energy_.view()});
+  }
+
   Axis<Real> radial_axis() const {
     return {Real(tables_->inverse_dr), static_cast<int>(tables_->density.front().size())};
   }
-  ArcAxis arc_axis() const { return {static_cast<float>(ArcAxis::arcs / cutoff_sq_)}; }
   Axis<double> density_axis() const {
     return {tables_->inverse_drho, static_cast<int>(tables_->embedding.front().size())};
   }
@@ -285,58 +351,49 @@ class Eam : public Potential {
     return flat;
   }
 
-  void upload_splines(const EamSpec &spec) {
-    tables_ = spec.tables;
-    embedding_.upload(flatten<double>(tables_->embedding));
-    densities_.upload(flatten<Real>(tables_->density));
-    knot_table_.clear();
+  // Only those in use, numbered in the order of the types.
+  void upload_tables() {
+    const EamSpec::Tables &all = *tables_;
+    const auto &slopes = all.force_arcs.functions;
+    const bool by_arcs =
+        std::is_same_v<Real, float> && !all.density_arcs.functions.empty() && !slopes.empty();
+    std::vector<EamSpec::Spline> densities;
     std::vector<Knot<Real>> knots;
-    for (const EamSpec::Pair &pair : spec.pairs) {
-      const auto table = static_cast<int>(knot_table_.size());
-      if (!knot_table_.try_emplace({pair.density, pair.pair}, table).second) continue;
+    std::vector<Arc> density_arcs;
+    std::vector<ArcKnot> arc_knots;
+    density_table_.clear();
+    knot_table_.clear();
+    for (const auto &[density, pair] : used_) {
+      if (density_table_.try_emplace(density, static_cast<int>(density_table_.size())).second) {
+        densities.push_back(all.density[density]);
+        for (int k = 0; by_arcs && k <= all.density_arcs.axis.arcs; ++k) {
+          density_arcs.push_back(all.density_arcs.functions[density][k]);
+        }
+      }
+      if (!knot_table_.try_emplace({density, pair}, static_cast<int>(knot_table_.size())).second)
+        continue;
       for (int k = 0; k < radial_axis().intervals; ++k) {
-        knots.push_back({Cubic<Real>::from(tables_->density[pair.density][k]),
-                         Cubic<Real>::from(tables_->pair[pair.pair][k])});
+        knots.push_back(
+            {Cubic<Real>::from(all.density[density][k]), Cubic<Real>::from(all.pair[pair][k])});
+      }
+      for (int k = 0; by_arcs && k <= all.force_arcs.axis.arcs; ++k) {
+        arc_knots.push_back({slopes[density][k], slopes[all.density.size() + pair][k]});
       }
     }
+    embedding_.upload(flatten<double>(all.embedding));
+    densities_.upload(flatten<Real>(densities));
     knots_.upload(knots);
-  }
-
-  void upload_arcs() {
-    const Axis<double> axis{tables_->inverse_dr, radial_axis().intervals};
-    ArcFitter fit(arc_axis(), 1 / axis.per_unit);
-    // Of `combine(value, slope, r)`.
-    const auto arcs_of = [&](const EamSpec::Spline &spline, const auto &combine) {
-      return fit([&](double r) {
-        const auto at = axis.find(r);
-        const auto piece = Cubic<double>::from(spline[at.interval]);
-        return combine(piece.value(at.p), piece.slope(at.p) * axis.per_unit, r);
-      });
-    };
-    std::vector<Arc> densities(tables_->density.size() * (ArcAxis::arcs + 1));
-    std::vector<ArcKnot> knots(knot_table_.size() * (ArcAxis::arcs + 1));
-    for (const auto &[splines, table] : knot_table_) {
-      const EamSpec::Spline &density = tables_->density[splines.first];
-      const auto values = arcs_of(density, [](double value, double, double) { return value; });
-      const auto slopes =
-          arcs_of(density, [](double, double slope, double r) { return slope / r; });
-      const auto pair =
-          arcs_of(tables_->pair[splines.second],
-                  [](double z, double slope, double r) { return (slope - z / r) / (r * r); });
-      for (int k = 0; k <= ArcAxis::arcs; ++k) {
-        densities[Tables<Real>::arc(splines.first, {k, 0})] = values[k];
-        knots[Tables<Real>::arc(table, {k, 0})] = {slopes[k], pair[k]};
-      }
-    }
-    density_arcs_.upload(densities.data(), fit.is_worthwhile() ? densities.size() : 0);
-    arc_knots_.upload(knots.data(), fit.is_worthwhile() ? knots.size() : 0);
+    density_arcs_.upload(density_arcs);
+    arc_knots_.upload(arc_knots);
   }
 
   int types_ = 0;
-  double cutoff_sq_ = 0;
+  std::vector<std::pair<int, int>> used_;  // the density and the pair spline of each pair of types
   std::shared_ptr<const EamSpec::Tables> tables_;
   std::map<std::pair<int, int>, int> knot_table_;  // by density spline and pair spline
-  PairTables<Real> common_{};
+  std::map<int, int> density_table_;               // by spline
+  Way way_ = Way::splines;
+  Real common_scale_ = 0;
   Buffer<PairTables<Real>> pairs_{"EAM type pairs"};
   Buffer<int> first_of_type_{"EAM types"};
   Buffer<Cubic<double>> embedding_{"EAM embedding splines"};
@@ -346,6 +403,7 @@ class Eam : public Potential {
   Buffer<ArcKnot> arc_knots_{"EAM force arcs"};
   Buffer<double> density_{"EAM densities"}, slope_{"EAM slopes"}, energy_{"EAM embedding energies"};
   Buffer<Real> site_slopes_{"sites' EAM slopes"};
+  Buffer<Site<Real>> site_copies_{"sites with EAM slopes"};
 };
 
 }  // namespace

@@ -45,7 +45,8 @@ template <class R>
 struct Pass {
   using Real = R;
   static constexpr bool gives_forces = true;
-  static constexpr bool light = true;          // few registers and instructions a pair
+  static constexpr bool may_leap = false;  // whether no other pass of the potential gives forces
+  static constexpr bool light = true;      // few registers and instructions a pair
   static constexpr int blocks_with_tally = 0;  // as for launch()
   static constexpr bool reads_levels = true;
   // Whether load(site) gives data of the neighbor, which pair() then takes ahead of the sums. A
@@ -58,6 +59,8 @@ struct Pass {
   // first.
   static constexpr bool has_reach = false;
   static constexpr int extras = 0;  // further sums over the neighbors
+
+  Span<const Site<Real>> own_sites{};  // to be read in place of the usual ones
 
   // Runs once an atom, on the sums over all its neighbors.
   template <class Center, class Sum>

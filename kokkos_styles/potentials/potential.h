@@ -11,6 +11,7 @@
 #include "interface/engine.h"
 #include "neighbors/all_pairs.h"
 #include "neighbors/neighbor_list.h"
+#include "potentials/leap.h"
 
 namespace gale {
 
@@ -73,6 +74,8 @@ struct Workspace {
 
   Request request;
   Verdict verdict;  // that would make this evaluation needless
+  Leap leap{};      // on offer to a sweep that finds all of the forces
+  bool has_leapt = false;
   Box box{};
   Triangular evaluated_in{};  // the box of a resident system's last forces
   Buffer<double> far_sums{"sums over far pairs"};

@@ -24,7 +24,7 @@ struct SweepBase {
 
   SweepBase(const P &pass, const Workspace &work)
       : pass(pass),
-        sites(work.sites.sites<Real>()),
+        sites(pass.own_sites ? pass.own_sites : work.sites.sites<Real>()),
         quantum(static_cast<Real>(work.sites.quantum())),
         force(work.atoms.f.span()),
         energy(work.atoms.energy.span()),
@@ -72,20 +72,28 @@ struct ListSweep : SweepBase<P, tally> {
   Span<const SiteSource> images;
   int items;
   Verdict verdict;
+  static constexpr bool leaps = P::may_leap && !tally;
+  std::conditional_t<leaps, Leap, bool> leap{};
 
-  ListSweep(const P &pass, const Workspace &work, const ListedNeighbors &neighbors)
+  ListSweep(const P &pass, Workspace &work, const ListedNeighbors &neighbors)
       : SweepBase<P, tally>(pass, work),
         neighbors(neighbors),
         centers(work.sites.centers().view()),
         images(work.sites.images().view()),
         items(work.atoms.owned),
-        verdict(work.verdict) {}
+        verdict(work.verdict) {
+    if constexpr (leaps) {
+      leap = std::exchange(work.leap, {});
+      work.has_leapt = static_cast<bool>(leap.x);
+    }
+  }
 
   int lane_bits() const { return neighbors.layout.lane_bits; }
 
   GALE_INLINE bool is_needless() const { return verdict.is_rebuild(); }
 
   GALE_INLINE Partial gather(int row, int lane) const {
+    if constexpr (leaps) leap.prefetch(row);
     const std::uint32_t own = centers[row];
     const Site<Real> me = this->sites[own];
     const auto center = this->pass.center(own, me.type);
@@ -129,6 +137,7 @@ struct ListSweep : SweepBase<P, tally> {
       this->pass.skip(own, atom);
     }
     this->write(atom, sum, share);
+    if constexpr (leaps) leap(atom, sum.force.vector(0).template as<double>());
   }
 };
 

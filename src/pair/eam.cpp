@@ -9,6 +9,7 @@
 #include "compute.h"
 #include "memory.h"
 #include "modify.h"
+#include "pair/arc_fit.h"
 #include "pair/pair_gale.h"
 #include "pair_eam.h"
 #include "pair_eam_alloy.h"
@@ -30,6 +31,35 @@ std::vector<EamSpec::Spline> cubics(double ***splines, int count, int points) {
     }
   }
   return result;
+}
+
+// Past its last interval, a spline keeps its end value and slope.
+std::pair<double, double> value_and_slope(const EamSpec::Spline &spline, double per_length,
+                                          double r) {
+  const double interval =
+      std::min(std::floor(r * per_length), static_cast<double>(spline.size() - 1));
+  const double p = std::min(r * per_length - interval, 1.0);
+  const auto &[a, b, c, d] = spline[static_cast<std::size_t>(interval)];
+  return {((a * p + b) * p + c) * p + d, ((3 * a * p + 2 * b) * p + c) * per_length};
+}
+
+void add_arcs(EamSpec::Tables &tables) {
+  std::vector<std::function<double(double)>> densities;
+  std::vector<std::function<double(double)>> forces;
+  const double per_length = tables.inverse_dr;
+  for (const EamSpec::Spline &spline : tables.density) {
+    densities.emplace_back([&](double r) { return value_and_slope(spline, per_length, r).first; });
+    forces.emplace_back(
+        [&](double r) { return value_and_slope(spline, per_length, r).second / r; });
+  }
+  for (const EamSpec::Spline &spline : tables.pair) {
+    forces.emplace_back([&](double r) {
+      const auto [value, slope] = value_and_slope(spline, per_length, r);
+      return (slope - value / r) / (r * r);
+    });
+  }
+  tables.density_arcs = fit_arcs(densities, tables.cutoff_sq, 1 / per_length);
+  tables.force_arcs = fit_arcs(forces, tables.cutoff_sq, 1 / per_length);
 }
 
 // In LAMMPS 4 Feb 2025 PairEAM is a virtual base of the alloy styles, so the twin has to construct
@@ -67,18 +97,13 @@ class PairEamGale : public PairGale<Stock> {
 
   void init_style() override {
     fill_host_arrays();  // pair_write initializes first, and reads them after
-    tables_.reset();
+    tables_are_current_ = false;
     PairGale<Stock>::init_style();
   }
 
   PotentialSpec coefficients(const TypePairs &pairs) override {
-    if (!tables_) {
-      tables_ = std::make_shared<EamSpec::Tables>(EamSpec::Tables{
-          cubics(this->frho_spline, this->nfrho, this->nrho),
-          cubics(this->rhor_spline, this->nrhor, this->nr),
-          cubics(this->z2r_spline, this->nz2r, this->nr), this->rdr, this->rdrho, this->rhomax});
-    }
-    EamSpec spec{tables_, this->cutforcesq, std::vector<int>(pairs.types + 1), {}};
+    if (!std::exchange(tables_are_current_, true)) renew_tables();
+    EamSpec spec{tables_, std::vector<int>(pairs.types + 1), {}};
     spec.pairs = pairs.table([this](int i, int j) {
       return EamSpec::Pair{this->type2rhor[j][i], this->type2z2r[i][j], this->scale[i][j]};
     });
@@ -116,6 +141,24 @@ class PairEamGale : public PairGale<Stock> {
   void follow_to_host() override { fill_host_arrays(/*on_all_ranks=*/true); }
 
  private:
+  // The fit of the arcs takes milliseconds, and each `run` makes the same splines again.
+  void renew_tables() {
+    EamSpec::Tables made{cubics(this->frho_spline, this->nfrho, this->nrho),
+                         cubics(this->rhor_spline, this->nrhor, this->nr),
+                         cubics(this->z2r_spline, this->nz2r, this->nr),
+                         this->rdr,
+                         this->rdrho,
+                         this->rhomax,
+                         this->cutforcesq};
+    const auto content = [](const EamSpec::Tables &t) {
+      return std::tie(t.embedding, t.density, t.pair, t.inverse_dr, t.inverse_drho, t.rho_max,
+                      t.cutoff_sq);
+    };
+    if (tables_ && content(*tables_) == content(made)) return;
+    add_arcs(made);
+    tables_ = std::make_shared<EamSpec::Tables>(std::move(made));
+  }
+
   // Few callers need the densities on the host, so they come down only when asked for.
   void fill_host_arrays(bool on_all_ranks = false) {
     PairDriver &driver = this->driver();
@@ -140,6 +183,7 @@ class PairEamGale : public PairGale<Stock> {
   }
 
   std::shared_ptr<const EamSpec::Tables> tables_;
+  bool tables_are_current_ = false;
   std::int64_t filled_ = 0;
 };
 

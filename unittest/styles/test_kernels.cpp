@@ -27,7 +27,16 @@ TEST(Kernels, LennardJones) {
                          "fix 1 all npt temp 1 1 0.1 tri 1 1 1");
 }
 
+TEST(Kernels, Leaps) {
+  const Script script{
+      lennard_jones({"block 0 3 0 3 0 3", "", 1}) + odd +
+          "fix 1 all nve\nneighbor 0.05 bin\nneigh_modify every 1 delay 0 check yes",
+      "run 8"};
+  expect_close(gale_outcome(script, resident), gale_outcome(script, offloaded), double_tolerance);
+}
+
 TEST(Kernels, GayBerne) {
+  expect_both_ways_agree(unlike_ellipsoids() + odd + "fix 1 bodies nve/asphere");
   expect_both_ways_agree(rods(3) + odd +
                          "fix 1 all npt/asphere temp 2 2 0.1 iso 4 4 0.5\nfix 2 all langevin 1 1 1 "
                          "5 angmom 1 zero yes tally yes");

@@ -32,6 +32,24 @@ TEST(Parity, GayBerneWithNegativeAndFractionalExponents) {
   }
 }
 
+// A rod along z, a disc across x, and a sphere whose wells have an axis along y.
+TEST(Parity, GayBerneUnlikeUniaxialShapes) {
+  const std::string rod_and_disc = R"(
+    set type 1 shape 1.0 1.0 1.8
+    set type 2 shape 0.8 1.5 1.5
+    pair_coeff 1 1 1.0 1.0 1.7 1.7 0.3 1.7 1.7 0.3
+    pair_coeff 2 2 0.8 0.9 1.5 0.4 0.4 1.5 0.4 0.4 4.0
+  )";
+  expect_parity({unlike_ellipsoids("1.0 1.0") + rod_and_disc + "pair_modify shift yes"});
+  for (const char *exponents : {"0.7 -1.4", "-1.5 2.3"}) {
+    expect_parity({unlike_ellipsoids(exponents) + rod_and_disc + R"(
+      set type 4 shape 0.8 1.1 0.8
+      set group all quat/random 5
+      pair_coeff 3 3 1.1 1.2 1 0.5 1 1 0.5 1 3.5
+    )"});
+  }
+}
+
 TEST(Parity, GayBerneDepartsFromStockOnlyInTheTorqueFromASphere) {
   const Script script{unlike_ellipsoids("1.0 2.0")};
   Outcome stock = stock_outcome(script);
@@ -133,6 +151,39 @@ TEST(Parity, EamStyles) {
   expect_parity({alloy() + "pair_style eam\npair_coeff 1 1 Cu_u3.eam\npair_coeff 2 2 Ni_u3.eam"});
   expect_parity({alloy("", 3) + "pair_style eam/alloy\npair_coeff * * AlCu.eam.alloy Cu Al Cu"});
   expect_parity({alloy() + eam_fs});
+}
+
+// In mixed precision these take arcs, but for many types. Al_mm has noise in its last digits.
+TEST(Parity, EamByArcsAndBySplines) {
+  const std::string many = "Al Fe Al Al Fe Al Al Al Fe Al Al Al Al Fe Al";
+  expect_parity({alloy() + "pair_style eam/fs\npair_coeff * * Al_mm.eam.fs Al Al"});
+  expect_parity({alloy() + "pair_style eam/fs\npair_coeff * * AlFe_mm.eam.fs Fe Fe"});
+  expect_parity(
+      {"units metal\nlattice fcc 4.05\nregion box block 0 5 0 5 0 5\ncreate_box 1 "
+       "box\ncreate_atoms 1 box\ndisplace_atoms all random 0.05 0.05 0.05 3 units box\npair_style "
+       "eam/fs\npair_coeff * * Al_mm.eam.fs Al"});
+  expect_parity({alloy("", 15) + "pair_style eam/fs\npair_coeff * * AlFe_mm.eam.fs " + many});
+  expect_parity({alloy("", 16) + "pair_style eam/fs\npair_coeff * * AlFe_mm.eam.fs Fe " + many});
+}
+
+// Pairs at every distance, from deep in the core on, where there are no arcs.
+TEST(Parity, EamDimersAtEveryDistance) {
+  for (const char *range : {"0.6+1.9", "2.5+1.5", "4+2.6"}) {
+    expect_parity({std::string(R"(
+      units metal
+      lattice sc 14
+      region box block 0 7 0 7 0 7
+      create_box 2 box
+      create_atoms 1 box
+      create_atoms 2 box
+      mass * 40
+      group second type 2
+      variable apart atom )") +
+                   range + R"(*(id-343)/343
+      displace_atoms second move v_apart 0 0 units box
+      neighbor 0.5 bin
+    )" + eam_fs});
+  }
 }
 
 TEST(Parity, EamBeyondItsTable) {

@@ -27,6 +27,8 @@ TEST(Repeatability, TwentyRunsGiveTheSameBits) {
   const Shuffling shuffling;
   std::vector<Script> scripts = varied_runs();
   scripts.push_back({alloy() + eam_fs + "fix 1 all box/relax iso 0", "minimize 0 0 10 100"});
+  scripts.push_back(
+      {water() + "fix 1 all shake 1e-6 100 0 b 1 a 1\nfix 2 all nvt temp 300 300 50", "run 12"});
   scripts.push_back({alloy() + eam_fs, "minimize 0 0 10 100"});
   for (const Script &script : scripts) {
     const Outcome first = gale_outcome(script, mixed_resident);
