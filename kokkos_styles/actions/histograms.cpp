@@ -105,7 +105,7 @@ struct CountPairs {
     const int own = centers[row];
     const int atom = images[own].atom;
     if (!is_member(atom)) return;
-    list.visit<false>(row, thread - (row << list.layout.lane_bits), images,
+    list.visit<false>(row, thread - (row << list.layout.lane_bits), own, images,
                       Meet{*this, thread, own, type[atom], position.x[atom]});
   }
 };

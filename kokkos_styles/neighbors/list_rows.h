@@ -3,8 +3,11 @@
 // Each owned atom has a row of all its neighbors, so a kernel sums the forces on one atom with no
 // atomics and always in the same order. A row is made of strands, one for each of the atom's lanes,
 // and strand s belongs to thread s. A strand is cut into chunks of four entries. The 32 threads of
-// a warp keep their chunks side by side, so that each round of a warp is one contiguous read of 512
-// bytes. All warps have the same room, but for those with far longer rows than the rest.
+// a warp keep their chunks side by side, so that each round of a warp is one contiguous read. All
+// warps have the same room, but for those with far longer rows than the rest.
+//
+// A list whose strands all ascend in short steps is narrow: it holds those steps, in half the
+// bytes.
 #pragma once
 
 #include <cstdint>
@@ -24,6 +27,21 @@ struct alignas(16) Chunk {
   std::uint32_t a, b, c, d;  // the atom's own site pads a strand to whole chunks
 };
 
+// Four steps of 16 bits. One of zero is padding.
+struct alignas(8) NarrowChunk {
+  std::uint32_t ab, cd;
+
+  static constexpr std::uint32_t longest = 0xffff;
+
+  GALE_INLINE Chunk widened(std::uint32_t &last, std::uint32_t own) const {
+    const auto take = [&](std::uint32_t step) {
+      last += step;
+      return step != 0 ? last : own;
+    };
+    return {take(ab & longest), take(ab >> 16), take(cd & longest), take(cd >> 16)};
+  }
+};
+
 // The room of one warp.
 struct Block {
   std::int64_t first;
@@ -32,6 +50,7 @@ struct Block {
 
 struct ListLayout {
   int lane_bits = 0;
+  bool narrow = false;
   int common_rounds = 0;
   Span<const Block> blocks{};  // empty if all are alike
 
@@ -52,7 +71,9 @@ struct ListLayout {
 // A kernel's way through the list.
 struct ListedNeighbors {
   Span<const Chunk> chunks;
-  Span<const int> counts;  // by strand; -1 for an atom that takes no part at all
+  Span<const NarrowChunk> narrow_chunks;  // or these
+  Span<const std::uint32_t> starts;       // of the strands' steps
+  Span<const int> counts;                 // by strand; -1 for an atom that takes no part at all
   ListLayout layout;
 
   struct Always {
@@ -74,18 +95,19 @@ struct ListedNeighbors {
   // those of which `matters(site, its Site)` holds for none. If `meet` returns a function, that
   // is the rest of its work, and is called once all four have begun.
   template <bool light, class Sites, class Meet, class Matters = Always>
-  GALE_INLINE void visit(int row, int lane, const Sites &sites, const Meet &meet,
+  GALE_INLINE void visit(int row, int lane, std::uint32_t own, const Sites &sites, const Meet &meet,
                          const Matters &matters = {}) const {
     const int strand = layout.strand(row, lane);
-    int left = ListLayout::rounds_for(counts[strand]);
-    if (left <= 0) return;
+    const int rounds = ListLayout::rounds_for(counts[strand]);
+    if (rounds <= 0) return;
     std::int64_t at = layout.first_of(strand);
-    Chunk next = stream(at);
-    for (; left > 0; --left) {
-      const Chunk now = next;
+    std::uint32_t last = layout.narrow ? starts[strand] : 0;
+    Chunk next = read(at);
+    for (int left = rounds; left > 0; --left) {
+      const Chunk now = layout.narrow ? NarrowChunk{next.a, next.b}.widened(last, own) : next;
       at += warp_size;
-      if (left > 1) next = stream(at);
-      if (left > early_rounds + 1) chunks.prefetch(at + std::int64_t{early_rounds} * warp_size);
+      if (left > 1) next = read(at);
+      if (left > early_rounds + 1) prefetch(at + std::int64_t{early_rounds} * warp_size);
       meet_four<light>(now, sites, meet, matters);
     }
   }
@@ -103,6 +125,20 @@ struct ListedNeighbors {
     } else {
       return meet(site, level, its);
     }
+  }
+
+  // Asking for a chunk this much sooner keeps the memory busy, and takes no registers.
+  static constexpr int early_rounds = 2;
+
+  GALE_INLINE void prefetch(std::int64_t at) const {
+    layout.narrow ? narrow_chunks.prefetch(at) : chunks.prefetch(at);
+  }
+
+  // A narrow chunk comes in the first two words.
+  GALE_INLINE Chunk read(std::int64_t at) const {
+    if (!layout.narrow) return stream(&chunks[at]);
+    const NarrowChunk steps = stream(&narrow_chunks[at]);
+    return {steps.ab, steps.cd, 0, 0};
   }
 
   template <bool light, class Sites, class Meet, class Matters>
@@ -131,21 +167,25 @@ struct ListedNeighbors {
     }
   }
 
-  // Asking for a chunk this much sooner keeps the memory busy, and takes no registers.
-  static constexpr int early_rounds = 2;
-
   // The list is read once a step, and must not push the sites out of the caches.
-  GALE_INLINE Chunk stream(std::int64_t at) const {
+  template <class Stored>
+  static GALE_INLINE Stored stream(const Stored *from) {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
     std::uint64_t policy;
-    Chunk chunk;
+    Stored chunk;
     asm("createpolicy.fractional.L2::evict_first.b64 %0, 1.0;" : "=l"(policy));
-    asm volatile("ld.global.nc.L1::no_allocate.L2::cache_hint.v4.u32 {%0, %1, %2, %3}, [%4], %5;"
-                 : "=r"(chunk.a), "=r"(chunk.b), "=r"(chunk.c), "=r"(chunk.d)
-                 : "l"(&chunks[at]), "l"(policy));
+    if constexpr (std::is_same_v<Stored, Chunk>) {
+      asm volatile("ld.global.nc.L1::no_allocate.L2::cache_hint.v4.u32 {%0, %1, %2, %3}, [%4], %5;"
+                   : "=r"(chunk.a), "=r"(chunk.b), "=r"(chunk.c), "=r"(chunk.d)
+                   : "l"(from), "l"(policy));
+    } else {
+      asm volatile("ld.global.nc.L1::no_allocate.L2::cache_hint.v2.u32 {%0, %1}, [%2], %3;"
+                   : "=r"(chunk.ab), "=r"(chunk.cd)
+                   : "l"(from), "l"(policy));
+    }
     return chunk;
 #else
-    return chunks[at];
+    return *from;
 #endif
   }
 };

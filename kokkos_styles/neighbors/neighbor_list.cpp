@@ -51,6 +51,10 @@ void NeighborList::build(const Particles &atoms, const SiteTable &sites, const B
   // Whatever rounds to the cutoff is listed; the force kernels make the exact test.
   const double reach = cutoff * (1 + 1e-6) / sites.quantum();
   const double inner = (cutoff - rules.outer_shell) / sites.quantum();
+  const bool marks =
+      partners_.size() > 0 &&
+      std::count(rules.special.begin() + 1, rules.special.end(), ListRules::Special::mark) > 0;
+  const bool may_ascend = !marks && !(rules.outer_shell > 0) && !sites.grid().folded;
   const auto search_in = [&](const auto &filter, auto shells) {
     const OnAllThreads threaded;
     using Kernel = Search<std::decay_t<decltype(filter)>, decltype(shells)::value>;
@@ -62,7 +66,7 @@ void NeighborList::build(const Particles &atoms, const SiteTable &sites, const B
                            static_cast<float>(reach * reach),
                            static_cast<float>(reach * reach - inner * inner), rows, strands});
     };
-    rows_.fill(atoms.owned, lane_bits_of_rows(atoms.owned, sites.grid()), launch_with);
+    rows_.fill(atoms.owned, lane_bits_of_rows(atoms.owned, sites.grid()), may_ascend, launch_with);
   };
   const auto search = [&](const auto &filter) {
     rules.outer_shell > 0 ? search_in(filter, std::true_type{})
@@ -105,11 +109,11 @@ void NeighborList::build(const Particles &atoms, const SiteTable &sites, const B
 
 std::vector<std::vector<ListEntry>> NeighborList::rows(const Particles &atoms,
                                                        const SiteTable &sites) const {
-  const auto rows = rows_.download();
+  const std::vector<int> centers = sites.centers().to_vector();
+  const auto rows = rows_.download(centers);
   std::vector<SiteSource> images = sites.images().to_vector();
   const std::vector<int> origin = atoms.origin.to_vector();
   for (SiteSource &image : images) image.atom = origin.empty() ? image.atom : origin[image.atom];
-  const std::vector<int> centers = sites.centers().to_vector();
   std::vector<std::vector<ListEntry>> result(rows.size());
   for (std::size_t row = 0; row < rows.size(); ++row) {
     for (const std::uint32_t entry : rows[row]) {

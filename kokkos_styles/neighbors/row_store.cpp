@@ -27,13 +27,24 @@ struct LongestInWarp {
 void RowStore::lay_out_evenly() {
   layout_.common_rounds = ListLayout::rounds_for(common_length_ >> layout_.lane_bits);
   layout_.blocks = {};
-  chunks_.resize(std::size_t{warp_size} * layout_.common_rounds * warps_for(strands(), 0));
+  const std::size_t room = std::size_t{warp_size} * layout_.common_rounds * warps_for(strands(), 0);
+  chunks_.resize(layout_.narrow ? 0 : room);
+  narrow_chunks_.resize(layout_.narrow ? room : 0);
+  starts_.resize(layout_.narrow ? strands() : 0);
+}
+
+// For good, since a system that is too large for it will stay so.
+bool RowStore::give_up_narrow() {
+  if (!too_narrow_.take()) return false;
+  stays_wide_ = true;
+  layout_.narrow = false;
+  Buffer<NarrowChunk>("neighbor list").swap(narrow_chunks_);
+  return true;
 }
 
 // A second launch costs time at every rebuild, so it is left to rows that are twice the mean.
 bool RowStore::widen_all() {
   lengths_.clear();
-  runtime::wait();
   if (!overflow_.take()) return false;
 
   const int warps = warps_for(strands(), 0);
@@ -59,7 +70,7 @@ bool RowStore::widen_all() {
 bool RowStore::widen_long_ones() {
   if (lengths_.empty()) return false;
   std::vector<Block> blocks;
-  auto end = static_cast<std::int64_t>(chunks_.size());
+  auto end = static_cast<std::int64_t>(chunks_.size() + narrow_chunks_.size());
   for (const int length : lengths_) {
     const int rounds = ListLayout::rounds_for(length);
     if (rounds <= layout_.common_rounds) {
@@ -69,23 +80,29 @@ bool RowStore::widen_long_ones() {
       end += std::int64_t{rounds} * warp_size;
     }
   }
-  chunks_.extend(end);
+  layout_.narrow ? narrow_chunks_.extend(end) : chunks_.extend(end);
   blocks_.upload(blocks);
   layout_.blocks = blocks_.view();
   return true;
 }
 
-std::vector<std::vector<std::uint32_t>> RowStore::download() const {
+std::vector<std::vector<std::uint32_t>> RowStore::download(const std::vector<int> &centers) const {
+  const std::vector<NarrowChunk> narrow_chunks = narrow_chunks_.to_vector();
   const std::vector<Chunk> chunks = chunks_.to_vector();
   const std::vector<Block> blocks = blocks_.to_vector();
+  const std::vector<std::uint32_t> starts = starts_.to_vector();
   const std::vector<int> counts = counts_.to_vector();
   ListLayout layout = layout_;
   if (layout.blocks) layout.blocks = {blocks.data(), blocks.size()};
   std::vector<std::vector<std::uint32_t>> rows(strands() >> layout.lane_bits);
   for (int strand = 0; strand < strands(); ++strand) {
-    for (int k = 0; k < counts[strand]; ++k) {
-      const Chunk &four = chunks[layout.first_of(strand) + std::int64_t{k / 4} * warp_size];
-      rows[strand >> layout.lane_bits].push_back(std::array{four.a, four.b, four.c, four.d}[k % 4]);
+    const int row = strand >> layout.lane_bits;
+    std::uint32_t last = layout.narrow ? starts[strand] : 0;
+    std::int64_t at = layout.first_of(strand);
+    for (int left = counts[strand]; left > 0; left -= 4, at += warp_size) {
+      const Chunk four = layout.narrow ? narrow_chunks[at].widened(last, centers[row]) : chunks[at];
+      const std::array entries{four.a, four.b, four.c, four.d};
+      rows[row].insert(rows[row].end(), entries.begin(), entries.begin() + std::min(left, 4));
     }
   }
   return rows;

@@ -49,7 +49,7 @@ struct Search {
       return;
     }
     const auto center = filter.center(atom, me.type);
-    RowFiller::Strand found = rows.begin(strand);
+    RowFiller::Strand found = rows.begin(strand, own);
     Notes notes{shared.words + thread, shared.words + thread};
 
     for_each_run(grid.place(x[atom]), [&](int first, int end) {
@@ -74,7 +74,7 @@ struct Search {
       }
     });
     write_out(notes, found);
-    rows.end(strand, found, own);
+    rows.end(strand, found);
   }
 
  private:

@@ -57,6 +57,7 @@ void SiteTable::sort(const Particles &atoms, const Buffer<SiteSource> &ghosts, c
 
   occupancy_.values().zeroed(outside + 1);
   middle_.reset();
+  renumbered_ = false;
   for (Buffer<int> *scratch : {&cell_of_, &slot_of_, &unordered_cell_}) scratch->resize(count);
   unordered_.resize(count);
   images_.resize(count);
@@ -144,6 +145,7 @@ void SiteTable::keep_order(const Particles &atoms, const Bounds &bounds) {
 
 const Buffer<int> &SiteTable::renumber() {
   const int owned = static_cast<int>(centers_.size());
+  renumbered_ = true;
   next_ghost_.resize(count());
   const auto first_ghost = first_ghost_.span();
   const auto next_ghost = next_ghost_.span();

@@ -126,6 +126,7 @@ class SiteTable {
     exact_.swap(second_exact_);
   }
 
+  bool rows_are_atoms() const { return renumbered_; }
   int count() const { return static_cast<int>(images_.size()); }
   double quantum() const { return quantum_; }
   const CellGrid &grid() const { return grid_; }
@@ -158,6 +159,7 @@ class SiteTable {
   Precision precision_;
   double quantum_ = 1;
   CellGrid grid_;
+  bool renumbered_ = false;
   std::optional<Vec3d> middle_;  // set by keep_order()
   Buffer<CoarseSite> coarse_{"coarse sites"};
   Buffer<SiteSource> images_{"sites' atoms"};

@@ -25,7 +25,7 @@ struct Sift {
       rows.counts[strand] = -1;
       return;
     }
-    RowFiller::Strand kept = rows.begin(strand);
+    RowFiller::Strand kept = rows.begin(strand, own);
     const auto consider = [&](std::uint32_t site, unsigned level, const Site<float> &other) {
       const Vec3<float> d = me.minus(other, 1);
       const bool near = dot(d, d) <= reach_sq[pair_index(types, me.type, other.type)];
@@ -34,9 +34,9 @@ struct Sift {
     };
     const int lanes = rows.layout.lanes();
     for (int lane = strand & (lanes - 1); lane < whole.layout.lanes(); lane += lanes) {
-      whole.visit<true>(row, lane, sites, consider);
+      whole.visit<true>(row, lane, own, sites, consider);
     }
-    rows.end(strand, kept, own);
+    rows.end(strand, kept);
   }
 };
 
@@ -66,12 +66,14 @@ void SubList::sift(const ListedNeighbors &whole, const SiteTable &sites, const L
   const bool short_rows = rules.longest_cutoff() < longest_cutoff * 2 / 3;
   const int lane_bits =
       short_rows ? lane_bits_for(rows, whole.layout.lane_bits) : whole.layout.lane_bits;
-  rows_.fill(rows, lane_bits, [&](const RowFiller &filler, int strands) {
-    launch("gale::sift_list", strands,
-           Sift{whole, sites.sites<float>(), sites.centers().view(), reach_sq_.view(),
-                has_type_.view(), rules.types, levels_with(rules, ListRules::Special::drop),
-                levels_with(rules, ListRules::Special::mark), filler});
-  });
+  rows_.fill(rows, lane_bits, whole.layout.narrow && lane_bits == whole.layout.lane_bits,
+             [&](const RowFiller &filler, int strands) {
+               launch(
+                   "gale::sift_list", strands,
+                   Sift{whole, sites.sites<float>(), sites.centers().view(), reach_sq_.view(),
+                        has_type_.view(), rules.types, levels_with(rules, ListRules::Special::drop),
+                        levels_with(rules, ListRules::Special::mark), filler});
+             });
 }
 
 }  // namespace gale

@@ -69,7 +69,7 @@ struct ListSweep : SweepBase<P, tally> {
 
   ListedNeighbors neighbors;
   Span<const int> centers;
-  Span<const SiteSource> images;
+  Span<const SiteSource> images;  // empty if each atom has the row of its index
   int items;
   Verdict verdict;
   static constexpr bool leaps = P::may_leap && !tally;
@@ -79,7 +79,7 @@ struct ListSweep : SweepBase<P, tally> {
       : SweepBase<P, tally>(pass, work),
         neighbors(neighbors),
         centers(work.sites.centers().view()),
-        images(work.sites.images().view()),
+        images(work.sites.rows_are_atoms() ? Span<const SiteSource>{} : work.sites.images().view()),
         items(work.atoms.owned),
         verdict(work.verdict) {
     if constexpr (leaps) {
@@ -123,14 +123,14 @@ struct ListSweep : SweepBase<P, tally> {
         this->pass.pair(center, neighbor, sum);
       }
     };
-    neighbors.visit<P::light>(row, lane, this->sites, meet, matters);
+    neighbors.visit<P::light>(row, lane, own, this->sites, meet, matters);
     return sum;
   }
 
   template <class Share>
   GALE_INLINE void finish(int row, Partial &sum, Share &share) const {
     const int own = centers[row];
-    const int atom = images[own].atom;
+    const int atom = images ? images[own].atom : row;
     if (neighbors.takes_part(row)) {
       this->pass.finish(this->pass.center(own, this->sites[own].type), atom, sum);
     } else {

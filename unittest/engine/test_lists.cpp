@@ -216,6 +216,32 @@ TEST(Lists, DistantDropletsTakeMemoryByAtomsAndStayApart) {
   EXPECT_LT(backend().usage().device_bytes - before, 2000U * c.size());
 }
 
+// Two sheets of `side` squared atoms, one above the other. Between an atom's neighbors in one and
+// in the other lie all the sites of a sheet.
+std::size_t bytes_for_sheets(int side) {
+  Random random(4);
+  Cluster c;
+  for (int k = 0; k < 2 * side * side; ++k) {
+    c.add(Vec3<int>{k % side, k / side % side, k / side / side}.as<double>(), random);
+  }
+  const auto engine = engine_for(c);
+  const ListRules rules = c.rules(1.005);
+  engine->build_list(c.atoms(), {}, c.box, rules, {});
+  const auto lists = engine->list();
+  for (int i = 0; i < c.size(); i += 997) {
+    Row found;
+    for (const ListEntry &entry : lists[i]) found.emplace_back(entry.atom, entry.special_level);
+    std::sort(found.begin(), found.end());
+    EXPECT_EQ(found, brute_force(c, rules, {}, i, 0)) << i;
+  }
+  return backend().usage().device_bytes / c.size();
+}
+
+TEST(Lists, AreNarrowUnlessTheirStepsAreTooLong) {
+  const std::size_t narrow = bytes_for_sheets(240);
+  EXPECT_GT(bytes_for_sheets(270), narrow + 8);
+}
+
 TEST(Lists, GrowWhenTheAtomsCrowd) {
   Random random(2);
   Cluster c;

@@ -54,13 +54,14 @@ TEST(Hybrids, NeitherSchedulingNorOutputChangesABit) {
   }
 }
 
-TEST(Hybrids, ASecondSubStyleAddsOneKernelToAStep) {
+// A lone style leaps, in one kernel. These have one for each, and one that integrates.
+TEST(Hybrids, EachSubStyleIsOneKernelOfAStep) {
   const auto in_ten_steps = [](std::string system) {
     system += "neigh_modify every 1 delay 0 check yes\ntimestep 1e-4\n";  // too short for a rebuild
     return used_by(system, "20").launches - used_by(system, "10").launches;
   };
-  EXPECT_EQ(in_ten_steps(Crystal{}.atoms() + short_and_long),
-            in_ten_steps(lennard_jones() + "fix 1 all nve\n") + 10);
+  EXPECT_EQ(in_ten_steps(Crystal{}.atoms() + short_and_long), 30);
+  EXPECT_EQ(in_ten_steps(lennard_jones() + "fix 1 all nve\n"), 10);
 }
 
 TEST(Hybrids, OnlyTheAtomsOfTheHostsTypesTravel) {
