@@ -13,6 +13,13 @@
 
 namespace gale {
 
+// Into the GPU's outer cache.
+GALE_INLINE void prefetch([[maybe_unused]] const void *address) {
+#ifdef __CUDA_ARCH__
+  asm volatile("prefetch.global.L2 [%0];" : : "l"(address));
+#endif
+}
+
 // A bare pointer, unless Kokkos checks bounds. Unlike a View it costs nothing to copy into each of
 // the thousands of launches a second.
 template <class T>
@@ -29,12 +36,10 @@ class Span {
   Span(T *data, std::size_t /*size*/) : data_(data) {}
   GALE_INLINE T &operator[](std::int64_t i) const { return data_[i]; }
 #endif
-  // Into the GPU's outer cache.
-  GALE_INLINE void prefetch(std::int64_t i) const {
-    [[maybe_unused]] const T *element = &(*this)[i];
-#ifdef __CUDA_ARCH__
-    asm volatile("prefetch.global.L2 [%0];" : : "l"(element));
-#endif
+  // The first of `count` elements, which are checked as a whole.
+  GALE_INLINE T *range(std::int64_t first, std::int64_t count) const {
+    static_cast<void>((*this)[first + count - 1]);
+    return &(*this)[first];
   }
   GALE_INLINE explicit operator bool() const { return data_ != nullptr; }
 

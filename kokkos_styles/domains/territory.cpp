@@ -146,6 +146,7 @@ void Territory::choose(const Particles &atoms, const Box &box, double reach, Pee
                      runs};
     launch("gale::count_senders", threads, pick);
     first_.accumulate();
+    pick.first = first_.values().span();
     starts_.resize(near.size() + 1);
     launch("gale::read_starts", static_cast<int>(starts_.size()),
            ReadStarts{first_.values().view(), starts_.span(), runs});

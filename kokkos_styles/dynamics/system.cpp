@@ -104,7 +104,7 @@ class DeviceForces : public Forces {
     runtime::copy(atoms.listed.data() + unlisted, atoms.x.data() + unlisted,
                   (atoms.total - unlisted) * sizeof(Vec3d));
     if (rules.all_pairs) return;
-    work_.build_list(box, rules);
+    work_.list.build(atoms, work_.sites, box, rules);
     if (!rules.parts.empty()) pair().share_list(work_, rules);
     if (work_.sites.search_serves_forces()) queue_.trust_sites(box);
   }

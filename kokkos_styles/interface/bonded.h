@@ -33,7 +33,7 @@ struct BondedForm {
   double a = 0, b = 0, c = 0, d = 0, e = 0;
 };
 
-struct BondedTerm {
+struct alignas(8) BondedTerm {
   int atoms[4];  // in the caller's order, partners too; the first 2, 3 or 4 count
   int first_form, forms;
 };

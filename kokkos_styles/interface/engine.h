@@ -87,7 +87,8 @@ class Engine {
                           const ListRules &rules, GhostSource ghosts) = 0;
   // For a box that has changed since.
   virtual void set_box(const Box &box) = 0;
-  virtual void start(const Atoms &atoms, const Request &request) = 0;
+  // `as_listed` promises that the atoms are as build_list() has just had them.
+  virtual void start(const Atoms &atoms, const Request &request, bool as_listed) = 0;
   virtual Results finish() = 0;
 
   // A quantity of the last evaluation, for each owned atom in the caller's order. If it was

@@ -77,6 +77,7 @@ void Halo::queue(const Particles &atoms, const Box &box) {
                     margins(box, reach_)};
   launch("gale::count_ghosts", atoms.total + 1, kernel);
   first_.accumulate();
+  kernel.first = first.span();
   kernel.total = total_.span();
   launch("gale::make_ghosts", atoms.total + 1, kernel);
 }

@@ -100,16 +100,21 @@ struct ListedNeighbors {
     const int strand = layout.strand(row, lane);
     const int rounds = ListLayout::rounds_for(counts[strand]);
     if (rounds <= 0) return;
-    std::int64_t at = layout.first_of(strand);
-    std::uint32_t last = layout.narrow ? starts[strand] : 0;
-    Chunk next = read(at);
-    for (int left = rounds; left > 0; --left) {
-      const Chunk now = layout.narrow ? NarrowChunk{next.a, next.b}.widened(last, own) : next;
-      at += warp_size;
-      if (left > 1) next = read(at);
-      if (left > early_rounds + 1) prefetch(at + std::int64_t{early_rounds} * warp_size);
-      meet_four<light>(now, sites, meet, matters);
+    const std::int64_t first = layout.first_of(strand);
+    if (layout.narrow) {
+      // Lists for a body that looks first have shells, and so are seldom narrow.
+      constexpr bool at_once = light && std::is_same_v<Matters, Always>;
+      std::uint32_t last = starts[strand];
+      for_each_chunk(narrow_chunks, first, rounds, [&](const NarrowChunk &steps) {
+        const Chunk now = steps.widened(last, own);
+        at_once ? meet_at_once(now, sites, meet, matters) : meet_in_turn(now, sites, meet);
+      });
+      return;
     }
+    for_each_chunk(chunks, first, rounds, [&](const Chunk &now) {
+      const bool at_once = light && (now.a | now.b | now.c | now.d) <= site_bits;
+      at_once ? meet_at_once(now, sites, meet, matters) : meet_in_turn(now, sites, meet);
+    });
   }
 
  private:
@@ -127,38 +132,41 @@ struct ListedNeighbors {
     }
   }
 
-  // Asking for a chunk this much sooner keeps the memory busy, and takes no registers.
-  static constexpr int early_rounds = 2;
-
-  GALE_INLINE void prefetch(std::int64_t at) const {
-    layout.narrow ? narrow_chunks.prefetch(at) : chunks.prefetch(at);
-  }
-
-  // A narrow chunk comes in the first two words.
-  GALE_INLINE Chunk read(std::int64_t at) const {
-    if (!layout.narrow) return stream(&chunks[at]);
-    const NarrowChunk steps = stream(&narrow_chunks[at]);
-    return {steps.ab, steps.cd, 0, 0};
-  }
-
-  template <bool light, class Sites, class Meet, class Matters>
-  static GALE_INLINE void meet_four(Chunk now, const Sites &sites, const Meet &meet,
-                                    const Matters &matters) {
-    if (light && (now.a | now.b | now.c | now.d) <= site_bits) {
-      const auto a = sites[now.a];
-      const auto b = sites[now.b];
-      const auto c = sites[now.c];
-      const auto d = sites[now.d];
-      if (!(matters(now.a, a) | matters(now.b, b) | matters(now.c, c) | matters(now.d, d))) return;
-      const auto rest_of_a = begin(meet, now.a, 0, a);
-      const auto rest_of_b = begin(meet, now.b, 0, b);
-      const auto rest_of_c = begin(meet, now.c, 0, c);
-      begin(meet, now.d, 0, d)();
-      rest_of_a();
-      rest_of_b();
-      rest_of_c();
-      return;
+  template <class Stored, class Take>
+  static GALE_INLINE void for_each_chunk(Span<const Stored> stored, std::int64_t first, int left,
+                                         const Take &take) {
+    // Asking for a chunk this much sooner keeps the memory busy, and takes no registers.
+    constexpr int early_rounds = 2;
+    const Stored *at = stored.range(first, (left - 1) * std::int64_t{warp_size} + 1);
+    Stored next = stream(at);
+    GALE_NO_UNROLL
+    for (; left > 0; --left, at += warp_size) {
+      const Stored now = next;
+      if (left > 1) next = stream(at + warp_size);
+      if (left > early_rounds + 1) prefetch(at + (early_rounds + 1) * warp_size);
+      take(now);
     }
+  }
+
+  template <class Sites, class Meet, class Matters>
+  static GALE_INLINE void meet_at_once(const Chunk &now, const Sites &sites, const Meet &meet,
+                                       const Matters &matters) {
+    const auto a = sites[now.a];
+    const auto b = sites[now.b];
+    const auto c = sites[now.c];
+    const auto d = sites[now.d];
+    if (!(matters(now.a, a) | matters(now.b, b) | matters(now.c, c) | matters(now.d, d))) return;
+    const auto rest_of_a = begin(meet, now.a, 0, a);
+    const auto rest_of_b = begin(meet, now.b, 0, b);
+    const auto rest_of_c = begin(meet, now.c, 0, c);
+    begin(meet, now.d, 0, d)();
+    rest_of_a();
+    rest_of_b();
+    rest_of_c();
+  }
+
+  template <class Sites, class Meet>
+  static GALE_INLINE void meet_in_turn(Chunk now, const Sites &sites, const Meet &meet) {
     GALE_NO_UNROLL
     for (int k = 0; k < 4; ++k) {
       const auto site = sites[now.a & site_bits];

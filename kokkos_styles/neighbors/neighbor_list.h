@@ -12,7 +12,7 @@ namespace gale {
 class NeighborList {
  public:
   void set_specials(const Specials &specials);
-  // The sites must be fresh for a search.
+  // The sites must just have been sorted.
   void build(const Particles &atoms, const SiteTable &sites, const Box &box,
              const ListRules &rules);
 

@@ -17,7 +17,8 @@ namespace gale {
 template <class Filter, bool shells>
 struct Search {
   static constexpr int threads = 128, phases = 1;
-  static constexpr int max_notes = 25;  // one for each row of cells; more cost only speed
+  // Enough for the usual rows of cells. More take from the cache, and fewer cost only time.
+  static constexpr int max_notes = shells ? 25 : 18;
 
   // A note is its last site and a word for each shell, whose bit b stands for the site b L before.
   static constexpr int note_words = shells ? 3 : 2, note_step = note_words * threads;

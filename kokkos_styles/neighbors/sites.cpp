@@ -18,7 +18,6 @@ struct Candidates {
 
 // One thread a site. This may run at every step, and a functor launches faster than nvcc's lambdas.
 struct Place {
-  int count;
   int first_atom;  // the sites of those before it stay as they are
   SiteWriter sites;
   Positions position;
@@ -27,12 +26,11 @@ struct Place {
   Span<double> charges;
 
   GALE_INLINE void operator()(int site) const {
-    if (site >= count) {
-      sites.fixed[site] = {};
-      return;
-    }
     const SiteSource image = sites.images[site];
-    if (image.atom < first_atom) return;
+    if (image.atom >= first_atom) (*this)(site, image);
+  }
+
+  GALE_INLINE void operator()(int site, const SiteSource &image) const {
     sites.write(site, position(image), sites.type[image.atom]);
     if (short_charges) short_charges[site] = static_cast<float>(charge[image.atom]);
     if (charges) charges[site] = charge[image.atom];
@@ -68,7 +66,6 @@ void SiteTable::sort(const Particles &atoms, const Buffer<SiteSource> &ghosts, c
   const Candidates candidates{ghosts.view(), atoms.owned, atoms.total};
   const Positions position{atoms.x.view(), box.edges};
   const auto occupancy = occupancy_.values().span();
-  const CellStarts start = cell_start();
   const auto cell_of = cell_of_.span();
   const auto slot_of = slot_of_.span();
   const auto unordered = unordered_.span();
@@ -91,18 +88,27 @@ void SiteTable::sort(const Particles &atoms, const Buffer<SiteSource> &ghosts, c
         slot_of[c] = static_cast<int>(Kokkos::atomic_fetch_add(&occupancy[cell], one) & ~0U);
       });
   occupancy_.accumulate();
+  const CellStarts start = cell_start();
   launch(
       "gale::fill_cells", count, KOKKOS_LAMBDA(int c) {
         const int slot = start[cell_of[c]] + slot_of[c];
         unordered[slot] = candidates[c];
         unordered_cell[slot] = cell_of[c];
       });
+  make_room(atoms, /*for_search=*/true);
+  const Place place{
+      0, writer(atoms, box), position, atoms.charge.view(), short_charges_.span(), charges_.span()};
   launch(
-      "gale::order_cells", count, KOKKOS_LAMBDA(int slot) {
+      "gale::order_cells", count + search_overrun, KOKKOS_LAMBDA(int slot) {
+        if (slot >= count) {
+          place.sites.fixed[slot] = {};
+          return;
+        }
         const SiteSource image = unordered[slot];
         const int cell = unordered_cell[slot];
         if (cell == outside) {
           images[slot] = image;
+          place(slot, image);
           return;
         }
         int site = start[cell];
@@ -117,6 +123,7 @@ void SiteTable::sort(const Particles &atoms, const Buffer<SiteSource> &ghosts, c
           }
         }
         images[site] = image;
+        place(site, image);
         if (!candidates.is_owned(image)) return;
         centers[center] = site;
         old_of[center] = image.atom;
@@ -162,7 +169,7 @@ const Buffer<int> &SiteTable::renumber() {
   return old_index_;
 }
 
-void SiteTable::refresh(const Particles &atoms, const Box &box, bool for_search) {
+void SiteTable::make_room(const Particles &atoms, bool for_search) {
   const bool mixed = precision_ == Precision::mixed;
   const bool fixed_point = mixed || for_search;
   const int charged = atoms.charge.size() > 0 && (mixed || !for_search) ? count() : 0;
@@ -171,14 +178,16 @@ void SiteTable::refresh(const Particles &atoms, const Box &box, bool for_search)
   exact_.resize(fixed_point ? 0 : count());
   short_charges_.resize(mixed ? charged : 0);
   charges_.resize(mixed ? 0 : charged);
+}
 
+void SiteTable::refresh(const Particles &atoms, const Box &box) {
+  make_room(atoms, /*for_search=*/false);
   place(atoms, box, 0);
 }
 
 void SiteTable::place(const Particles &atoms, const Box &box, int first_atom) {
-  launch("gale::place_sites", larger(count(), static_cast<int>(fixed_.size())),
-         Place{count(),
-               first_atom,
+  launch("gale::place_sites", count(),
+         Place{first_atom,
                writer(atoms, box),
                {atoms.x.view(), box.edges},
                atoms.charge.view(),

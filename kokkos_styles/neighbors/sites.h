@@ -102,6 +102,7 @@ class SiteTable {
   explicit SiteTable(Precision precision) : precision_(precision) {}
 
   // Sorts the atoms and their periodic `ghosts`, in an order that does not depend on scheduling.
+  // It leaves the sites ready for a search, which is always in fixed point.
   void sort(const Particles &atoms, const Buffer<SiteSource> &ghosts, const Box &box,
             const Bounds &bounds, double cutoff);
   // One site an atom, in the atoms' order, for sums over all pairs.
@@ -111,9 +112,8 @@ class SiteTable {
   // by their rank in that order. The caller moves the atoms to match.
   const Buffer<int> &renumber();
 
-  // Takes the atoms' present positions, types and charges. The list builder always searches the
-  // fixed-point sites.
-  void refresh(const Particles &atoms, const Box &box, bool for_search = false);
+  // Takes the atoms' present positions, types and charges.
+  void refresh(const Particles &atoms, const Box &box);
   // The same again, for the atoms from one on.
   void place(const Particles &atoms, const Box &box, int first_atom);
   bool search_serves_forces() const { return precision_ == Precision::mixed; }
@@ -155,6 +155,7 @@ class SiteTable {
 
  private:
   void cover(double distance);
+  void make_room(const Particles &atoms, bool for_search);
 
   Precision precision_;
   double quantum_ = 1;

@@ -75,21 +75,23 @@ class OffloadEngine : public Engine {
     } else {
       work_.list.set_specials(specials);
       work_.sort_sites(no_images_, box, rules, find_bounds(work_.atoms, atoms.owned, bounds_));
-      work_.build_list(box, rules);
+      work_.list.build(work_.atoms, work_.sites, box, rules);
     }
     runtime::wait();  // frees the couriers
   }
 
   void set_box(const Box &box) override { box_ = box; }
 
-  void start(const Atoms &atoms, const Request &request) override {
+  void start(const Atoms &atoms, const Request &request, bool as_listed) override {
     if (atoms.owned != work_.atoms.owned || atoms.total != work_.atoms.total) {
       throw std::runtime_error("the atoms have changed since the neighbor list was built");
     }
-    positions_.send_if_changed(atoms.x, atoms.total, work_.atoms.x);
+    if (!as_listed) {
+      positions_.send_if_changed(atoms.x, atoms.total, work_.atoms.x);
+      types_.send_if_changed(atoms.type, atoms.total, work_.atoms.type);
+      charges_.send_if_changed(atoms.charge, atoms.total, work_.atoms.charge);
+    }
     orientations_.send(atoms.orientation, atoms.total, work_.atoms.orientation);
-    types_.send_if_changed(atoms.type, atoms.total, work_.atoms.type);
-    charges_.send_if_changed(atoms.charge, atoms.total, work_.atoms.charge);
     work_.sites.refresh(work_.atoms, box_);
     work_.begin(request);
     term_.add_forces(work_, box_, work_.list.view());

@@ -45,11 +45,11 @@ struct Leap {
   SiteWriter next_sites;
   DisplacementTest test;
 
-  GALE_INLINE void prefetch(int atom) const {
+  GALE_INLINE void prepare(int atom) const {
     if (!x) return;
-    x.prefetch(atom);
-    v.prefetch(atom);
-    if (test.listed) test.listed.prefetch(atom);
+    prefetch(&x[atom]);
+    prefetch(&v[atom]);
+    if (test.listed) prefetch(&test.listed[atom]);
   }
 
   GALE_INLINE void operator()(int atom, const Vec3d &f) const {
@@ -59,8 +59,10 @@ struct Leap {
     Vec3d velocity = v[atom];
     if (!mask || (mask[atom] & stride.group_bit) != 0) {
       const double own_mass = mass[alike ? 0 : atom];
-      velocity = mad(f, stride.first_kick / own_mass, velocity);
-      velocity = mad(f, stride.second_kick / own_mass, velocity);
+      const double first = stride.first_kick / own_mass;
+      const double second =
+          stride.second_kick == stride.first_kick ? first : stride.second_kick / own_mass;
+      velocity = mad(f, second, mad(f, first, velocity));
       position = mad(velocity, stride.drift, position);
     }
     test(atom, position);

@@ -29,11 +29,6 @@ struct Workspace {
     sites.sort(atoms, ghosts, box, bounds, cutoff > 0 ? cutoff : 1);
   }
 
-  void build_list(const Box &box, const ListRules &rules) {
-    sites.refresh(atoms, box, /*for_search=*/true);
-    list.build(atoms, sites, box, rules);
-  }
-
   void begin(const Request &wanted) {
     request = wanted;
     force_passes = overwriting_pass = 0;

@@ -93,7 +93,7 @@ struct ListSweep : SweepBase<P, tally> {
   GALE_INLINE bool is_needless() const { return verdict.is_rebuild(); }
 
   GALE_INLINE Partial gather(int row, int lane) const {
-    if constexpr (leaps) leap.prefetch(row);
+    if constexpr (leaps) leap.prepare(row);
     const std::uint32_t own = centers[row];
     const Site<Real> me = this->sites[own];
     const auto center = this->pass.center(own, me.type);
@@ -101,14 +101,6 @@ struct ListSweep : SweepBase<P, tally> {
     // The padding of a row goes beyond every cutoff, which is cheaper than a branch.
     const auto rsq_of = [&](std::uint32_t site, const Vec3<Real> &d) {
       return site == own ? Real(1e30) : dot(d, d);
-    };
-    const auto matters = [&]([[maybe_unused]] std::uint32_t site,
-                             [[maybe_unused]] const Site<Real> &other) -> int {
-      if constexpr (P::has_reach) {
-        return !(rsq_of(site, me.minus(other, this->quantum)) >= this->pass.reach_sq);
-      } else {
-        return 1;
-      }
     };
     const auto meet = [&](std::uint32_t site, int level, const Site<Real> &other) {
       const Vec3<Real> d = me.minus(other, this->quantum);
@@ -123,7 +115,14 @@ struct ListSweep : SweepBase<P, tally> {
         this->pass.pair(center, neighbor, sum);
       }
     };
-    neighbors.visit<P::light>(row, lane, own, this->sites, meet, matters);
+    if constexpr (P::has_reach) {
+      const auto matters = [&](std::uint32_t site, const Site<Real> &other) -> int {
+        return !(rsq_of(site, me.minus(other, this->quantum)) >= this->pass.reach_sq);
+      };
+      neighbors.visit<P::light>(row, lane, own, this->sites, meet, matters);
+    } else {
+      neighbors.visit<P::light>(row, lane, own, this->sites, meet);
+    }
     return sum;
   }
 

@@ -60,14 +60,15 @@ void Offload::start(const PairTraits &traits, const std::function<ListRules()> &
   const Atoms atoms = host_atoms(traits);
   // The counters alone miss a rebuild at set-up, where LAMMPS resets them.
   const std::tuple now{neighbor.ncalls, neighbor.lastcall, atoms.owned, atoms.total};
-  if (neighbor.ago == 0 || listed_ != now) {
+  const bool lists = neighbor.ago == 0 || listed_ != now;
+  if (lists) {
     listed_.reset();
     build_list(traits, atoms, rules());
     listed_ = now;
   }
   results_.reset();
   engine_->set_box(box_of(lmp_));
-  engine_->start(atoms, request);
+  engine_->start(atoms, request, lists);
 }
 
 const Results &Offload::finish() {

@@ -24,7 +24,7 @@ class Probe {
   Results evaluate(Cluster &cluster) {
     Request request;
     request.tally = true;
-    engine_->start(cluster.atoms(), request);
+    engine_->start(cluster.atoms(), request, /*as_listed=*/false);
     return engine_->finish();
   }
 

@@ -25,7 +25,7 @@ std::vector<double> energies(unsigned seed) {
     engine->build_list(c.atoms(), {}, c.box, c.rules(2.8), {});
     for (int step = 0; step < (on_gpu() ? 10 : 500); ++step) {
       c.x[0].x += 1e-4;
-      engine->start(c.atoms(), {/*tally=*/true});
+      engine->start(c.atoms(), {/*tally=*/true}, /*as_listed=*/true);
       found.push_back(engine->finish().totals.energy[van_der_waals]);
     }
   }
@@ -61,7 +61,7 @@ TEST(Threads, AnEngineMayMoveToAThreadThatNeverOpenedTheDevice) {
   engine->set_potential(c.types, plain_lennard_jones(c.types, 2.5));
   const auto energy = [&] {
     engine->build_list(c.atoms(), {}, c.box, c.rules(2.8), {});
-    engine->start(c.atoms(), {/*tally=*/true});
+    engine->start(c.atoms(), {/*tally=*/true}, /*as_listed=*/true);
     return engine->finish().totals.energy[van_der_waals];
   };
   const double here = energy();
