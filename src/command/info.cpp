@@ -92,16 +92,18 @@ void print_info(LAMMPS *lmp) {
   }
   std::string tabulated;
   for (const std::string &style : settings.tabulate) tabulated += " tabulate " + style;
+  std::string gpus;
+  for (const int gpu : settings.gpus) gpus += " " + std::to_string(gpu);
   const auto count = [](int value) { return value > 0 ? std::to_string(value) : "auto"; };
   utils::logmesg(lmp,
                  "  settings: device {} precision {} resident {} lists {} debug {} audit {}{}\n"
-                 "    engines {} migrate {} direct {} profile {}\n{}{}{}",
+                 "    gpus{} engines {} migrate {} direct {} profile {}\n{}{}{}",
                  settings.device ? name_of(*settings.device) : "auto",
                  settings.precision ? name_of(*settings.precision) : "auto",
                  settings.resident ? "auto" : "off", settings.keep_lists ? "keep" : "auto",
                  settings.debug ? "on" : "off", settings.audit ? "on" : "off", tabulated,
-                 count(settings.engines), count(settings.migrate), settings.direct ? "auto" : "off",
-                 settings.profile ? "on" : "off", ranks,
+                 gpus.empty() ? " all" : gpus, count(settings.engines), count(settings.migrate),
+                 settings.direct ? "auto" : "off", settings.profile ? "on" : "off", ranks,
                  plan_of_the_last_run(lmp) + dump_statistics(lmp), styles_on_offer());
 }
 

@@ -68,18 +68,15 @@ const int *stock_permutation(LAMMPS *lmp) {
   return nullptr;
 }
 
-// Bonus data and the fixes' arrays can only be moved an atom at a time. Most atoms come from close
-// by, so swaps in ascending order stay within the cache.
-void swap_into_order(Atom &atom, const std::vector<Fix *> &fixes, const int *source) {
-  const auto copy = [&](int from, int to) {
-    if (atom.avec->bonus_flag != 0) atom.avec->copy_bonus(from, to, 0);
-    for (Fix *fix : fixes) fix->copy_arrays(from, to, 0);
-  };
-  const int spare = atom.nlocal;
-  std::vector<int> place_of(atom.nlocal);  // by an atom's former index
+// For what can only be moved an atom at a time. Most atoms come from close by, so swaps in
+// ascending order stay within the cache.
+template <class Copy>
+void swap_into_order(int atoms, const int *source, const Copy &copy) {
+  const int spare = atoms;
+  std::vector<int> place_of(atoms);  // by an atom's former index
   std::iota(place_of.begin(), place_of.end(), 0);
   std::vector<int> occupant = place_of;
-  for (int i = 0; i < atom.nlocal; ++i) {
+  for (int i = 0; i < atoms; ++i) {
     const int from = place_of[source[i]];
     if (from == i) continue;
     copy(i, spare);
@@ -125,18 +122,42 @@ struct Gather {
   }
 };
 
+std::vector<Fix *> fixes_with_arrays(LAMMPS *lmp) {
+  const Atom &atom = *lmp->atom;
+  std::vector<Fix *> fixes(atom.nextra_grow);
+  for (int k = 0; k < atom.nextra_grow; ++k) fixes[k] = lmp->modify->fix[atom.extra_grow[k]];
+  return fixes;
+}
+
+bool arrays_are_known(LAMMPS *lmp) {
+  const std::vector<Fix *> fixes = fixes_with_arrays(lmp);
+  return copies_listed_arrays(*lmp->atom) &&
+         std::all_of(fixes.begin(), fixes.end(), keeps_to_its_arrays);
+}
+
 }  // namespace
 
 void sort_atoms(LAMMPS *lmp) {
-  Atom &atom = *lmp->atom;
-  std::vector<Fix *> fixes(atom.nextra_grow);
-  for (int k = 0; k < atom.nextra_grow; ++k) fixes[k] = lmp->modify->fix[atom.extra_grow[k]];
-  if (!copies_listed_arrays(atom) || !std::all_of(fixes.begin(), fixes.end(), keeps_to_its_arrays))
-    return atom.sort();
-  const int *source = stock_permutation(lmp);
-  if (source == nullptr) return;
-  if (atom.avec->bonus_flag != 0 || !fixes.empty()) swap_into_order(atom, fixes, source);
+  if (!arrays_are_known(lmp)) return lmp->atom->sort();
+  if (const int *source = stock_permutation(lmp)) permute_atoms(lmp, source);
+}
 
+void permute_atoms(LAMMPS *lmp, const int *source) {
+  Atom &atom = *lmp->atom;
+  if (atom.nlocal == atom.nmax) atom.avec->grow(0);
+  if (!arrays_are_known(lmp)) {
+    return swap_into_order(atom.nlocal, source,
+                           [&](int from, int to) { atom.avec->copy(from, to, 0); });
+  }
+  const std::vector<Fix *> fixes = fixes_with_arrays(lmp);
+  if (atom.avec->bonus_flag != 0 || !fixes.empty()) {
+    swap_into_order(atom.nlocal, source, [&](int from, int to) {
+      if (atom.avec->bonus_flag != 0) atom.avec->copy_bonus(from, to, 0);
+      for (Fix *fix : fixes) fix->copy_arrays(from, to, 0);
+    });
+  }
+
+  if (atom.nlocal == 0) return;
   const Gather gather{source, atom.nlocal, threads_for_atoms(lmp)};
   gather(atom.tag);
   gather(atom.type);

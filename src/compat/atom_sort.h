@@ -8,4 +8,8 @@ namespace gale {
 // which misses the cache in every array; this gathers an array at a time.
 void sort_atoms(LAMMPS_NS::LAMMPS *lmp);
 
+// Atom i becomes the one that was at `source[i]`, with all that fixes keep for it. There must be no
+// ghosts.
+void permute_atoms(LAMMPS_NS::LAMMPS *lmp, const int *source);
+
 }  // namespace gale

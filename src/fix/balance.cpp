@@ -1,4 +1,4 @@
-// fix balance/gale. It needs the atoms only on its own steps, and on one rank never.
+// fix balance/gale. It needs the atoms only on its own steps.
 
 #include "comm.h"
 #include "fix/twin.h"

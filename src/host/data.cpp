@@ -1,5 +1,8 @@
 #include "host/data.h"
 
+#include <algorithm>
+#include <array>
+
 #include "atom.h"
 #include "atom_vec_ellipsoid.h"
 #include "domain.h"
@@ -58,6 +61,18 @@ Atoms atoms_of(LAMMPS *lmp, bool with_ghosts) {
   atoms.molecule = a.molecule;
   atoms.charge = a.q;
   return atoms;
+}
+
+double typical_mass(LAMMPS *lmp) {
+  const Atom &atom = *lmp->atom;
+  const int stride = 1 + static_cast<int>(atom.natoms / 20000);
+  std::array<double, 2> sums{};
+  for (int i = 0; i < atom.nlocal; i += stride) {
+    sums[0] += atom.rmass != nullptr ? atom.rmass[i] : atom.mass[atom.type[i]];
+    ++sums[1];
+  }
+  MPI_Allreduce(MPI_IN_PLACE, sums.data(), 2, MPI_DOUBLE, MPI_SUM, lmp->world);
+  return sums[0] / std::max(sums[1], 1.0);
 }
 
 void collect_orientations(LAMMPS *lmp, int count, std::vector<Quaternion> &orientations) {

@@ -34,6 +34,8 @@ inline Vec3d ellipsoid_inertia(const double *semi_axes, double mass) {
   return Vec3d{s.y + s.z, s.x + s.z, s.x + s.y} * (0.2 * mass);
 }
 
+// The mean, over a sample of a large system. Collective.
+double typical_mass(LAMMPS_NS::LAMMPS *lmp);
 Specials specials_of(LAMMPS_NS::LAMMPS *lmp);
 
 // Adds what `special_bonds` and `neigh_modify` say to `rules`, which hold the cutoffs.

@@ -10,6 +10,7 @@
 #include "base/scoped.h"
 #include "comm.h"
 #include "compat/atom_sort.h"
+#include "compat/borders.h"
 #include "domain.h"
 #include "host/data.h"
 #include "host/exchange.h"
@@ -23,7 +24,7 @@ namespace {
 
 // The atoms must be in box fractions if the box is triclinic.
 void make_ghosts(LAMMPS *lmp) {
-  lmp->comm->borders();
+  find_borders(lmp);
   if (lmp->domain->triclinic != 0) lmp->domain->lamda2x(lmp->atom->nlocal + lmp->atom->nghost);
 }
 

@@ -8,6 +8,7 @@
 
 #include "atom.h"
 #include "base/backends.h"
+#include "base/cores.h"
 #include "base/messages.h"
 #include "base/summary.h"
 #include "comm.h"
@@ -16,7 +17,6 @@
 #include "compat/stock_names.h"
 #include "compat/thread_count.h"
 #include "force.h"
-#include "group.h"
 #include "host/data.h"
 #include "modify.h"
 #include "neighbor.h"
@@ -131,8 +131,7 @@ void PairDriver::check_precision() {
   }
   if (own_precision() != Precision::mixed) return;
   // It would throw an atom of average mass across the cutoff in one step.
-  const double mass = group->mass(0) / static_cast<double>(std::max<bigint>(atom->natoms, 1));
-  clash_force_ = mass * cutoff / (update->dt * update->dt * force->ftm2v);
+  clash_force_ = typical_mass(lmp) * cutoff / (update->dt * update->dt * force->ftm2v);
 }
 
 std::vector<PairDriver *> PairDriver::with_siblings() const {
@@ -326,11 +325,11 @@ void PairDriver::join(bool overwrite) {
   const int owned = atom->nlocal;
   const auto add = [&](Vec3d *to, const Vec3d *from) {
     if (from == nullptr) return;
-    if (overwrite) {
-      std::copy_n(from, owned, to);
-    } else {
-      std::transform(from, from + owned, to, to, std::plus<>());
-    }
+    const int threads = update->setupflag != 0 ? threads_for_atoms(lmp) : 1;
+    if (overwrite) return copy_in_pieces(threads, from, owned, to);
+    in_pieces(threads, owned, [=](int, int first, int end) {
+      std::transform(from + first, from + end, to + first, to + first, std::plus<>());
+    });
   };
   add(rows(atom->f), results.force);
   add(rows(atom->torque), results.torque);

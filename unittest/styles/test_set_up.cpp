@@ -105,12 +105,15 @@ TEST(Trajectory, ArraysOfFixesFollowTheSortedAtoms) {
 }
 
 TEST(SetUp, ThreadsKeepStocksOrder) {
-  const std::string system = lennard_jones({"block 0 26 0 26 0 26"}) + moving + R"(
-    pair_style lj/cut 1.3
-    pair_coeff * * 1 1
-    velocity all scale 30
-  )";
-  expect_stocks_order(system, {"run 3", "run 3"});
+  for (const Crystal &crystal : {Crystal{"block 0 26 0 26 0 26"},
+                                 Crystal{"prism 0 26 0 26 0 26 9 0 0", "boundary p p m"}}) {
+    const std::string system = lennard_jones(crystal) + moving + R"(
+      pair_style lj/cut 1.3
+      pair_coeff * * 1 1
+      velocity all scale 30
+    )";
+    expect_stocks_order(system, {"run 3", "comm_modify cutoff 4 vel yes\nrun 3"});
+  }
 }
 
 TEST(SetUp, AnAtomBeyondAFixedFaceIsDroppedAsInStock) {
