@@ -197,9 +197,12 @@ class MeshSolver : public Solver {
  public:
   void prepare(const KSpaceSpec &spec) override {
     const auto &mesh = std::get<MeshSpec>(spec.method);
-    if (!forward_ || mesh.points != mesh_.points || mesh.order != mesh_.order) allocate(mesh);
+    const bool is_new = !forward_ || mesh.points != mesh_.points || mesh.order != mesh_.order ||
+                        mesh.analytic != mesh_.analytic;
+    if (is_new) allocate(mesh);
     mesh_ = mesh;
     backward(mesh.analytic ? Wanted::potential : Wanted::field);
+    if (is_new) runtime::wait();  // solve() may follow a mark that came before all this
   }
 
   void solve(const KSpaceSpec &spec, const Charges &charges, KSpaceSums *sums) override {

@@ -147,12 +147,13 @@ struct Search {
         word = 2 * threads;
       }
       last = note[0];
-      bits = note[word];
+      const std::uint32_t found_there = note[word];
       note += note_step;
+      return found_there;
     };
     rows.append_many(found, notes.entries, [&]() -> std::uint32_t {
-      if (bits == 0) read_on();
-      while (shells && bits == 0) read_on();
+      if (bits == 0) bits = read_on();
+      while (shells && bits == 0) bits = read_on();
       return last - take_highest(bits) * rows.layout.lanes();
     });
     notes = {notes.first, notes.first};

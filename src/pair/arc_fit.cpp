@@ -64,8 +64,8 @@ Arcs fit_arcs(const std::vector<std::function<double(double)>> &functions, doubl
   constexpr double enough = 2000;  // for smooth functions
   const double pieces = std::sqrt(cutoff_sq) / dr;
   if (!(pieces >= 1 && pieces < 1e6)) return {};
-  const auto fit = [&](int pieces_each, double arcs_each) {
-    const double per_piece = arcs_each / pieces_each;
+  const auto fit = [&](int pieces_each, int arcs_each) {
+    const double per_piece = 1.0 * arcs_each / pieces_each;
     Arcs arcs{{static_cast<float>(per_piece / dr), static_cast<float>(cutoff_sq),
                static_cast<int>(pieces * per_piece) + 2},
               {}};
@@ -79,7 +79,7 @@ Arcs fit_arcs(const std::vector<std::function<double(double)>> &functions, doubl
     Arcs coarse = fit(static_cast<int>(pieces / enough), 1);
     if (share_missed(coarse) < 0.005) return coarse;
   }
-  Arcs fine = fit(1, std::ceil(enough / pieces));
+  Arcs fine = fit(1, static_cast<int>(std::ceil(enough / pieces)));
   return share_missed(fine) < 0.03 ? fine : Arcs{};
 }
 
