@@ -134,7 +134,7 @@ class GayBerne : public Potential {
     gamma_ = spec.gamma;
     half_upsilon_ = spec.half_upsilon;
     mu_ = spec.mu;
-    uniaxial_ = std::all_of(spec.shapes.begin() + 1, spec.shapes.end(), axis_of_symmetry);
+    uniaxial_ = std::all_of(spec.shapes.begin() + 1, spec.shapes.end(), suits_uniaxial_kernel);
     uniaxial_ ? set_uniaxial(spec) : set_biaxial(spec);
     upload_as(spheres_, spec.pairs, [](const GayBerneSpec::Pair &pair) {
       return LennardJones<Real>::convert(pair.spheres);

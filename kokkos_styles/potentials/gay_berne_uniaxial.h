@@ -3,6 +3,7 @@
 // formulas.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 
 #include "potentials/pass.h"
@@ -19,6 +20,14 @@ inline std::optional<int> axis_of_symmetry(const GayBerneSpec::Shape &shape) {
       return axis;
   }
   return {};
+}
+
+// The forces cancel as the square of a tensor's anisotropy, which the general kernel bears better.
+inline bool suits_uniaxial_kernel(const GayBerneSpec::Shape &shape) {
+  const auto is_moderate = [](const Vec3d &v) {
+    return std::max({v.x, v.y, v.z}) <= 50 * std::min({v.x, v.y, v.z});
+  };
+  return axis_of_symmetry(shape) && is_moderate(shape.axes_sq) && is_moderate(shape.well);
 }
 
 template <class Real>

@@ -18,7 +18,8 @@ std::string backbones(const std::string &copies) {
 
 std::int64_t launches_of(const std::string &system) {
   Simulation simulation(resident);
-  simulation.run(system + "\nfix 1 all nve\nneigh_modify every 2 delay 0 check no\nthermo 3");
+  simulation.run(system +
+                 "\nfix 1 all nvt temp 1 1 1\nneigh_modify every 2 delay 0 check no\nthermo 3");
   const std::int64_t before = backend().usage().launches;
   simulation.run("run 6");
   return backend().usage().launches - before;

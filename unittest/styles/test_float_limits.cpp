@@ -118,6 +118,14 @@ TEST(FloatLimits, GayBerneAtThem) {
   }
 }
 
+TEST(FloatLimits, GayBerneInDoubleAtTheEdgeOfTheUniaxialKernel) {
+  for (const std::string &system :
+       {nematic(1, 7, "1 1", "1 1 0.0201"), nematic(1, 3, "1 1", "1 1 49")}) {
+    const Script script{system, "run 1"};
+    expect_close(gale_outcome(script, resident), stock_outcome(script), double_tolerance);
+  }
+}
+
 TEST(FloatLimits, BornBeyondThem) {
   for (const Case &c : std::vector<Case>{
            {solvated("ions", "obc2") + "pair_coeff 1 1 0.1 0.3", "have the sigma 0.3"},
