@@ -162,13 +162,15 @@ TEST(Boxes, AGasCompressedTwentyfold) {
 
 TEST(Boxes, MoreThanTwoBillionListEntries) {
   if (!on_gpu()) GTEST_SKIP() << "takes a GPU with 12 GB";
-  const auto lattice = [](int cells) {
+  const auto lattice = [](int cells, const std::string &style) {
     const std::string n = std::to_string(cells);
-    return "units lj\nlattice fcc 0.9\nregion box block 0 " + n + " 0 " + n + " 0 " + n + R"(
+    return "units lj\natom_style charge\nlattice fcc 0.9\nregion box block 0 " + n + " 0 " + n +
+           " 0 " + n + R"(
       create_box 1 box
       create_atoms 1 box
       mass 1 1
-      pair_style lj/cut 8.0
+      pair_style )" +
+           style + R"( 8.0
       pair_coeff 1 1 1 1
       neigh_modify one 4000
       compute energy all pe/atom
@@ -178,12 +180,15 @@ TEST(Boxes, MoreThanTwoBillionListEntries) {
       thermo_modify norm no
       run 1)";
   };
-  const double expected = Simulation().run(lattice(3)).value("c_least");
-  Simulation large(resident);
-  large.run(lattice(65));
-  EXPECT_GT(backend().usage().device_bytes, 4 * (std::size_t{1} << 31));
-  EXPECT_NEAR(large.value("c_least"), expected, 1e-10);
-  EXPECT_NEAR(large.value("c_most"), expected, 1e-10);
+  // The first list is narrow.
+  for (const auto &[style, entry_bytes] : {std::pair{"lj/cut", 2}, {"lj/cut/coul/cut", 4}}) {
+    const double expected = Simulation().run(lattice(3, style)).value("c_least");
+    Simulation large(resident);
+    large.run(lattice(65, style));
+    EXPECT_GT(backend().usage().device_bytes, entry_bytes * (std::size_t{1} << 31));
+    EXPECT_NEAR(large.value("c_least"), expected, 1e-10);
+    EXPECT_NEAR(large.value("c_most"), expected, 1e-10);
+  }
 }
 
 }  // namespace
