@@ -9,6 +9,8 @@ from timing import Program, Timing, gale, median, medians, run_once
 STAGES = ("choose", "pack", "to host", "MPI", "to device", "unpack", "interior", "boundary")
 CELLS = 64  # along each edge of in.lj, for a million atoms
 COLLECTIVES_A_STEP = 7 / 20  # in.lj's, which all belong to its rebuilds
+# Microseconds of its kernel on an H100. A lone GPU's pair kernel does that work too.
+INTEGRATION_OF_AN_ATOM = 53 / 2**20
 MAP_BYTES_A_STEP = 1536 / 20  # that every engine gets from every other
 
 
@@ -61,20 +63,21 @@ class Domain:
 
     step: float
     forces: float
+    atoms: int
     halo: dict[str, float]
 
     @staticmethod
     def measure(cells: int, repeats: int) -> "Domain":
         brief = workload("lj", warm=40, steps=100)
         return Domain(microseconds(median(resident(), workload("lj", n=cells), repeats)),
-                      run_once(profiled(1), brief.but(n=cells)).halo["interior"],
+                      run_once(profiled(1), brief.but(n=cells)).halo["interior"], 4 * cells**3,
                       run_once(profiled(8), brief.but(n=2 * cells)).halo)
 
     def step_among(self, link: Link, wait: float) -> float:
         """Each timed stage holds a `wait`. In a run, the boundary and both unpackings do not."""
         halo = self.halo
         work = sum(halo[stage] for stage in ("choose", "pack", "unpack", "interior", "boundary"))
-        work -= 3 * wait
+        work += INTEGRATION_OF_AN_ATOM * self.atoms - 3 * wait
         travel = link.latency + halo["bytes"] / link.bandwidth
         travel += halo["to host"] + halo["to device"] if link.staged else 0
         collectives = (COLLECTIVES_A_STEP * link.latency * math.log2(link.gpus)
