@@ -105,8 +105,8 @@ TEST(Trajectory, ArraysOfFixesFollowTheSortedAtoms) {
 }
 
 TEST(SetUp, ThreadsKeepStocksOrder) {
-  for (const Crystal &crystal : {Crystal{"block 0 26 0 26 0 26"},
-                                 Crystal{"prism 0 26 0 26 0 26 9 0 0", "boundary p p m"}}) {
+  for (const Crystal &crystal :
+       {Crystal{"block 0 26 0 26 0 26"}, Crystal{"prism 0 26 0 26 0 26 9 0 0", "boundary p p m"}}) {
     const std::string system = lennard_jones(crystal) + moving + R"(
       pair_style lj/cut 1.3
       pair_coeff * * 1 1
