@@ -1,14 +1,12 @@
-// compute temp/com, temp/partial, temp/deform, temp/region and temp/profile, each with /gale
+// compute temp/com, temp/partial, temp/region and temp/profile, each with /gale
 
 #include <cmath>
 #include <cstring>
 
 #include "atom.h"
-#include "compat/flow.h"
 #include "compat/regions.h"
 #include "compute/temperature.h"
 #include "compute_temp_com.h"
-#include "compute_temp_deform.h"
 #include "compute_temp_partial.h"
 #include "compute_temp_profile.h"
 #include "compute_temp_region.h"
@@ -54,22 +52,6 @@ class ComputeTempPartialGale : public TemperatureTwin<ComputeTempPartial> {
   using TemperatureTwin::TemperatureTwin;
 
   Bias bias(ResidentSystem & /*system*/) override { return {{xflag != 0, yflag != 0, zflag != 0}}; }
-};
-
-class ComputeTempDeformGale : public TemperatureTwin<ComputeTempDeform> {
- public:
-  using TemperatureTwin::TemperatureTwin;
-
-  std::string host_only() const override { return why_flow_is_on_host(); }
-
-  Bias bias(ResidentSystem & /*system*/) override {
-    const double *low = domain->h_ratelo;
-    Bias made;
-    made.constant = {low[0], low[1], low[2]};
-    made.origin = box_of(lmp).lo;
-    made.gradient = flow_gradient(lmp);
-    return made;
-  }
 };
 
 class ComputeTempRegionGale : public TemperatureTwin<ComputeTempRegion> {
@@ -209,7 +191,6 @@ class ComputeTempProfileGale : public TemperatureTwin<ComputeTempProfile> {
 const Offer offer_biased_temperatures([](Catalog &catalog) {
   catalog.add<Compute, ComputeTempComGale>("compute", "temp/com/gale");
   catalog.add<Compute, ComputeTempPartialGale>("compute", "temp/partial/gale");
-  catalog.add<Compute, ComputeTempDeformGale>("compute", "temp/deform/gale");
   catalog.add<Compute, ComputeTempRegionGale>("compute", "temp/region/gale");
   catalog.add<Compute, ComputeTempProfileGale>("compute", "temp/profile/gale");
 });

@@ -1,21 +1,15 @@
-// fix nvt, npt and nph, their /sphere and /asphere forms, and nvt/sllod. The chains and the box
-// stay with the inherited code; only its loops over the atoms move to the device.
+// fix nvt, npt and nph, and their /sphere and /asphere forms.
+#include "fix/nose_hoover.h"
 
 #include <cmath>
 #include <utility>
 
-#include "compat/flow.h"
-#include "compute/temperature.h"
-#include "domain.h"
-#include "fix/twin.h"
 #include "fix_nph.h"
 #include "fix_nph_sphere.h"
 #include "fix_npt.h"
 #include "fix_npt_sphere.h"
 #include "fix_nvt.h"
-#include "fix_nvt_sllod.h"
 #include "fix_nvt_sphere.h"
-#include "interface/actions/spheres.h"
 #ifdef GALE_HAS_ASPHERE
 #include "fix_nph_asphere.h"
 #include "fix_npt_asphere.h"
@@ -27,114 +21,10 @@ using namespace LAMMPS_NS;
 namespace gale {
 namespace {
 
-template <class Stock, Spin spin>
-class FixNoseHoover : public FixTwin<Stock> {
- public:
-  FixNoseHoover(LAMMPS *lmp, int narg, char **arg) : FixTwin<Stock>(lmp, narg, arg) {
-    if (spin != Spin::sphere && !std::is_same_v<Stock, FixNVTSllod>) this->keeps_suffix_ = true;
-    move_temperature_to_gale(lmp, this->id_temp);
-  }
-
-  std::string host_only() const override {
-    return first_on_host(this->lmp,
-                         {this->temperature, this->pstat_flag != 0 ? this->pressure : nullptr});
-  }
-
-  // A little short of the tilt at which FixNH::pre_exchange flips the box, so that it decides.
-  bool needs_host_rebuild() const override {
-    const Domain &d = *this->domain;
-    constexpr double limit = 0.599;
-    return this->pre_exchange_flag != 0 &&
-           (std::abs(d.yz) > limit * d.yprd ||
-            std::max(std::abs(d.xz), std::abs(d.xy)) > limit * d.xprd);
-  }
-
-  void pre_exchange() override {
-    if (this->device() == nullptr) Stock::pre_exchange();
-  }
-
- protected:
-  static constexpr bool ellipsoids = spin == Spin::ellipsoid;
-
-  void nve_v() override {
-    ResidentSystem *system = this->device();
-    if (system == nullptr) return Stock::nve_v();
-    system->push(advance(Operation::kick, this->groupbit, ellipsoids, this->dtf));
-    if constexpr (spin == Spin::sphere) {
-      system->apply(this, this->groupbit, KickSpheres{{}, this->dtf / this->inertia});
-    }
-  }
-
-  void nve_x() override {
-    ResidentSystem *system = this->device();
-    if (system == nullptr) return Stock::nve_x();
-    system->push(advance(Operation::drift, this->groupbit, ellipsoids, this->dtv));
-    if (spin != Spin::sphere || this->dipole_flag == 0) return;
-    this->dlm_flag != 0 ? system->apply(this, this->groupbit, TurnDipolesDlm{{}, this->dtv})
-                        : system->apply(this, this->groupbit, TurnDipoles{{}, this->dtv});
-  }
-
-  void nh_v_temp() override {
-    ResidentSystem *system = this->device();
-    if (system == nullptr) return Stock::nh_v_temp();
-    const double factor = this->factor_eta;
-    const bool biased = this->temperature->tempbias != 0;
-    if (biased) scale_thermal(*system, this->groupbit, *this->temperature, times(factor));
-    if (spin == Spin::sphere) system->apply(this, this->groupbit, ScaleOmega{{}, factor});
-    Operation scale = operation(Operation::scale, this->groupbit, ellipsoids);
-    scale.scaling = {times(biased ? 1 : factor), factor};
-    if (ellipsoids || !biased) system->push(scale);
-  }
-
-  // A quarter step of stretching on each side of a half step of shear.
-  void nh_v_press() override {
-    ResidentSystem *system = this->device();
-    if (system == nullptr) return Stock::nh_v_press();
-    const double *rate = this->omega_dot;
-    const auto factor = [&](int k) { return std::exp(-this->dt4 * (rate[k] + this->mtk_term2)); };
-    const Triangular stretch{factor(0), factor(1), factor(2), 0, 0, 0};
-    const bool shears = this->p_flag[3] + this->p_flag[4] + this->p_flag[5] > 0;
-    const double dt = shears ? -this->dthalf : 0;
-    const Triangular shear{1, 1, 1, dt * rate[3], dt * rate[4], dt * rate[5]};
-    scale_thermal(*system, this->groupbit, *this->temperature, stretch * shear * stretch);
-  }
-
-  // Shown no atoms, the inherited code moves the box alone.
-  void remap() override {
-    ResidentSystem *system = this->device();
-    if (system == nullptr) return Stock::remap();
-    change_box(this->lmp, *system, this->allremap != 0 ? all_atoms : this->dilate_group_bit,
-               [&] { without_atoms(this->lmp, [&] { Stock::remap(); }); });
-  }
-};
-
-// The equations of Evans and Morriss, Phys. Rev. A 30, 1528 (1984). With `psllod` the flow itself
-// is carried along too.
-class FixSllodGale : public FixNoseHoover<FixNVTSllod, Spin::none> {
- public:
-  using FixNoseHoover::FixNoseHoover;
-
-  std::string host_only() const override {
-    return why_flow_is_on_host().empty() ? FixNoseHoover::host_only() : why_flow_is_on_host();
-  }
-
- protected:
-  void nh_v_temp() override {
-    ResidentSystem *system = device();
-    if (system == nullptr) return FixNoseHoover::nh_v_temp();
-    if (nondeformbias != 0) temperature->compute_scalar();
-    const Triangular carried = times(-dthalf) * flow_gradient(lmp);
-    Triangular by = carried;
-    for (double *diagonal : {&by.xx, &by.yy, &by.zz}) *diagonal += factor_eta;
-    scale_thermal(*system, groupbit, *temperature, by, psllod_flag != 0 ? carried : Triangular{});
-  }
-};
-
 const Offer offer_nose_hoover([](Catalog &catalog) {
   catalog.add<Fix, FixNoseHoover<FixNVT, Spin::none>>("fix", "nvt/gale");
   catalog.add<Fix, FixNoseHoover<FixNPT, Spin::none>>("fix", "npt/gale");
   catalog.add<Fix, FixNoseHoover<FixNPH, Spin::none>>("fix", "nph/gale");
-  catalog.add<Fix, FixSllodGale>("fix", "nvt/sllod/gale");
   catalog.add<Fix, FixNoseHoover<FixNVTSphere, Spin::sphere>>("fix", "nvt/sphere/gale");
   catalog.add<Fix, FixNoseHoover<FixNPTSphere, Spin::sphere>>("fix", "npt/sphere/gale");
   catalog.add<Fix, FixNoseHoover<FixNPHSphere, Spin::sphere>>("fix", "nph/sphere/gale");

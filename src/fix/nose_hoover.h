@@ -1,0 +1,95 @@
+// The twin of a Nose-Hoover fix. The chains and the box stay with the inherited code; only its
+// loops over the atoms move to the device.
+#pragma once
+
+#include "compute/temperature.h"
+#include "domain.h"
+#include "fix/twin.h"
+#include "fix_nvt_sllod.h"
+#include "interface/actions/spheres.h"
+
+namespace gale {
+
+template <class Stock, Spin spin>
+class FixNoseHoover : public FixTwin<Stock> {
+ public:
+  FixNoseHoover(LAMMPS_NS::LAMMPS *lmp, int narg, char **arg) : FixTwin<Stock>(lmp, narg, arg) {
+    if (spin != Spin::sphere && !std::is_same_v<Stock, LAMMPS_NS::FixNVTSllod>)
+      this->keeps_suffix_ = true;
+    move_temperature_to_gale(lmp, this->id_temp);
+  }
+
+  std::string host_only() const override {
+    return first_on_host(this->lmp,
+                         {this->temperature, this->pstat_flag != 0 ? this->pressure : nullptr});
+  }
+
+  // A little short of the tilt at which FixNH::pre_exchange flips the box, so that it decides.
+  bool needs_host_rebuild() const override {
+    const LAMMPS_NS::Domain &d = *this->domain;
+    constexpr double limit = 0.599;
+    return this->pre_exchange_flag != 0 &&
+           (std::abs(d.yz) > limit * d.yprd ||
+            std::max(std::abs(d.xz), std::abs(d.xy)) > limit * d.xprd);
+  }
+
+  void pre_exchange() override {
+    if (this->device() == nullptr) Stock::pre_exchange();
+  }
+
+ protected:
+  static constexpr bool ellipsoids = spin == Spin::ellipsoid;
+
+  void nve_v() override {
+    ResidentSystem *system = this->device();
+    if (system == nullptr) return Stock::nve_v();
+    system->push(advance(Operation::kick, this->groupbit, ellipsoids, this->dtf));
+    if constexpr (spin == Spin::sphere) {
+      system->apply(this, this->groupbit, KickSpheres{{}, this->dtf / this->inertia});
+    }
+  }
+
+  void nve_x() override {
+    ResidentSystem *system = this->device();
+    if (system == nullptr) return Stock::nve_x();
+    system->push(advance(Operation::drift, this->groupbit, ellipsoids, this->dtv));
+    if (spin != Spin::sphere || this->dipole_flag == 0) return;
+    this->dlm_flag != 0 ? system->apply(this, this->groupbit, TurnDipolesDlm{{}, this->dtv})
+                        : system->apply(this, this->groupbit, TurnDipoles{{}, this->dtv});
+  }
+
+  void nh_v_temp() override {
+    ResidentSystem *system = this->device();
+    if (system == nullptr) return Stock::nh_v_temp();
+    const double factor = this->factor_eta;
+    const bool biased = this->temperature->tempbias != 0;
+    if (biased) scale_thermal(*system, this->groupbit, *this->temperature, times(factor));
+    if (spin == Spin::sphere) system->apply(this, this->groupbit, ScaleOmega{{}, factor});
+    Operation scale = operation(Operation::scale, this->groupbit, ellipsoids);
+    scale.scaling = {times(biased ? 1 : factor), factor};
+    if (ellipsoids || !biased) system->push(scale);
+  }
+
+  // A quarter step of stretching on each side of a half step of shear.
+  void nh_v_press() override {
+    ResidentSystem *system = this->device();
+    if (system == nullptr) return Stock::nh_v_press();
+    const double *rate = this->omega_dot;
+    const auto factor = [&](int k) { return std::exp(-this->dt4 * (rate[k] + this->mtk_term2)); };
+    const Triangular stretch{factor(0), factor(1), factor(2), 0, 0, 0};
+    const bool shears = this->p_flag[3] + this->p_flag[4] + this->p_flag[5] > 0;
+    const double dt = shears ? -this->dthalf : 0;
+    const Triangular shear{1, 1, 1, dt * rate[3], dt * rate[4], dt * rate[5]};
+    scale_thermal(*system, this->groupbit, *this->temperature, stretch * shear * stretch);
+  }
+
+  // Shown no atoms, the inherited code moves the box alone.
+  void remap() override {
+    ResidentSystem *system = this->device();
+    if (system == nullptr) return Stock::remap();
+    change_box(this->lmp, *system, this->allremap != 0 ? all_atoms : this->dilate_group_bit,
+               [&] { without_atoms(this->lmp, [&] { Stock::remap(); }); });
+  }
+};
+
+}  // namespace gale
