@@ -39,7 +39,7 @@ def read_coordinates(path: Path, parm: Any) -> tuple[Array, Array | None]:
             return np.array(positions), None
         if not box:
             raise Refusal("it has no box, and the topology is periodic")
-        edges = cell_edges(box)
+        edges = cell_edges(box if len(box) > 3 else box + angles_of_topology(parm))
         return make_whole(parm, np.array(positions), edges), edges
     except Refusal as refusal:
         raise Refusal(f"{path}: {refusal}") from refusal
@@ -90,10 +90,20 @@ def read_text_box(lines: list[str], values: int) -> list[float]:
     block = math.ceil(values / FIELDS_PER_LINE)
     left = len(lines) - 2 - block
     if left in (1, block + 1):
-        return read_fields(lines[-1], len(lines), FIELDS_PER_LINE)
+        has_angles = len(lines[-1]) > 3 * FIELD_WIDTH
+        return read_fields(lines[-1], len(lines), FIELDS_PER_LINE if has_angles else 3)
     if left not in (0, block):
         raise Refusal("truncated or damaged: the rest of it is neither velocities nor a box")
     return []
+
+
+def angles_of_topology(parm: Any) -> list[float]:
+    """Old restart files have the lengths alone. The topology holds the angle between a and c."""
+    shape = parm.ptr("IFBOX")
+    if shape not in (1, 2):
+        raise Refusal("its box has no angles, and the topology's is triclinic")
+    beta = float(parm.parm_data["BOX_DIMENSIONS"][0])
+    return [beta] * 3 if shape == 2 else [90.0, beta, 90.0]
 
 
 def check_fit(positions: list[Position], parm: Any) -> None:
