@@ -107,6 +107,8 @@ extern "C" __attribute__((visibility("default"))) void gale_register_styles(void
     // At `clear`, LAMMPS deletes a plugin's computes ahead of the stock fixes that own them, and
     // those then fail. Computes therefore stay off its list.
     if (std::string_view(entry.kind) == "compute") continue;
+    // Commands outlast `clear`, and LAMMPS would warn that a plugin overrides them.
+    if (std::string_view(entry.kind) == "command") lmp->input->command_map->erase(entry.name);
     lammpsplugin_t plugin{LAMMPS_VERSION,
                           entry.kind,
                           entry.name.c_str(),

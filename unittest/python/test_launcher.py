@@ -58,7 +58,9 @@ class Linked(ProgramCase):
             self.assertIn(USED, (self.folder / f"log.lammps.{world}").read_text())
 
     def test_it_survives_clear(self) -> None:
-        self.assertEqual(self.simulate([self.gale], "clear".join([LIQUID] * 3)).count(USED), 3)
+        screen = self.simulate([self.gale], "clear".join([LIQUID] * 3))
+        self.assertEqual(screen.count(USED), 3)
+        self.assertNotIn("Overriding", screen)
 
     def test_it_finds_lammpss_potentials_after_the_users(self) -> None:
         self.assertIn("GALE: eam on host", self.simulate([self.gale], EAM))
