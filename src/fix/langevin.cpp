@@ -8,6 +8,7 @@
 #include "compat/hybrid_view.h"
 #include "compute/temperature.h"
 #include "error.h"
+#include "fix/noise_stream.h"
 #include "fix/twin.h"
 #include "fix_langevin.h"
 #include "force.h"
@@ -25,8 +26,7 @@ namespace {
 
 class FixLangevinGale : public FixTwin<FixLangevin> {
  public:
-  FixLangevinGale(LAMMPS *lmp, int narg, char **arg)
-      : FixTwin(lmp, narg, arg), stream_(instance_.noise_streams++) {
+  FixLangevinGale(LAMMPS *lmp, int narg, char **arg) : FixTwin(lmp, narg, arg) {
     keeps_suffix_ = true;
     for (int k = 7; k + 1 < narg; ++k) {
       if (std::string(arg[k]) == "gjf") gjf_ = std::string(arg[k + 1]) != "no";
@@ -45,6 +45,7 @@ class FixLangevinGale : public FixTwin<FixLangevin> {
     FixLangevin::init();
     const std::vector<Pair *> styles = HybridView::styles_of(force->pair);
     own_noise_ = host_only().empty() && std::any_of(styles.begin(), styles.end(), device_pair_of);
+    stream_.look_at_atoms(lmp);
     masses_at_init_.assign(atom->ntypes + 1, 1);
     if (atom->rmass == nullptr)
       std::copy_n(atom->mass + 1, atom->ntypes, masses_at_init_.begin() + 1);
@@ -96,13 +97,13 @@ class FixLangevinGale : public FixTwin<FixLangevin> {
     find_coupling();
     // Set-up finds the forces of the step that the last run ended with, noise and all.
     const bool again = update->ntimestep == last_step_ && update->setupflag == 0;
-    if (update->ntimestep < last_step_ || again) stream_ = instance_.noise_streams++;
+    const std::uint32_t stream = stream_.take(lmp, update->ntimestep < last_step_ || again);
     last_step_ = update->ntimestep;
     // A uniform deviate has the variance 1/12, hence 24 where the theorem has 2.
     const double variance = 24 * force->boltz * t_target / (t_period * update->dt * force->mvv2e);
     return {update->ntimestep,
             static_cast<std::uint32_t>(seed),
-            stream_,
+            stream,
             1 / (t_period * force->ftm2v),
             std::sqrt(variance) / force->ftm2v,
             oflag != 0 ? 10.0 / 3 : ascale};
@@ -200,7 +201,7 @@ class FixLangevinGale : public FixTwin<FixLangevin> {
   std::vector<double> coupling_, masses_at_init_;
   bool gjf_ = false, own_noise_ = false, tallied_on_device_ = false;
   bigint last_step_ = -1;
-  std::uint32_t stream_;
+  NoiseStream stream_;
   double members_ = 0;
   std::int64_t counted_at_ = 0;
 };

@@ -11,6 +11,7 @@
 #include "compat/hybrid_view.h"
 #include "compute/temperature.h"
 #include "domain.h"
+#include "fix/noise_stream.h"
 #include "fix/twin.h"
 #include "fix_rigid_nph.h"
 #include "fix_rigid_nph_small.h"
@@ -61,10 +62,7 @@ class FixRigidGale : public FixTwin<Stock>, public HasBodies {
     this->keeps_suffix_ = stock_name(arg[2]) != arg[2];
     delete[] this->style;
     this->style = utils::strdup(arg[2]);
-    if (this->langflag != 0) {
-      seed_ = langevin_seed(this->definition());
-      stream_ = this->instance_.noise_streams++;
-    }
+    if (this->langflag != 0) seed_ = langevin_seed(this->definition());
     if constexpr (chained) {
       std::fill_n(this->p_target, 3, 0);  // the scalar adds up all three, set or not
       if (this->tcomputeflag != 0) move_temperature_to_gale(lmp, this->id_temp);
@@ -100,6 +98,7 @@ class FixRigidGale : public FixTwin<Stock>, public HasBodies {
     const std::vector<Pair *> styles = HybridView::styles_of(this->force->pair);
     own_noise_ = this->langflag != 0 && host_only().empty() &&
                  std::any_of(styles.begin(), styles.end(), device_pair_of);
+    if (own_noise_) stream_.look_at_atoms(this->lmp);
   }
 
   void initial_integrate(int vflag) override {
@@ -291,7 +290,6 @@ class FixRigidGale : public FixTwin<Stock>, public HasBodies {
   LangevinBath next_bath() {
     const Update &run = *this->update;
     const Force &units = *this->force;
-    if (run.ntimestep <= bath_.step) stream_ = this->instance_.noise_streams++;
     const auto done = static_cast<double>(run.ntimestep - run.beginstep);
     const double share = done != 0 ? done / static_cast<double>(run.endstep - run.beginstep) : 0;
     const double target = this->t_start + share * (this->t_stop - this->t_start);
@@ -300,7 +298,7 @@ class FixRigidGale : public FixTwin<Stock>, public HasBodies {
     const double variance = 24 * units.boltz * target / (this->t_period * run.dt * units.mvv2e);
     return {run.ntimestep,
             seed_,
-            stream_,
+            stream_.take(this->lmp, run.ntimestep <= bath_.step),
             1 / (this->t_period * units.ftm2v),
             std::sqrt(variance) / units.ftm2v,
             1};
@@ -324,7 +322,8 @@ class FixRigidGale : public FixTwin<Stock>, public HasBodies {
   bool resident_ = false;  // in the last step
   Box box_{};              // at the last deform()
   bool own_noise_ = false;
-  std::uint32_t seed_ = 0, stream_ = 0;
+  std::uint32_t seed_ = 0;
+  NoiseStream stream_;
   LangevinBath bath_{};  // of the present step
 };
 

@@ -51,5 +51,21 @@ TEST(Noise, IsNewHoweverAStepComesAgain) {
   }
 }
 
+TEST(Noise, IsNewInAnotherLammpsThatGoesOnFromAFile) {
+  const std::string file = scratch_file("noise.restart");
+  const std::string noise_of_step_3 =
+      "pair_coeff * * 0 1\nfix a all langevin 1 1 1e9 7\nrun 3 upto\n";
+  for (const std::string between :
+       {"reset_timestep 0\nrun 1\n",
+        "fix 1 all nve\npair_coeff * * 1 1\nrun 50\nreset_timestep 0\n"}) {
+    Simulation first(resident);
+    const Values before = first.run(lennard_jones() + noise_of_step_3).per_atom("f", 3);
+    first.run(between).run("write_restart " + file);
+    Simulation second(resident);
+    const Values now = second.run("read_restart " + file).run(noise_of_step_3).per_atom("f", 3);
+    EXPECT_LT(std::abs(product(now, before)), 0.2 * product(now, now)) << between;
+  }
+}
+
 }  // namespace
 }  // namespace gale::test
