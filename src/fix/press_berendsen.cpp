@@ -1,9 +1,11 @@
 // fix press/berendsen/gale. The inherited code moves the box, and the device the atoms.
 
-#include "compat/internals.h"
 #include "compute/temperature.h"
 #include "fix/twin.h"
 #include "fix_press_berendsen.h"
+#include "kspace.h"
+
+#include <cmath>
 
 using namespace LAMMPS_NS;
 
@@ -21,14 +23,29 @@ class FixPressBerendsenGale : public FixTwin<FixPressBerendsen> {
   void end_of_step() override {
     ResidentSystem *system = device();
     if (system == nullptr) return FixPressBerendsen::end_of_step();
-    // A temperature that has to count its atoms does so now, while it can see them.
-    temperature->compute_scalar();
-    if (Compute *own = temperature_of_pressure(*pressure); own != nullptr && own != temperature) {
-      own->compute_scalar();
+    // The stock hook would ask the temperature, which may look at the atoms, and move them too.
+    for (Compute *compute : {temperature, pressure}) {
+      pstyle == isotropic ? static_cast<void>(compute->compute_scalar())
+                          : compute->compute_vector();
+    }
+    couple();
+    const auto done = static_cast<double>(update->ntimestep - update->beginstep);
+    const double share =
+        done != 0 ? done / static_cast<double>(update->endstep - update->beginstep) : 0;
+    for (int axis = 0; axis < 3; ++axis) {
+      if (p_flag[axis] == 0) continue;
+      p_target[axis] = p_start[axis] + share * (p_stop[axis] - p_start[axis]);
+      const double excess = p_current[axis] - p_target[axis];
+      dilation[axis] = std::pow(1 + update->dt / p_period[axis] * excess / bulkmodulus, 1.0 / 3);
     }
     change_box(lmp, *system, allremap != 0 ? all_atoms : groupbit,
-               [&] { without_atoms(lmp, [&] { FixPressBerendsen::end_of_step(); }); });
+               [&] { without_atoms(lmp, [&] { remap(); }); });
+    if (kspace_flag != 0) force->kspace->setup();
+    pressure->addstep(update->ntimestep + 1);
   }
+
+ private:
+  static constexpr int isotropic = 0;  // stock's value of `pstyle`
 };
 
 const Offer offer_press_berendsen([](Catalog &catalog) {
