@@ -18,15 +18,11 @@ class Module : public Backend {
   void open(int device) override { runtime::open(device); }
   int opened_device() const override { return runtime::opened_device(); }
   std::string device_identity() const override { return device::identity(); }
-  std::unique_ptr<Engine> make_engine(Precision precision) override {
-    return gale::make_engine(precision);
+  std::unique_ptr<Engine> make_engine() override { return gale::make_engine(); }
+  std::unique_ptr<Dynamics> make_dynamics(Peers &peers) override {
+    return gale::make_dynamics(peers);
   }
-  std::unique_ptr<Dynamics> make_dynamics(Precision precision, Peers &peers) override {
-    return gale::make_dynamics(precision, peers);
-  }
-  std::unique_ptr<KSpaceEngine> make_kspace_engine(Precision precision) override {
-    return gale::make_kspace_engine(precision);
-  }
+  std::unique_ptr<KSpaceEngine> make_kspace_engine() override { return gale::make_kspace_engine(); }
   std::string fft_obstacle() override { return gale::fft_obstacle(); }
   void set_debug(bool on) override { runtime::set_debug(on); }
   void set_threads(int count) override { threads::offered = count; }

@@ -16,7 +16,6 @@ struct Members {
   int index[4];
   double inverse_mass[4];
   AtomVectors x, v, f;
-  int pieces;  // into which periodic faces cut it
 };
 
 template <class A>
@@ -72,18 +71,13 @@ struct ActOnCluster {
 
   GALE_INLINE void make_whole(Members &m) const {
     const Periods &periods = action.periods;
-    Vec3d turns[4] = {};
-    m.pieces = 1;
     GALE_UNROLL
     for (int k = 1; k < 4; ++k) {
       const Vec3d s = periods.inverse * (m.x.of[k] - m.x.of[0]);
-      turns[k] = {periods.periodic.x ? std::rint(s.x) : 0, periods.periodic.y ? std::rint(s.y) : 0,
-                  periods.periodic.z ? std::rint(s.z) : 0};
-      m.x.of[k] = m.x.of[k] - periods.edges * turns[k];
-      bool apart = true;
-      GALE_UNROLL
-      for (int j = 0; j < k; ++j) apart = apart && turns[k] != turns[j];
-      if (apart) ++m.pieces;
+      const Vec3d turns{periods.periodic.x ? std::rint(s.x) : 0,
+                        periods.periodic.y ? std::rint(s.y) : 0,
+                        periods.periodic.z ? std::rint(s.z) : 0};
+      m.x.of[k] = m.x.of[k] - periods.edges * turns;
     }
   }
 
@@ -162,9 +156,7 @@ struct ActOnCluster {
       kicked.of[k] = mad(m.f.of[k], rattle.kick * m.inverse_mass[k], m.v.of[k]);
     }
     const Multipliers found = frame.halt(kicked);
-    // LAMMPS lists a cluster once for each of its pieces, and on one rank each entry corrects all
-    // of its atoms. That is a fault, but the numbers are to be stock's.
-    const AtomVectors impulses = frame.onto_atoms(found.value * (rattle.by_pieces ? m.pieces : 1));
+    const AtomVectors impulses = frame.onto_atoms(found.value);
     GALE_UNROLL
     for (int k = 0; k < 4; ++k) m.v.of[k] = mad(impulses.of[k], m.inverse_mass[k], m.v.of[k]);
     return found;

@@ -1,6 +1,7 @@
 #include "interface/actions/forces.h"
 
 #include "actions/runner.h"
+#include "interface/actions/net_forces.h"
 
 namespace gale {
 
@@ -8,5 +9,8 @@ GALE_ACTION(SetForce);
 GALE_ACTION(AddForce);
 GALE_ACTION(UnwrappedSum);
 GALE_ACTION(Flatten);
+GALE_ACTION(CompareForces);
+GALE_ACTION(SumOfNetForces);
+GALE_ACTION(LargestNetForces);
 
 }  // namespace gale

@@ -114,15 +114,17 @@ class PairRunner : public Runner {
  public:
   Columns writes() const override { return 0; }
 
-  void run(const void *action, const Selection &selection, const AtomView & /*view*/,
+  void run(const void *action, const Selection &selection, const AtomView &view,
            Workspace &work) override {
     const auto &rule = *static_cast<const PairDistances *>(action);
+    work.guests.send_positions(/*exactly=*/true);
+    work.guests.await();
     const Particles &atoms = work.atoms;
     const ListedNeighbors list = work.list.view();
     launch(PairDistances::label, atoms.owned << list.layout.lane_bits,
            CountPairs{rule, selection.group_bit, list, work.sites.images().view(),
                       work.sites.centers().view(), atoms.type.view(), atoms.mask.view(),
-                      Positions{atoms.x.view(), work.evaluated_in},
+                      Positions{atoms.x.view(), work.moved ? view.edges : work.evaluated_in},
                       counts_.start(std::int64_t{rule.histograms} * rule.bins)});
   }
 

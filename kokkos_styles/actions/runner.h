@@ -28,12 +28,6 @@ class Runner {
 using RunnerFactory = std::unique_ptr<Runner>();
 bool register_runner(const char *label, RunnerFactory *make);
 
-GALE_INLINE bool is_selected(const Selection &selection, const AtomView &atoms, int i) {
-  return (selection.group_bit == all_atoms || (atoms.mask[i] & selection.group_bit) != 0) &&
-         (selection.region.kind == RegionShape::everywhere ||
-          selection.region.contains(atoms.x[i]));
-}
-
 template <class A>
 struct ActOnAtom {
   A action;

@@ -14,7 +14,6 @@ struct Value {
 };
 
 // Stock LAMMPS bounds 1 / sin by this, which takes the force smoothly to zero at a cusp.
-constexpr double least_sine = 0.001;
 
 GALE_INLINE Value spring(const BondedForm &form, double rsq) {
   const double r = std::sqrt(rsq);
@@ -78,13 +77,11 @@ GALE_INLINE Value angle(const BondedForm &form, double cosine) {
     return {form.a * (1 - form.c * multiple.cosine),
             -form.a * form.b * form.c * multiple.sine_ratio};
   }
-  const double sine = std::sqrt(1 - cosine * cosine);
-  const double bounded = larger(sine, double{least_sine});
   if (form.kind == BondedForm::delta_angle) {
-    // With `flaw` set, the force has cos times sin for the cotangent, as some releases of stock do.
-    const double cotangent = form.d != 0 ? cosine * bounded : cosine / bounded;
-    return {form.a * (1 - cosine * form.b - sine * form.c), form.a * (cotangent * form.c - form.b)};
+    const AngleTerm term = delta_angle(form, cosine);
+    return {term.energy, term.slope};
   }
+  const double bounded = larger(std::sqrt(1 - cosine * cosine), double{least_sine});
   const double bend = std::acos(cosine) - form.b;
   return {form.a * bend * bend, -2 * form.a * bend / bounded};
 }

@@ -79,12 +79,11 @@ void Guests::send(const Cargo &cargo) {
   on_arrival([this] { halo_.deliver(atoms_.owned); });
 }
 
-// In mixed precision a float holds the way since the last rebuild as finely as a site does.
-void Guests::send_positions() {
+// A float holds the way since the last rebuild as finely as a fixed-point site does.
+void Guests::send_positions(bool exactly) {
   if (peers_.alone()) return;
-  const bool mixed = precision_ == Precision::mixed;
-  Cargo cargo = cargo_of(column::orientation | (mixed ? 0 : column::x), atoms_.total);
-  if (mixed) {
+  Cargo cargo = cargo_of(column::orientation | (exactly ? column::x : 0), atoms_.total);
+  if (!exactly) {
     cargo.x = atoms_.x.span();
     cargo.listed = atoms_.listed.view();
   }

@@ -20,8 +20,8 @@ class Guests {
   static constexpr Columns labels =
       column::type | column::tag | column::mask | column::molecule | column::charge | column::mass;
 
-  Guests(Particles &atoms, Peers &peers, Precision precision)
-      : atoms_(atoms), peers_(peers), precision_(precision), halo_(peers), partners_(peers) {}
+  Guests(Particles &atoms, Peers &peers)
+      : atoms_(atoms), peers_(peers), halo_(peers), partners_(peers) {}
 
   // A rebuild calls the first before it sorts the atoms, and the second afterwards.
   Gaps invite(const Box &box, double reach);
@@ -31,7 +31,7 @@ class Guests {
 
   // These start an exchange, which the next sweep completes once it has done the atoms that need
   // no guests. Any other kernel that reads the guests has to come after await().
-  void send_positions();
+  void send_positions(bool exactly);
   void send(Buffer<double> &values);
   void on_arrival(std::function<void()> work) { arrival_.push_back(std::move(work)); }
   bool on_the_way() const { return !arrival_.empty(); }
@@ -68,7 +68,6 @@ class Guests {
 
   Particles &atoms_;
   Peers &peers_;
-  Precision precision_;
   Territory territory_;
   Shipment halo_, partners_;
   bool any_partners_ = false;  // on any engine

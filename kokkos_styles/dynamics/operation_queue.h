@@ -32,6 +32,7 @@ class OperationQueue {
     forces_ = Forces::touched;
   }
 
+  void distrust_sites() { sites_ = Sites::unfit; }
   // For when the sites have been refreshed since.
   void trust_sites(const Box &box) {
     sites_ = Sites::fresh;

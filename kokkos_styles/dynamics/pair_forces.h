@@ -27,17 +27,9 @@ class PairForces : public ForceTerm {
   struct Part {
     PairTerm term;
     std::optional<SubList> list;  // unless the whole one serves it
-
-    void add_forces(Workspace &work, const Box &box) {
-      term.add_forces(work, box, list ? list->view() : work.list.view());
-    }
   };
 
-  void evaluate_apart(Part &part, Workspace &work, const Box &box, double scale);
-  void swap_results(Particles &atoms);
-
   std::map<int, Part> parts_;
-  Particles apart_;  // the results of a sub-style that cannot add to those of the others
 };
 
 }  // namespace gale

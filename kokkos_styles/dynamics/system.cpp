@@ -15,9 +15,12 @@ namespace {
 class DeviceIntegrator : public Integrator {
  public:
   DeviceIntegrator(Workspace &work, OperationQueue &queue, Halo &halo)
-      : atoms_(work.atoms), peers_(work.peers), queue_(queue), halo_(halo) {}
+      : atoms_(work.atoms), peers_(work.peers), moved_(work.moved), queue_(queue), halo_(halo) {}
 
-  void push(const Operation &operation) override { queue_.push(operation); }
+  void push(const Operation &operation) override {
+    queue_.push(operation);
+    moved_ = moved_ || operation.kind == Operation::drift;
+  }
   std::array<double, 6> kinetic(const KineticSum &sum) override { return queue_.kinetic(sum); }
   void keep_forces() override { queue_.flush(false); }
   bool moved_beyond(const Box &box, double distance,
@@ -54,6 +57,7 @@ class DeviceIntegrator : public Integrator {
 
   Particles &atoms_;
   Peers &peers_;
+  bool &moved_;
   Bounds own_bounds_{};
   OperationQueue &queue_;
   Halo &halo_;
@@ -89,6 +93,7 @@ class DeviceForces : public Forces {
     queue_.clear();
     started_ = false;
     work_.evaluated_in = box.edges;
+    work_.moved = false;
     Bounds bounds = integrator_.own_bounds();
     if (rules.all_pairs) {
       work_.sites.keep_order(atoms, bounds);
@@ -116,20 +121,25 @@ class DeviceForces : public Forces {
   }
 
   void start(const Box &box, const Request &request) override {
+    const Arithmetic &arithmetic = request.arithmetic;
     work_.verdict = queue_.open_verdict();
+    if (work_.sites.use(arithmetic)) queue_.distrust_sites();
     queue_.place_sites(box);
+    work_.begin(request);
     for (const auto &term : terms_) term->note_positions(work_);
-    work_.guests.send_positions();
+    work_.guests.send_positions(/*exactly=*/!arithmetic.mixed() || arithmetic.exact_within);
     if (work_.guests.on_the_way()) {
       work_.guests.on_arrival([this, box] {
         in_stage(work_.peers, Peers::unpack,
                  [&] { work_.sites.place(work_.atoms, box, work_.atoms.owned); });
       });
     }
-    work_.begin(request);
     work_.evaluated_in = box.edges;
+    work_.moved = false;
     const bool one_style = terms_.size() == 1 && request.weights.empty() && work_.peers.alone();
-    work_.leap = one_style && !request.tally ? queue_.offer_leap(box) : Leap{};
+    const bool may_leap =
+        one_style && !request.tally && !arithmetic.trial && !arithmetic.exact_within;
+    work_.leap = may_leap ? queue_.offer_leap(box) : Leap{};
     work_.has_leapt = false;
     pair().add_forces(work_, box);
     queue_.note_forces(work_.has_leapt && work_.force_passes == 1);
@@ -137,7 +147,7 @@ class DeviceForces : public Forces {
   }
 
   void compute(const Box &box, const Request &request) override {
-    runtime::count(&Usage::resident_evaluations);
+    if (!request.arithmetic.trial) runtime::count(&Usage::resident_evaluations);
     if (!started_) start(box, request);
     started_ = false;
     for (std::size_t k = 1; k < terms_.size(); ++k) terms_[k]->add_forces(work_, box);
@@ -185,7 +195,7 @@ class DeviceForces : public Forces {
 
 class DeviceSystem : public Dynamics {
  public:
-  DeviceSystem(Precision precision, Peers &peers) : work_(precision, peers) {}
+  explicit DeviceSystem(Peers &peers) : work_(peers) {}
 
   Transfer &transfer() override { return transfer_; }
   Integrator &integrator() override { return integrator_; }
@@ -204,8 +214,8 @@ class DeviceSystem : public Dynamics {
 
 }  // namespace
 
-std::unique_ptr<Dynamics> make_dynamics(Precision precision, Peers &peers) {
-  return std::make_unique<DeviceSystem>(precision, peers);
+std::unique_ptr<Dynamics> make_dynamics(Peers &peers) {
+  return std::make_unique<DeviceSystem>(peers);
 }
 
 }  // namespace gale

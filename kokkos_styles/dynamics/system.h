@@ -7,6 +7,6 @@
 namespace gale {
 
 // A system whose atoms stay on the device, in cell order.
-std::unique_ptr<Dynamics> make_dynamics(Precision precision, Peers &peers);
+std::unique_ptr<Dynamics> make_dynamics(Peers &peers);
 
 }  // namespace gale

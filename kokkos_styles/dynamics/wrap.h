@@ -29,7 +29,7 @@ struct Wrap {
       const Vec3d hi = box.triclinic ? Vec3d{1, 1, 1} : box.hi;
       bool lost = false;
       const auto crossings = [&](int axis) {
-        if (!box.periodic[axis]) return 0;
+        if (!box.periodic[axis] && !(axis == 2 && box.flat)) return 0;
         const double period = hi[axis] - lo[axis];
         lost = lost || s[axis] + period < lo[axis] || s[axis] - period >= hi[axis];
         if (s[axis] < lo[axis]) return s[axis] + period < hi[axis] ? -1 : 0;

@@ -55,6 +55,12 @@ struct AtomView : ColumnSet<Pointer> {
   GALE_INLINE Vec3d unwrapped(int i) const { return x[i] + edges * image_counts(image[i]); }
 };
 
+GALE_INLINE bool is_selected(const Selection &selection, const AtomView &atoms, int i) {
+  return (selection.group_bit == all_atoms || (atoms.mask[i] & selection.group_bit) != 0) &&
+         (selection.region.kind == RegionShape::everywhere ||
+          selection.region.contains(atoms.x[i]));
+}
+
 struct Action {
   static constexpr Columns writes = 0;
   static constexpr int sums = 0;

@@ -17,7 +17,9 @@ struct Usage {
   std::size_t spare_bytes = 0;   // besides those, kept for the next engine
   std::int64_t allocations = 0;  // made since the start, freed or not
   std::int64_t launches = 0;
-  std::int64_t shared_launches = 0;  // on the host, by several threads
+  std::int64_t shared_launches = 0;    // on the host, by several threads
+  std::int64_t trials = 0;             // evaluations that only measure the precision
+  std::int64_t mixed_evaluations = 0;  // besides those
   // Of resident systems alone.
   std::int64_t leaps = 0;                 // steps that a pair sweep has also integrated
   std::int64_t resident_evaluations = 0;  // of the forces
@@ -46,9 +48,9 @@ class Backend {
   // Tells the opened GPU from any other. Empty for the host, where each process has its own cores.
   virtual std::string device_identity() const = 0;
 
-  virtual std::unique_ptr<Engine> make_engine(Precision precision) = 0;
-  virtual std::unique_ptr<Dynamics> make_dynamics(Precision precision, Peers &peers) = 0;
-  virtual std::unique_ptr<KSpaceEngine> make_kspace_engine(Precision precision) = 0;
+  virtual std::unique_ptr<Engine> make_engine() = 0;
+  virtual std::unique_ptr<Dynamics> make_dynamics(Peers &peers) = 0;
+  virtual std::unique_ptr<KSpaceEngine> make_kspace_engine() = 0;
   // Why a mesh cannot be transformed on this machine, or nothing.
   virtual std::string fft_obstacle() = 0;
 

@@ -2,9 +2,12 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <optional>
 #include <vector>
+
+#include "interface/vec3.h"
 
 namespace gale {
 
@@ -19,7 +22,7 @@ struct BondedForm {
     harmonic_angle,     // k (theta - theta0)^2;                  {k, theta0}
     cosine_angle,       // k (1 + cos theta);                     {k}
     squared_angle,      // k (cos theta - cos theta0)^2;          {k, cos theta0}
-    delta_angle,        // k (1 - cos(theta - theta0));           {k, cos theta0, sin theta0, flaw}
+    delta_angle,        // k (1 - cos(theta - theta0));           {k, cos theta0, sin theta0}
     periodic_angle,     // k (1 - b cos n theta);                 {k, n, b}
     urey_bradley,       // a harmonic bond from end to end;       {k, r0}
     cosine_torsion,     // k (1 + cos(n phi - d));                {k, n, cos d, sin d}
@@ -32,6 +35,18 @@ struct BondedForm {
   } kind;
   double a = 0, b = 0, c = 0, d = 0, e = 0;
 };
+
+constexpr double least_sine = 0.001;  // by which the force of an angle is divided
+
+struct AngleTerm {
+  double energy, slope;  // by the cosine
+};
+
+GALE_INLINE AngleTerm delta_angle(const BondedForm &form, double cosine) {
+  const double sine = std::sqrt(1 - cosine * cosine);
+  const double cotangent = cosine / (sine > least_sine ? sine : least_sine);
+  return {form.a * (1 - cosine * form.b - sine * form.c), form.a * (cotangent * form.c - form.b)};
+}
 
 struct alignas(8) BondedTerm {
   int atoms[4];  // in the caller's order, partners too; the first 2, 3 or 4 count

@@ -9,6 +9,7 @@
 #include <memory>
 #include <vector>
 
+#include <optional>
 #include "interface/potentials.h"
 #include "interface/system.h"
 
@@ -16,7 +17,20 @@ namespace gale {
 
 enum class Precision : std::uint8_t { mixed, all_double };
 
+// How an evaluation treats its numbers.
+struct Arithmetic {
+  Precision precision = Precision::all_double;
+  // In mixed precision, if set: the special pairs, and those that were closer than this at the
+  // last rebuild, take double. Many-body potentials have no such path.
+  std::optional<double> exact_within{};
+  bool trial = false;   // the forces are only to be compared
+  double dilation = 1;  // of the distances between pairs, in a trial
+
+  bool mixed() const { return precision == Precision::mixed; }
+};
+
 struct Request {
+  Arithmetic arithmetic{};
   bool tally = false;     // energies and the virial
   bool per_atom = false;  // those for each atom as well
   std::array<double, 4> special_lj{1, 1, 1, 1}, special_coulomb{1, 1, 1, 1};
@@ -26,6 +40,7 @@ struct Request {
   struct Weights {
     double scale;
     std::array<double, 4> special_lj, special_coulomb;
+    bool keeps_energies = false;  // its own, by atom
   };
   std::vector<Weights> weights{};
 };
@@ -71,7 +86,7 @@ struct GhostSource {
   std::function<void(double *)> exchange;  // otherwise: fills in the ghosts' part of the array
 };
 
-enum class PairQuantity : std::uint8_t { density, embedding_slope, born_radius };
+enum class PairQuantity : std::uint8_t { density, embedding_slope, born_radius, energy };
 
 struct ListEntry {
   int atom, special_level;

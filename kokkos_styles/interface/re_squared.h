@@ -11,7 +11,6 @@ struct ReSquaredSpec {
   struct Shape {
     Vec3d axes;  // the semi-axes; all 0 for a Lennard-Jones sphere
     Vec3d well;
-    double closest = 0;  // the least gap from its surface that float resolves
 
     GALE_INLINE double volume() const { return axes.x * axes.y * axes.z; }  // over 4 pi / 3
   };

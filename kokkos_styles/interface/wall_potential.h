@@ -38,18 +38,21 @@ struct WallPotential {
     return {epsilon * unit.energy - offset, epsilon * unit.force};
   }
 
-  // A sphere of radius a before a wall of Lennard-Jones atoms, after Hamaker. The signs are those
-  // of fix wall/region.
+  // A sphere of radius a before a wall of Lennard-Jones atoms, after Hamaker.
   GALE_INLINE Repulsion of_colloid(double r, double a) const {
     const double rr = r * r;
     const double aa = a * a;
     const double gap = rr - aa;
-    const double core = (7 * a - r) / to_the<7>(r - a) + (7 * a + r) / to_the<7>(r + a);
-    const double tail = 2 * a * r / gap + std::log((r - a) / (r + a));
     const double steep = ((21 * rr + 63 * aa) * rr + 27 * aa * aa) * rr + to_the<3>(aa);
-    const double sigma6 = to_the<6>(sigma);
-    return {epsilon * (sigma6 * core / 7560 + tail / 6) - offset,
-            epsilon * aa * a * (2 / (3 * gap * gap) - 4 * sigma6 * steep / (315 * to_the<8>(gap)))};
+    const double core = 4 * to_the<6>(sigma) * steep / (315 * to_the<8>(gap));
+    return {colloid_energy(r, a) - colloid_energy(cutoff, a),
+            epsilon * aa * a * (core - 2 / (3 * gap * gap))};
+  }
+
+  GALE_INLINE double colloid_energy(double r, double a) const {
+    const double core = (7 * a - r) / to_the<7>(r - a) + (7 * a + r) / to_the<7>(r + a);
+    const double tail = 2 * a * r / (r * r - a * a) + std::log((r - a) / (r + a));
+    return epsilon * (to_the<6>(sigma) * core / 7560 - tail / 6);
   }
 
  private:

@@ -4,8 +4,7 @@ namespace gale {
 namespace {
 
 // Between a slab and its images: Yeh and Berkowitz, J. Chem. Phys. 111, 3155 (1999), and for a net
-// charge Ballenegger, Arnold and Cerda, J. Chem. Phys. 131, 094107 (2009). As in LAMMPS, only the
-// dipole is taken at the charge sites of four-site water, and all else at its atoms.
+// charge Ballenegger, Arnold and Cerda, J. Chem. Phys. 131, 094107 (2009).
 struct Slab {
   double strength = 0;  // 2 pi over the volume, with the prefactor
   double net = 0, dipole = 0, spread = 0, height = 0;
@@ -20,12 +19,11 @@ struct Slab {
 };
 
 // Waits for the device.
-Slab correct_for_slab(const Charges &charges, Span<const Vec3d> atoms, double net,
-                      Reduction<2> &moments) {
+Slab correct_for_slab(const Charges &charges, double net, Reduction<2> &moments) {
   reduce(
       "gale::slab_moments", charges.count, moments, KOKKOS_LAMBDA(int i, Sums<double, 2> &share) {
         share[0] = charges.q[i] * charges.x[i].z;
-        share[1] = charges.q[i] * atoms[i].z * atoms[i].z;
+        share[1] = charges.q[i] * charges.x[i].z * charges.x[i].z;
       });
   std::array<double, 2> sums = moments.read();
   charges.peers->join(sums);
@@ -33,7 +31,7 @@ Slab correct_for_slab(const Charges &charges, Span<const Vec3d> atoms, double ne
                   1 / charges.cell.to_fraction.zz};
   launch(
       "gale::slab_forces", charges.count,
-      KOKKOS_LAMBDA(int i) { charges.force[i].z += charges.q[i] * slab.field(atoms[i].z); });
+      KOKKOS_LAMBDA(int i) { charges.force[i].z += charges.q[i] * slab.field(charges.x[i].z); });
   return slab;
 }
 
@@ -47,27 +45,32 @@ struct AddForces {
 // images of a slab.
 struct AddOwnEnergies {
   Charges charges;
-  Span<const Vec3d> atoms;
   double self, background;
   Slab slab;
 
   GALE_INLINE void operator()(int i) const {
     const double q = charges.q[i];
     charges.tallies[i].value[energy_slot] +=
-        q * (self * q + background + slab.energy_per_charge(atoms[i].z));
+        q * (self * q + background + slab.energy_per_charge(charges.x[i].z));
   }
 };
 
 }  // namespace
 
-void KSpaceTerm::set(const TermSpec &any, const Workspace &work) {
+void KSpaceTerm::set(const TermSpec &any, const Workspace & /*work*/) {
   const auto &spec = std::get<KSpaceSpec>(any);
-  if (!solver_ || spec.method.index() != spec_.method.index()) {
-    solver_ =
-        std::visit([&](const auto &m) { return make_solver(m, work.precision); }, spec.method);
-  }
+  if (spec.method.index() != spec_.method.index()) solvers_ = {};
   spec_ = spec;
-  solver_->prepare(spec_);
+}
+
+Solver &KSpaceTerm::solver_in(Precision precision) {
+  std::unique_ptr<Solver> &solver = solvers_[static_cast<int>(precision)];
+  if (!solver) {
+    solver =
+        std::visit([&](const auto &kind) { return make_solver(kind, precision); }, spec_.method);
+  }
+  solver->prepare(spec_);
+  return *solver;
 }
 
 void KSpaceTerm::note_positions(const Workspace &work) {
@@ -97,9 +100,9 @@ void KSpaceTerm::add_forces(Workspace &work, const Box &box) {
                   &work.peers,
                   std::exchange(marked_, false)};
   summed_ = work.request.tally;
-  solver_->solve(spec_, charges, summed_ ? &sums_ : nullptr);
+  solver_in(work.request.arithmetic.precision).solve(spec_, charges, summed_ ? &sums_ : nullptr);
   const Slab slab = spec_.slab == KSpaceSpec::Slab::corrected
-                        ? correct_for_slab(charges, atoms.x.view(), spec_.net_charge, moments_)
+                        ? correct_for_slab(charges, spec_.net_charge, moments_)
                         : Slab{};
   if (spec_.water) {
     sites_.share(work, on_sites_);
@@ -115,7 +118,7 @@ void KSpaceTerm::add_forces(Workspace &work, const Box &box) {
   closed_forms_.energy[coulomb] = self * spec_.squared_charges + background * spec_.net_charge;
   closed_forms_.energy[polar] = slab.energy();
   launch("gale::add_own_energies", work.request.per_atom ? atoms.owned : 0,
-         AddOwnEnergies{charges, atoms.x.view(), self, background, slab});
+         AddOwnEnergies{charges, self, background, slab});
 }
 
 std::vector<Totals> KSpaceTerm::totals(const Workspace & /*work*/) const {

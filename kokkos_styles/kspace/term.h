@@ -16,8 +16,10 @@ class KSpaceTerm : public ForceTerm {
   const BondedTally *own_tallies() const override { return tallies_.data(); }
 
  private:
+  Solver &solver_in(Precision precision);
+
   KSpaceSpec spec_;
-  std::unique_ptr<Solver> solver_;
+  std::array<std::unique_ptr<Solver>, 2> solvers_;  // by precision, made when first needed
   ChargeSites sites_;
   Buffer<Vec3d> on_sites_{"forces on charge sites"};
   Buffer<BondedTally> tallies_{"per-atom k-space tallies"};

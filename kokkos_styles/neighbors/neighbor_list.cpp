@@ -47,6 +47,7 @@ void NeighborList::set_specials(const Specials &specials) {
 
 void NeighborList::build(const Particles &atoms, const SiteTable &sites, const Box &box,
                          const ListRules &rules) {
+  ++builds_;
   const double cutoff = rules.longest_cutoff();
   // Whatever rounds to the cutoff is listed; the force kernels make the exact test.
   const double reach = cutoff * (1 + 1e-6) / sites.quantum();

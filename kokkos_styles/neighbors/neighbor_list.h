@@ -17,10 +17,12 @@ class NeighborList {
              const ListRules &rules);
 
   ListedNeighbors view() const { return rows_.view(); }
+  std::int64_t builds() const { return builds_; }
   std::vector<std::vector<ListEntry>> rows(const Particles &atoms, const SiteTable &sites) const;
 
  private:
   RowStore rows_;
+  std::int64_t builds_ = 0;
   Buffer<int> special_start_{"special starts"};
   Buffer<int> ids_{"sites' IDs"};
   Buffer<Specials::Partner> partners_{"special partners"};

@@ -46,7 +46,8 @@ void SiteTable::cover(double distance) {
 
 void SiteTable::sort(const Particles &atoms, const Buffer<SiteSource> &ghosts, const Box &box,
                      const Bounds &bounds, double cutoff) {
-  // Two listed atoms would have to fly 30 cutoffs apart between rebuilds to seem close again.
+  // Two listed atoms would have to fly 30 cutoffs apart between rebuilds to seem close again, and
+  // the run takes double before they do.
   cover(16 * cutoff);
   const int count = atoms.total + static_cast<int>(ghosts.size());
   grid_ = CellGrid(bounds, cutoff, count);
@@ -95,9 +96,10 @@ void SiteTable::sort(const Particles &atoms, const Buffer<SiteSource> &ghosts, c
         unordered[slot] = candidates[c];
         unordered_cell[slot] = cell_of[c];
       });
-  make_room(atoms, /*for_search=*/true);
+  searchable_ = true;
+  make_room(atoms);
   const Place place{
-      0, writer(atoms, box), position, atoms.charge.view(), short_charges_.span(), charges_.span()};
+      0, writer(atoms, box), position, atoms.charge.view(), short_charges(), long_charges()};
   launch(
       "gale::order_cells", count + search_overrun, KOKKOS_LAMBDA(int slot) {
         if (slot >= count) {
@@ -169,19 +171,28 @@ const Buffer<int> &SiteTable::renumber() {
   return old_index_;
 }
 
-void SiteTable::make_room(const Particles &atoms, bool for_search) {
-  const bool mixed = precision_ == Precision::mixed;
-  const bool fixed_point = mixed || for_search;
-  const int charged = atoms.charge.size() > 0 && (mixed || !for_search) ? count() : 0;
-  fixed_.resize(fixed_point ? count() + search_overrun : 0);
-  coarse_.resize(mixed && middle_ ? count() : 0);
-  exact_.resize(fixed_point ? 0 : count());
-  short_charges_.resize(mixed ? charged : 0);
-  charges_.resize(mixed ? 0 : charged);
+bool SiteTable::use(const Arithmetic &arithmetic) {
+  const bool same = precision_ == arithmetic.precision && dilation_ == arithmetic.dilation;
+  precision_ = arithmetic.precision;
+  dilation_ = arithmetic.dilation;
+  return !same;
+}
+
+void SiteTable::make_room(const Particles &atoms) {
+  const int charged = atoms.charge.size() > 0 ? count() : 0;
+  if (fixed_point()) {
+    fixed_.resize(count() + search_overrun);
+    coarse_.resize(middle_ ? count() : 0);
+    short_charges_.resize(mixed() ? charged : 0);
+  } else {
+    exact_.resize(count());
+    charges_.resize(charged);
+  }
 }
 
 void SiteTable::refresh(const Particles &atoms, const Box &box) {
-  make_room(atoms, /*for_search=*/false);
+  searchable_ = false;
+  make_room(atoms);
   place(atoms, box, 0);
 }
 
@@ -191,8 +202,8 @@ void SiteTable::place(const Particles &atoms, const Box &box, int first_atom) {
                writer(atoms, box),
                {atoms.x.view(), box.edges},
                atoms.charge.view(),
-               short_charges_.span(),
-               charges_.span()});
+               short_charges(),
+               long_charges()});
 }
 
 SiteWriter SiteTable::writer(const Particles &atoms, const Box &box) const {
@@ -200,18 +211,19 @@ SiteWriter SiteTable::writer(const Particles &atoms, const Box &box) const {
           atoms.type.view(),
           box.edges,
           1 / quantum_,
+          dilation_,
           middle_.value_or(Vec3d{}),
-          fixed_.span(),
+          fixed_point() ? fixed_.span() : Span<Site<float>>{},
           exact_.span(),
-          coarse_.span(),
+          mixed() ? coarse_.span() : Span<CoarseSite>{},
           centers_.view(),
           first_ghost_.view(),
           next_ghost_.view()};
 }
 
 SiteWriter SiteTable::second_writer(const Particles &atoms, const Box &box) {
-  second_fixed_.resize(fixed_.size());
-  second_exact_.resize(exact_.size());
+  second_fixed_.resize(mixed() ? fixed_.size() : 0);
+  second_exact_.resize(mixed() ? 0 : exact_.size());
   SiteWriter second = writer(atoms, box);
   second.fixed = second_fixed_.span();
   second.exact = second_exact_.span();

@@ -62,7 +62,7 @@ struct SiteWriter {
   Span<const SiteSource> images;
   Span<const int> type;
   Triangular edges;
-  double per_length;
+  double per_length, dilation;
   Vec3d middle;
   Span<Site<float>> fixed;
   Span<Site<double>> exact;
@@ -75,7 +75,7 @@ struct SiteWriter {
       const Vec3d q = x * per_length;
       fixed[site] = {{Fixed::quantize(q.x), Fixed::quantize(q.y), Fixed::quantize(q.z)}, kind};
     } else {
-      exact[site] = {x, kind, 0};
+      exact[site] = {x * dilation, kind, 0};
     }
     if (coarse) coarse[site] = {(x - middle).as<float>(), kind};
   }
@@ -99,7 +99,9 @@ class SiteTable {
  public:
   static constexpr int search_overrun = 24;  // sites that a search may read past the last
 
-  explicit SiteTable(Precision precision) : precision_(precision) {}
+  // Chooses the sites that the calls below fill and give; the others keep their contents. Returns
+  // whether the choice has changed, and refresh() has to follow.
+  bool use(const Arithmetic &arithmetic);
 
   // Sorts the atoms and their periodic `ghosts`, in an order that does not depend on scheduling.
   // It leaves the sites ready for a search, which is always in fixed point.
@@ -116,15 +118,12 @@ class SiteTable {
   void refresh(const Particles &atoms, const Box &box);
   // The same again, for the atoms from one on.
   void place(const Particles &atoms, const Box &box, int first_atom);
-  bool search_serves_forces() const { return precision_ == Precision::mixed; }
+  bool search_serves_forces() const { return mixed(); }
   // For new positions alone, after a refresh() that serves the forces.
   SiteWriter writer(const Particles &atoms, const Box &box) const;
   // The same into a second set of sites, and the swap that makes those the ones in use.
   SiteWriter second_writer(const Particles &atoms, const Box &box);
-  void swap_sets() {
-    fixed_.swap(second_fixed_);
-    exact_.swap(second_exact_);
-  }
+  void swap_sets() { mixed() ? fixed_.swap(second_fixed_) : exact_.swap(second_exact_); }
 
   bool rows_are_atoms() const { return renumbered_; }
   int count() const { return static_cast<int>(images_.size()); }
@@ -154,10 +153,16 @@ class SiteTable {
   }
 
  private:
+  bool mixed() const { return precision_ == Precision::mixed; }
+  bool fixed_point() const { return mixed() || searchable_; }
   void cover(double distance);
-  void make_room(const Particles &atoms, bool for_search);
+  void make_room(const Particles &atoms);
+  Span<float> short_charges() const { return mixed() ? short_charges_.span() : Span<float>{}; }
+  Span<double> long_charges() const { return fixed_point() ? Span<double>{} : charges_.span(); }
 
-  Precision precision_;
+  Precision precision_ = Precision::all_double;
+  double dilation_ = 1;
+  bool searchable_ = false;  // from sort() to the next refresh()
   double quantum_ = 1;
   CellGrid grid_;
   bool renumbered_ = false;

@@ -1,5 +1,4 @@
-// The part of a neighbor list that one sub-style of a hybrid acts on: its own pairs of types, out
-// to its own cutoff. It is sifted from the whole list, and has the same layout and order.
+// A part of a neighbor list. It is sifted from the whole, and has the same layout and order.
 #pragma once
 
 #include "neighbors/neighbor_list.h"
@@ -8,13 +7,21 @@ namespace gale {
 
 class SubList {
  public:
-  // The sites must be as they were for the search. This waits for the device.
+  // What one sub-style of a hybrid acts on: its own pairs of types, out to its own cutoff. The
+  // sites must be as they were for the search. This waits for the device.
   void sift(const ListedNeighbors &whole, const SiteTable &sites, const ListRules &rules,
             double longest_cutoff);
+  // The special pairs and those within a distance, or else all the others. The fixed-point sites
+  // must be fresh.
+  void split(const ListedNeighbors &whole, const SiteTable &sites, double distance, bool close);
 
   ListedNeighbors view() const { return rows_.view(); }
 
  private:
+  template <class Choice>
+  void fill(const ListedNeighbors &whole, const SiteTable &sites, bool short_rows,
+            const Choice &choice);
+
   RowStore rows_;
   Buffer<float> reach_sq_{"sub-style's list cutoffs"};
   Buffer<char> has_type_{"sub-style's types"};

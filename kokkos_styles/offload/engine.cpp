@@ -49,10 +49,8 @@ void fetch(const Buffer<T> &source, Pinned<T> &destination) {
 
 class OffloadEngine : public Engine {
  public:
-  explicit OffloadEngine(Precision precision) : work_(precision) {}
-
   void set_potential(int types, const PotentialSpec &spec) override {
-    term_.set_potential(types, spec, work_);
+    term_.set_potential(types, spec);
   }
 
   void build_list(const Atoms &atoms, const Specials &specials, const Box &box,
@@ -92,6 +90,7 @@ class OffloadEngine : public Engine {
       charges_.send_if_changed(atoms.charge, atoms.total, work_.atoms.charge);
     }
     orientations_.send(atoms.orientation, atoms.total, work_.atoms.orientation);
+    work_.sites.use(request.arithmetic);
     work_.sites.refresh(work_.atoms, box_);
     work_.begin(request);
     term_.add_forces(work_, box_, work_.list.view());
@@ -102,8 +101,8 @@ class OffloadEngine : public Engine {
   }
 
   Results finish() override {
-    Results results{term_.totals(work_)[0], work_.take_alarms(), force_.data(),
-                    torque_.data(),         energy_.data(),      virial_.data()};
+    Results results{term_.totals(work_), work_.take_alarms(), force_.data(),
+                    torque_.data(),      energy_.data(),      virial_.data()};
     const double error = runtime::sabotage().force_error;
     if (error != 0 && force_.size() > 0) force_.data()->x += error;
     return results;
@@ -132,8 +131,6 @@ class OffloadEngine : public Engine {
 
 }  // namespace
 
-std::unique_ptr<Engine> make_engine(Precision precision) {
-  return std::make_unique<OffloadEngine>(precision);
-}
+std::unique_ptr<Engine> make_engine() { return std::make_unique<OffloadEngine>(); }
 
 }  // namespace gale

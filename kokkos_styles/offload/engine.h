@@ -7,7 +7,7 @@
 
 namespace gale {
 
-std::unique_ptr<Engine> make_engine(Precision precision);
-std::unique_ptr<KSpaceEngine> make_kspace_engine(Precision precision);
+std::unique_ptr<Engine> make_engine();
+std::unique_ptr<KSpaceEngine> make_kspace_engine();
 
 }  // namespace gale

@@ -8,8 +8,6 @@ namespace {
 
 class OffloadedKSpace : public KSpaceEngine {
  public:
-  explicit OffloadedKSpace(Precision precision) : work_(precision) {}
-
   KSpaceResults evaluate(const KSpaceSpec &spec, const Atoms &atoms, const Box &box,
                          const Request &request) override {
     term_.set(spec, work_);
@@ -32,8 +30,6 @@ class OffloadedKSpace : public KSpaceEngine {
 
 }  // namespace
 
-std::unique_ptr<KSpaceEngine> make_kspace_engine(Precision precision) {
-  return std::make_unique<OffloadedKSpace>(precision);
-}
+std::unique_ptr<KSpaceEngine> make_kspace_engine() { return std::make_unique<OffloadedKSpace>(); }
 
 }  // namespace gale

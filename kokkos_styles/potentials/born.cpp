@@ -332,6 +332,8 @@ class Born : public Potential {
     run<false>(work, all);
   }
 
+  bool is_pairwise() const override { return false; }
+
   const Buffer<double> *quantity(PairQuantity which) const override {
     return which == PairQuantity::born_radius ? &radius_ : nullptr;
   }

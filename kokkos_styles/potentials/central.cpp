@@ -142,9 +142,9 @@ class Central : public Potential {
         return run("gale::lj_coul_debye", work, plain,
                    ByTypes<DebyeCoulomb<Real>>{{Real(spec_.screening)}});
       case Kind::dsf:
-        return run("gale::lj_coul_dsf", work, plain, shifted_coulomb<Real, false>(spec_));
+        return run("gale::lj_coul_dsf", work, plain, shifted_coulomb<Real, false>(spec_, work));
       case Kind::wolf:
-        return run("gale::lj_coul_wolf", work, plain, shifted_coulomb<Real, true>(spec_));
+        return run("gale::lj_coul_wolf", work, plain, shifted_coulomb<Real, true>(spec_, work));
       case Kind::ewald: {
         // Only coul/long scales its pairs one by one.
         const EwaldCoulomb<Real> ewald(spec_);

@@ -131,7 +131,7 @@ struct EwaldCoulomb {
 // Wolf's force is shifted and its energy is not sloped to match, so one is not the other's
 // gradient.
 template <class Real, bool exact_erfc>
-DampedCoulomb<Real, exact_erfc> shifted_coulomb(const CentralSpec &spec) {
+DampedCoulomb<Real, exact_erfc> shifted_coulomb(const CentralSpec &spec, const Workspace &work) {
   const bool wolf = spec.coulomb == CentralSpec::Coulomb::wolf;
   const double alpha = spec.screening;
   const double cutoff = spec.coulomb_cutoff;
@@ -140,8 +140,9 @@ DampedCoulomb<Real, exact_erfc> shifted_coulomb(const CentralSpec &spec) {
   const double force_shift = -(at_cutoff + M_2_SQRTPI * alpha * gaussian) / cutoff;
   const double slope = wolf ? 0 : force_shift;
   const double shift = at_cutoff - slope * cutoff;
+  const double self = work.with_own_energies ? spec.self_prefactor : 0;
   return {Real(alpha), Real(M_2_SQRTPI), Real(force_shift),
-          Real(shift), Real(slope),      -spec.self_prefactor * (shift + M_2_SQRTPI * alpha) / 2};
+          Real(shift), Real(slope),      -self * (shift + M_2_SQRTPI * alpha) / 2};
 }
 
 }  // namespace gale

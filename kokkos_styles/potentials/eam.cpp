@@ -297,6 +297,8 @@ class Eam : public Potential {
     run<Way::splines>(work);
   }
 
+  bool is_pairwise() const override { return false; }
+
   const Buffer<double> *quantity(PairQuantity which) const override {
     switch (which) {
       case PairQuantity::density: return &density_;

@@ -27,9 +27,9 @@ class ForceTerm {
   virtual void set(const TermSpec &spec, const Workspace &work) = 0;
   // The atoms have been wrapped, and have changed places.
   virtual void follow(Workspace & /*work*/, const Box & /*box*/) {}
-  // Queues the kernels. The first pass of an evaluation overwrites the results.
   // In a resident run, once the positions for the next add_forces() are final.
   virtual void note_positions(const Workspace & /*work*/) {}
+  // Queues the kernels. The first pass of an evaluation overwrites the results.
   virtual void add_forces(Workspace &work, const Box &box) = 0;
   // Of all engines. Waits for the device.
   virtual std::vector<Totals> totals(const Workspace &work) const = 0;

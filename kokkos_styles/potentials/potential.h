@@ -19,8 +19,7 @@ constexpr int tally_size = energy_kinds + 6;  // the energies, then the virial
 
 // The atoms with their neighbors, and the state of one evaluation.
 struct Workspace {
-  explicit Workspace(Precision precision, Peers &peers = no_peers())
-      : precision(precision), peers(peers), guests(atoms, peers, precision), sites(precision) {}
+  explicit Workspace(Peers &peers = no_peers()) : peers(peers), guests(atoms, peers) {}
 
   void sort_sites(const Buffer<SiteSource> &ghosts, const Box &box, const ListRules &rules,
                   const Bounds &bounds) {
@@ -31,6 +30,9 @@ struct Workspace {
 
   void begin(const Request &wanted) {
     request = wanted;
+    const Arithmetic &arithmetic = request.arithmetic;
+    if (arithmetic.trial) runtime::count(&Usage::trials);
+    if (!arithmetic.trial && arithmetic.mixed()) runtime::count(&Usage::mixed_evaluations);
     force_passes = overwriting_pass = 0;
     bonded_tallies = {};
     atoms.f.resize(atoms.owned);
@@ -51,7 +53,6 @@ struct Workspace {
             out_of_mesh.take(), inside_table.take()};
   }
 
-  Precision precision;
   Peers &peers;
   Particles atoms;
   Guests guests;
@@ -66,6 +67,7 @@ struct Workspace {
   // Of the potential that is being evaluated.
   ListedNeighbors neighbors;
   Span<int> beyond_table;
+  bool with_own_energies = true;  // false for a second share of its pairs
 
   Request request;
   Verdict verdict;  // that would make this evaluation needless
@@ -73,6 +75,7 @@ struct Workspace {
   bool has_leapt = false;
   Box box{};
   Triangular evaluated_in{};  // the box of a resident system's last forces
+  bool moved = false;         // whether the atoms have taken a step since
   Buffer<double> far_sums{"sums over far pairs"};
   std::deque<Reduction<tally_size>> tallies;  // one for each pass that gives forces
   int force_passes = 0;
@@ -89,6 +92,8 @@ class Potential {
   // Queues the kernels that give the results.
   virtual void evaluate(Workspace &work) = 0;
   virtual bool has_torque() const { return false; }
+  // Whether its results are sums over pairs, which may be taken in shares.
+  virtual bool is_pairwise() const { return true; }
   // Whether it can add to the results of another potential. Torques are always overwritten.
   virtual bool accumulates() const { return !has_torque(); }
   virtual const Buffer<double> *quantity(PairQuantity /*which*/) const { return nullptr; }

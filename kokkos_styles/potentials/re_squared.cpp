@@ -58,7 +58,6 @@ struct Sloped {
 template <class Real>
 struct alignas(16) Outline {
   Real second, first, volume;
-  Real closest;  // as in the spec
 
   GALE_INLINE Sloped<Real> at(Real x) const {
     const Real linear = x + second;
@@ -160,7 +159,6 @@ struct Forces : Pass<Real> {
   Span<const Envelope<Real>> envelopes;
   Span<const typename LennardJones<Real>::Coefficients> spheres;
   Span<Vec3d> torque;
-  Span<int> clash;
   SpecialFactors<Real> special;
   int types;
   Coefficients<Real> only_pair;
@@ -212,7 +210,6 @@ struct Forces : Pass<Real> {
     const Real per_k = 1 / dot(d, k);
     const Real contact = std::sqrt(2 * det * other.rsq * per_k);
     const Real gap = mad(other.rsq, inverse_r, -contact);
-    watch(gap, me.outline, outline);
 
     const Symmetric<Real> well = me.frame.well + theirs.well;
     const Symmetric<Real> well_adjugate = well.adjugate();
@@ -278,7 +275,6 @@ struct Forces : Pass<Real> {
     const Real along_m = mad(envelope.well.least, length_sq, dot(d, m));
     const Real contact = std::sqrt(length_sq * per_k);
     const Real gap = mad(other.rsq, inverse_r, -contact);
-    watch(gap, me.outline, outline);
 
     const Response<Real> u =
         respond(factor * c.strength, c.sigma, me.outline, outline, gap, 2 * along_m * inverse_rsq);
@@ -290,12 +286,6 @@ struct Forces : Pass<Real> {
     sum.add_force(mad(other.d, along, -aside), other.d);
     sum.add_pair_energy(van_der_waals, u.energy);
     if (mine) sum.extra.set(0, sum.extra.vector(0) + cross(other.d, aside));
-  }
-
-  // How close surfaces come depends on the temperature, which no limit on coefficients can know.
-  GALE_INLINE void watch(Real gap, const Outline<Real> &first, const Outline<Real> &second) const {
-    if (std::is_same_v<Real, float> && gap < larger(first.closest, second.closest))
-      raise_flag(clash[0]);
   }
 
   static GALE_INLINE Real central_part(const Response<Real> &u, Real gap) {
@@ -383,7 +373,7 @@ class ReSquared : public Potential {
                                  envelopes_.view(),
                                  spheres_.view(),
                                  work.atoms.torque.span(),
-                                 work.clash.span(),
+
                                  SpecialFactors<Real>(work.request.special_lj),
                                  types_,
                                  last_pair_,
@@ -392,8 +382,7 @@ class ReSquared : public Potential {
 
   static Outline<Real> outline_of(const ReSquaredSpec::Shape &shape) {
     const auto [a, b, c] = shape.axes;
-    return {Real(a + b + c), Real(a * b + b * c + c * a), Real(shape.volume()),
-            Real(shape.closest)};
+    return {Real(a + b + c), Real(a * b + b * c + c * a), Real(shape.volume())};
   }
 
   static Envelope<Real> envelope_of(const ReSquaredSpec::Shape &ellipsoid, double sigma) {

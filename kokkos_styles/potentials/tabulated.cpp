@@ -134,7 +134,7 @@ class Tabulated : public Potential {
       case Kind::dsf:
       case Kind::wolf:
         return run("gale::tabulated_coul_shifted", work,
-                   shifted_coulomb<Real, true>(electrostatics_));
+                   shifted_coulomb<Real, true>(electrostatics_, work));
       case Kind::ewald: {
         const EwaldCoulomb<Real> ewald(electrostatics_);
         if (has_links_) return run("gale::tabulated_coul_long", work, ewald);

@@ -55,6 +55,9 @@ class Catalog {
   // The plugin's entry point sets these. The first does nothing to an instance with the styles.
   void (*install)(LAMMPS_NS::LAMMPS *) = [](LAMMPS_NS::LAMMPS *) {};
   void (*before_pair)(LAMMPS_NS::LAMMPS *) = [](LAMMPS_NS::LAMMPS *) {};
+  // For the pair style to call, which hears of every run whatever its loop.
+  void (*set_up_run)(LAMMPS_NS::LAMMPS *) = [](LAMMPS_NS::LAMMPS *) {};
+  void (*end_run)(LAMMPS_NS::LAMMPS *) = [](LAMMPS_NS::LAMMPS *) {};
   // Gives the instance a /gale version of each of these pair styles.
   void (*offer_tabulated)(LAMMPS_NS::LAMMPS *, const std::vector<std::string> &) =
       [](LAMMPS_NS::LAMMPS *, const std::vector<std::string> &) {};

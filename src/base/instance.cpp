@@ -38,4 +38,10 @@ void note(LAMMPS *lmp, const std::string &text) {
   if (lmp->comm->me == 0) utils::logmesg(lmp, "GALE note: {}\n", text);
 }
 
+bool correct_stock(LAMMPS *lmp, const std::string &right) {
+  if (!corrects_stock(lmp)) return false;
+  if (instance_of(lmp).corrections.insert(right).second) note(lmp, "unlike in stock, " + right);
+  return true;
+}
+
 }  // namespace gale

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -13,6 +14,7 @@
 
 namespace gale {
 
+class PrecisionWatch;
 class ResidentSystem;
 struct StepPlan;
 
@@ -29,11 +31,17 @@ struct Instance {
   bool suffix_seen = false;  // the user has asked for GALE, so no run may be silent
   std::map<std::string, Definition> fixes, computes;  // by ID
   std::uint32_t noise_streams = 0;
+  std::set<std::string> corrections;  // that the log has told of
 
   std::shared_ptr<const StepPlan> plan;  // of the present run, or the last
   ResidentSystem *resident = nullptr;    // while steps are being taken on the device
   Traffic traffic;
-  bool wants_summary = true;
+  bool announced = false, wants_summary = true;
+
+  Arithmetic arithmetic;  // of the engines; double from each init() until the watch has measured
+  double clash_force = HUGE_VAL;
+  bool force_field_changed = false;  // since the last measurement
+  std::shared_ptr<PrecisionWatch> watch;
 };
 
 // The reference lasts as long as the process.
@@ -45,5 +53,12 @@ inline Settings &settings_of(LAMMPS_NS::LAMMPS *lmp) { return instance_of(lmp).s
 
 // A line of advice in the log.
 void note(LAMMPS_NS::LAMMPS *lmp, const std::string &text);
+
+// Whether /gale styles give the right value where LAMMPS's code has a known fault.
+inline bool corrects_stock(LAMMPS_NS::LAMMPS *lmp) {
+  return settings_of(lmp).device != Device::stock;
+}
+// The same, with one note of what is `right`. It is for init(), so that no thermo table is broken.
+bool correct_stock(LAMMPS_NS::LAMMPS *lmp, const std::string &right);
 
 }  // namespace gale

@@ -1,10 +1,12 @@
 // The bonded styles. Offloaded, they are the inherited code; resident, they hand over their forms.
 
+#include <algorithm>
 #include <cmath>
 
 #include "angle_hybrid.h"
 #include "angle_zero.h"
 #include "base/catalog.h"
+#include "base/instance.h"
 #include "bond_hybrid.h"
 #include "bond_zero.h"
 #include "compat/bonded_parts.h"
@@ -12,6 +14,7 @@
 #include "dihedral_hybrid.h"
 #include "dihedral_zero.h"
 #include "force.h"
+#include "host/data.h"
 #include "improper_hybrid.h"
 #include "improper_zero.h"
 #include "resident/device_style.h"
@@ -35,7 +38,9 @@
 #ifdef GALE_HAS_EXTRA_MOLECULE
 #include "angle_cosine_delta.h"
 #include "angle_cosine_periodic.h"
+#include "atom.h"
 #include "dihedral_fourier.h"
+#include "neighbor.h"
 #endif
 
 using namespace LAMMPS_NS;
@@ -49,6 +54,16 @@ template <class Stock>
 class BondedGale : public Stock, public DeviceBonded {
  public:
   using Stock::Stock;
+
+  void settings(int narg, char **arg) override {
+    drop_added_suffix(this->lmp, whole().second);
+    Stock::settings(narg, arg);
+  }
+
+  void read_restart(FILE *file) override {
+    drop_added_suffix(this->lmp, whole().second);
+    Stock::read_restart(file);
+  }
 
   void write_restart(FILE *file) override {
     overwrite_with_stock_name(this->lmp, file,
@@ -65,7 +80,7 @@ class BondedGale : public Stock, public DeviceBonded {
     Stock::write_restart_settings(file);
   }
 
- private:
+ protected:
   // The style of this class that is in force: as a hybrid, if it is one, and by name.
   auto whole() const {
     const Force &f = *this->force;
@@ -85,6 +100,12 @@ template <class Stock>
 struct ZeroGale : BondedGale<Stock> {
   using BondedGale<Stock>::BondedGale;
   Forms forms_of(int /*type*/) const override { return {}; }
+
+  // Computes that need no terms of a class ask for this name, and no command refers to it.
+  void settings(int narg, char **arg) override {
+    drop_suffix(this->whole().second);
+    BondedGale<Stock>::settings(narg, arg);
+  }
 };
 
 [[maybe_unused]] BondedForm cosine_torsion(double k, int multiplicity, double cosine, double sine) {
@@ -200,9 +221,41 @@ struct ImproperHarmonicGale : BondedGale<ImproperHarmonic> {
 struct AngleCosineDeltaGale : BondedGale<AngleCosineDelta> {
   using BondedGale::BondedGale;
   Forms forms_of(int t) const override {
-    return {{BondedForm::delta_angle, k[t], std::cos(theta0[t]), std::sin(theta0[t]), flaw}};
+    return {{BondedForm::delta_angle, k[t], std::cos(theta0[t]), std::sin(theta0[t])}};
   }
-  double flaw = cosine_delta_is_flawed(lmp) ? 1 : 0;
+
+  void init_style() override {
+    corrected_ =
+        cosine_delta_is_flawed(lmp) &&
+        correct_stock(lmp, "the force of angle_style cosine/delta is the gradient of its energy");
+  }
+
+  void compute(int eflag, int vflag) override {
+    if (!corrected_) return AngleCosineDelta::compute(eflag, vflag);
+    ev_init(eflag, vflag);
+    const Vec3d *x = rows(atom->x);
+    Vec3d *f = rows(atom->f);
+    for (int n = 0; n < neighbor->nanglelist; ++n) {
+      const int *at = neighbor->anglelist[n];
+      const Vec3d a = x[at[0]] - x[at[1]];
+      const Vec3d b = x[at[2]] - x[at[1]];
+      const double lengths = std::sqrt(dot(a, a) * dot(b, b));
+      const double cosine = std::clamp(dot(a, b) / lengths, -1.0, 1.0);
+      const AngleTerm term = delta_angle(forms_of(at[3])[0], cosine);
+      Vec3d on_a = (a * (cosine / dot(a, a)) - b * (1 / lengths)) * term.slope;
+      Vec3d on_b = (b * (cosine / dot(b, b)) - a * (1 / lengths)) * term.slope;
+      const std::array forces{on_a, -(on_a + on_b), on_b};
+      for (int m = 0; m < 3; ++m) {
+        if (force->newton_bond != 0 || at[m] < atom->nlocal) f[at[m]] += forces[m];
+      }
+      if (evflag == 0) continue;
+      ev_tally(at[0], at[1], at[2], atom->nlocal, force->newton_bond, term.energy, &on_a.x, &on_b.x,
+               a.x, a.y, a.z, b.x, b.y, b.z);
+    }
+  }
+
+ private:
+  bool corrected_ = false;
 };
 
 struct AngleCosinePeriodicGale : BondedGale<AngleCosinePeriodic> {

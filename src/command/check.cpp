@@ -1,23 +1,21 @@
 #include "command/check.h"
 
-#include <cstring>
 #include <utility>
 
 #include "atom.h"
 #include "base/backends.h"
+#include "base/scoped.h"
 #include "comm.h"
 #include "command/comparison.h"
+#include "command/repeats.h"
 #include "command/snapshot.h"
-#include "compat/hybrid_view.h"
 #include "compat/stock_names.h"
 #include "domain.h"
 #include "error.h"
 #include "force.h"
 #include "pair/driver.h"
 #include "pair/tabulation.h"
-#include "plan/obstacles.h"
-#include "resident/operations.h"
-#include "resident/system.h"
+#include "precision/watch.h"
 #include "update.h"
 
 using namespace LAMMPS_NS;
@@ -32,12 +30,11 @@ class Check : protected Pointers {
 
   void run() {
     try {
-      lmp->init();
       reneighbor_host(lmp);
-      for (Pair *pair : HybridView::styles_of(force->pair)) {
-        if (PairDriver *driver = PairDriver::of(pair)) check_style(*driver);
-      }
+      choose_arithmetic();
+      for (PairDriver *driver : PairDriver::all_of(force->pair)) check_style(*driver);
       check_kspace();
+      if (has_device_pair(force->pair)) check_repeats();
     } catch (...) {
       put_back();
       throw;
@@ -60,6 +57,7 @@ class Check : protected Pointers {
     update->whichflag = 0;
     update->first_update = 0;  // the lists are gone, so even `run ... pre no` has to set up
     settings_of(lmp) = asked_;
+    instance_of(lmp).arithmetic = {};
     found_.restore();
   }
 
@@ -70,72 +68,93 @@ class Check : protected Pointers {
     lmp->init();
     rebuild_host_ghosts(lmp);
     update->whichflag = 1;
-    for (Pair *pair : HybridView::styles_of(force->pair)) {
-      if (PairDriver *driver = PairDriver::of(pair)) driver->expect_dynamics(true);
-    }
+    if (force->kspace != nullptr) force->kspace->setup();
   }
 
-  std::array<Sample, 2> sample(PairDriver &driver) {
-    return {take_sample(lmp, driver.pair(), 1), take_sample(lmp, driver.pair(), 1 + 1e-5)};
+  void prepare_as_asked() {
+    prepare(asked_);
+    instance_of(lmp).arithmetic = arithmetic_;
   }
 
-  std::array<Sample, 2> reference(PairDriver &driver, Device device) {
+  // As the set-up of a run would.
+  void choose_arithmetic() {
+    prepare(asked_);
+    HostProbe probe(lmp);
+    PrecisionWatch watch(lmp);
+    watch.begin_run(/*dynamics=*/true, /*resident=*/true, /*set_up=*/true);
+    if (watch.is_due()) watch.measure(probe, /*at_set_up=*/true);
+    arithmetic_ = instance_of(lmp).arithmetic;
+    if (const std::string remark = watch.remark(); !remark.empty()) notes_ += "  " + remark + "\n";
+    probe.evaluate({});
+    loads_ = arithmetic_.mixed() ? watch.loads() : probe.loads();
+  }
+
+  Samples sample(PairDriver &driver) {
+    return {take_sample(lmp, driver.pair(), 1), take_sample(lmp, driver.pair(), dilation)};
+  }
+
+  Samples reference(PairDriver &driver, Device device) {
     Settings settings = asked_;
     settings.device = device;
-    settings.precision = Precision::all_double;
     prepare(settings);
     // Stock's Coulomb table is coarser than the limit.
-    const int table_bits = std::exchange(driver.pair().ncoultablebits, 0);
-    std::array<Sample, 2> result = sample(driver);
-    driver.pair().ncoultablebits = table_bits;
-    return result;
+    const Scoped<int> no_table(driver.pair().ncoultablebits, 0);
+    Samples found = sample(driver);
+    const Sample nudged = take_sample(lmp, driver.pair(), dilation + 1e-15);
+    loads_.raise_to(floor_by_rounding(lmp, found[1], nudged, limit_of(false)));
+    return found;
   }
 
   void check_style(PairDriver &driver) {
-    prepare(asked_);
+    prepare_as_asked();
     if (!driver.offloads()) return note_stock_code(driver.name());
     const std::string title = fmt::format("{} ({}, {})", driver.name(), name_of(driver.device()),
-                                          name_of(driver.precision()));
-    const Precision precision = driver.precision();
+                                          name_of(arithmetic_.precision));
     const PairTraits traits = driver.style().traits();
     const std::string caveat = driver.style().torque_caveat();
 
-    Snapshot start(lmp);
-    const auto tested = sample(driver);
-    const auto trusted = reference(driver, traits.has_stock ? Device::stock : Device::host);
+    const Samples tested = sample(driver);
+    const Samples trusted = reference(driver, traits.has_stock ? Device::stock : Device::host);
+    loads_.raise_to(
+        floor_by_terms(lmp, trusted[0], in_double(traits.tabulated) / limit_of(traits.tabulated)));
     for (const Quantity quantity : {forces, torques, energies, virials}) {
       if (quantity == torques && !traits.oriented) continue;
       const bool departs = quantity == torques && !caveat.empty();
-      const Deviation worst =
-          compare(lmp, quantity, tested, departs ? reference(driver, Device::host) : trusted);
       if (departs) notes_ += fmt::format("  {}: {}\n", driver.name(), caveat);
-      add_row(title, quantity, traits.has_stock && !departs ? "stock" : "host, double", worst,
-              limit_of(precision, traits.tabulated));
+      add_row(title, quantity, traits.has_stock && !departs ? "stock" : "host, double",
+              compare(lmp, quantity, tested, departs ? reference(driver, Device::host) : trusted,
+                      loads_),
+              limit_of(traits.tabulated));
     }
+  }
 
-    const int differing = count_differing_runs(driver, start);
-    table_ += line(title, "bits", fmt::format("{} x {} steps", repeats_, steps_), differing, 0, "-",
+  void check_repeats() {
+    Snapshot start(lmp);
+    const int differing = count_differing_runs(lmp, steps_, repeats_, [&] {
+      start.restore();
+      prepare_as_asked();
+    });
+    table_ += line("all", "bits", fmt::format("{} x {} steps", repeats_, steps_), differing, 0, "-",
                    verdict(differing == 0));
-    start.restore();
   }
 
   void check_kspace() {
     if (dynamic_cast<DeviceKSpace *>(force->kspace) == nullptr) return;
-    prepare(asked_);
+    prepare_as_asked();
     const std::string name = stock_name(force->kspace_style);
     DeviceKSpace *style = device_kspace_of(*force);
     if (style == nullptr || !style->offloads()) return note_stock_code(name);
-    const Precision precision = style->precision();
-    const std::string title = fmt::format("{} ({})", name, name_of(precision));
+    const std::string title = fmt::format("{} ({})", name, name_of(arithmetic_.precision));
     const Sample tested = take_sample(lmp, *force->kspace);
     Settings settings = asked_;
     settings.device = Device::stock;
     prepare(settings);
     const Sample trusted = take_sample(lmp, *force->kspace);
+    loads_.raise_to(floor_by_terms(lmp, trusted, in_double(false) / limit_of(false)));
     for (const Quantity quantity : {forces, energies, virials}) {
       add_row(title, quantity, "stock",
-              compare(lmp, quantity, {tested, tested}, {trusted, trusted}),
-              limit_of(precision, false));
+              compare(lmp, quantity, {tested, tested}, {trusted, trusted}, loads_),
+              limit_of(false));
     }
   }
 
@@ -144,9 +163,9 @@ class Check : protected Pointers {
         fmt::format("  {} runs LAMMPS's own code here, so there is nothing to compare\n", style);
   }
 
-  static double limit_of(Precision precision, bool tabulated) {
-    if (precision == Precision::mixed) return 2e-4;
-    return tabulated ? tabulation_limit : 1e-10;
+  static double in_double(bool tabulated) { return tabulated ? tabulation_limit : 1e-10; }
+  double limit_of(bool tabulated) const {
+    return arithmetic_.mixed() ? mixed_limit : in_double(tabulated);
   }
 
   void add_row(const std::string &title, Quantity quantity, const char *against,
@@ -160,64 +179,13 @@ class Check : protected Pointers {
     return good ? "pass" : "FAIL";
   }
 
-  // The runs leave the user's fixes out, since their state, streams and files could not be put
-  // back.
-  int count_differing_runs(PairDriver &driver, Snapshot &start) {
-    std::vector<Vec3d> first;
-    int differing = 0;
-    for (int repeat = 0; repeat < repeats_; ++repeat) {
-      start.restore();
-      prepare(asked_);
-      // No step has given the variables of hybrid/scaled their values.
-      if (obstacles_in_system(lmp).empty() && HybridView::scale_variables(force->pair).empty()) {
-        guarded(lmp, [&] { run_resident(); });
-      } else {
-        run_offloaded(driver.pair());
-      }
-      std::vector<Vec3d> end;
-      for (double **array :
-           {atom->x, atom->v, atom->f, atom->torque_flag != 0 ? atom->torque : nullptr}) {
-        if (array != nullptr) end.insert(end.end(), rows(array), rows(array) + atom->nlocal);
-      }
-      if (repeat == 0) first = end;
-      const bool differs =
-          end.size() != first.size() ||
-          (!end.empty() && std::memcmp(first.data(), end.data(), end.size() * sizeof(Vec3d)) != 0);
-      if (on_any_rank(world, differs)) ++differing;
-    }
-    return differing;
-  }
-
-  void run_resident() {
-    ResidentSystem system(lmp);
-    for (int step = 1; step <= steps_; ++step) {
-      system.compute_forces(0, 0);
-      system.push(advance(Operation::kick, all_atoms, true, update->dt * force->ftm2v));
-      system.push(advance(Operation::drift, all_atoms, true, update->dt));
-      if (step % 5 == 0 && !system.rebuild_on_device()) break;
-    }
-    system.come_home(/*with_ghosts=*/false);
-  }
-
-  // No atom changes its rank. The list is rebuilt at each step, since `ago` stays zero.
-  void run_offloaded(Pair &pair) {
-    const double kick = update->dt * force->ftm2v;
-    for (int step = 0; step < steps_; ++step) {
-      std::fill_n(rows(atom->f), atom->nlocal, Vec3d{});
-      if (atom->torque_flag != 0) std::fill_n(rows(atom->torque), atom->nlocal, Vec3d{});
-      pair.compute(0, 0);
-      for (int i = 0; i < atom->nlocal; ++i) {
-        const double mass = atom->rmass != nullptr ? atom->rmass[i] : atom->mass[atom->type[i]];
-        rows(atom->v)[i] += rows(atom->f)[i] * (kick / mass);
-        rows(atom->x)[i] += rows(atom->v)[i] * update->dt;
-      }
-      comm->forward_comm();
-    }
-  }
+  static constexpr double dilation = 1 + 1e-5;
 
   int steps_, repeats_;
   Settings asked_;
   Snapshot found_;
+  Arithmetic arithmetic_;
+  NetLoads loads_;
   std::string table_, notes_;
   bool passed_ = true;
 };
@@ -237,13 +205,13 @@ void check(LAMMPS *lmp, const std::vector<std::string> &words) {
   if (steps < 1 || repeats < 2)
     error.all(FLERR, "'gale check' needs at least 1 step and 2 repeats");
   if (lmp->update->whichflag != 0) error.all(FLERR, "'gale check' cannot be used during a run");
-  const std::vector<Pair *> styles = HybridView::styles_of(lmp->force->pair);
-  const bool has_own = std::any_of(styles.begin(), styles.end(), PairDriver::of) ||
+  const bool has_own = !PairDriver::all_of(lmp->force->pair).empty() ||
                        dynamic_cast<DeviceKSpace *>(lmp->force->kspace) != nullptr;
   if (lmp->domain->box_exist == 0 || !has_own) {
     error.all(FLERR,
               "'gale check' needs a box with atoms and a GALE pair style; is '-sf gale' set?");
   }
+  lmp->init();  // some styles make their per-atom arrays only now
   Check(lmp, steps, repeats).run();
 }
 

@@ -9,6 +9,7 @@
 #include "force.h"
 #include "host/data.h"
 #include "host/reneighbor.h"
+#include "interface/math.h"
 
 using namespace LAMMPS_NS;
 
@@ -41,13 +42,33 @@ double root_mean_square(LAMMPS *lmp, const std::vector<double> &values) {
   return std::sqrt(all / static_cast<double>(std::max<bigint>(lmp->atom->natoms, 1)));
 }
 
-// Forces cancel in a lattice, and the virial at zero pressure, but their terms do not get smaller.
-// The energy bounds those from below: a potential falls off within a fraction of its cutoff.
-double typical_size(LAMMPS *lmp, Quantity quantity, const Sample &sample) {
-  const double energy = root_mean_square(lmp, sample[energies]);
-  const double cutoff = lmp->force->pair->cutforce;
-  const double floor = quantity == energies ? 0 : quantity == forces ? 6 * energy / cutoff : energy;
-  return std::max(root_mean_square(lmp, sample[quantity]), floor);
+// For each atom, the error at the first dilation unless that at the second is far smaller. So the
+// errors that two atoms share mostly cancel in their sum, as they do in a run.
+std::vector<double> errors_of(Quantity quantity, const Samples &tested, const Samples &reference) {
+  const std::size_t width = widths[quantity];
+  std::vector<double> errors(reference[0][quantity].size());
+  for (std::size_t first = 0; first < errors.size(); first += width) {
+    const auto error = [&](int which, std::size_t k) {
+      return tested[which][quantity][k] - reference[which][quantity][k];
+    };
+    std::array<double, 2> squares{};
+    for (std::size_t k = first; k < first + width; ++k) {
+      for (const int which : {0, 1}) squares[which] += error(which, k) * error(which, k);
+    }
+    const int which = squares[0] > 1e3 * squares[1] ? 1 : 0;
+    for (std::size_t k = first; k < first + width; ++k) errors[k] = error(which, k);
+  }
+  return errors;
+}
+
+NetLoads net_errors(LAMMPS *lmp, const Samples &tested, const Samples &reference) {
+  const Atom &atom = *lmp->atom;
+  for (const auto &[quantity, array] : {std::pair{forces, atom.f}, {torques, atom.torque}}) {
+    if (array == nullptr || atom.nlocal == 0) continue;
+    const std::vector<double> errors = errors_of(quantity, tested, reference);
+    std::copy(errors.begin(), errors.end(), array[0]);
+  }
+  return Movers(lmp).on_host();
 }
 
 // `with_ghosts` tells whether the style leaves results on them.
@@ -95,26 +116,46 @@ Sample take_sample(LAMMPS *lmp, KSpace &kspace) {
   return evaluate(lmp, kspace, kspace.tip4pflag != 0);
 }
 
-Deviation compare(LAMMPS *lmp, Quantity quantity, const std::array<Sample, 2> &tested,
-                  const std::array<Sample, 2> &reference) {
-  const int width = widths[quantity];
-  const auto error_of = [&](int atom, int which) {
-    double sum = 0;
-    for (int k = atom * width; k < (atom + 1) * width; ++k) {
-      sum += std::pow(tested[which][quantity][k] - reference[which][quantity][k], 2);
-    }
-    return std::isnan(sum) ? HUGE_VAL : std::sqrt(sum);
-  };
-  Deviation mine{-1, 0};
+Deviation compare(LAMMPS *lmp, Quantity quantity, const Samples &tested, const Samples &reference,
+                  const NetLoads &loads) {
+  if (quantity == forces) return force_deviation(net_errors(lmp, tested, reference), loads);
+  if (quantity == torques) return torque_deviation(net_errors(lmp, tested, reference), loads);
+  const std::vector<double> errors = errors_of(quantity, tested, reference);
+  struct {
+    double square = 0;
+    int id = 0;
+  } worst;
   for (int i = 0; i < lmp->atom->nlocal; ++i) {
-    const double error = std::min(error_of(i, 0), error_of(i, 1));
-    if (error > mine.error) mine = {error, lmp->atom->tag[i]};
+    const double *own = &errors[std::size_t{1} * i * widths[quantity]];
+    const double square =
+        smaller(std::inner_product(own, own + widths[quantity], own, 0.0), HUGE_VAL);
+    if (square > worst.square) worst = {square, lmp->atom->tag[i]};
   }
-  Deviation worst{};
-  MPI_Allreduce(&mine, &worst, 1, MPI_DOUBLE_INT, MPI_MAXLOC, lmp->world);
-  const double size = typical_size(lmp, quantity, reference[0]);
-  worst.error = worst.error > 0 ? worst.error / size : 0;
-  return worst;
+  MPI_Allreduce(MPI_IN_PLACE, &worst, 1, MPI_DOUBLE_INT, MPI_MAXLOC, lmp->world);
+  // The virial cancels at zero pressure, but its terms are no smaller than the energy.
+  const double size = std::max(root_mean_square(lmp, reference[0][quantity]),
+                               root_mean_square(lmp, reference[0][energies]));
+  return {worst.square > 0 ? std::sqrt(worst.square) / size : 0, worst.id};
+}
+
+// A potential falls off within a fraction of its cutoff, so the energy bounds its terms from below.
+NetLoads floor_by_terms(LAMMPS *lmp, const Sample &sample, double share) {
+  const double energy = share * root_mean_square(lmp, sample[energies]);
+  const NetLoads::Spread force{energy / lmp->force->pair->cutforce};
+  const NetLoads::Spread torque{energy};
+  return {force, torque, force, torque, {}};
+}
+
+NetLoads floor_by_rounding(LAMMPS *lmp, const Sample &sample, const Sample &nudged, double limit) {
+  const NetLoads noise = net_errors(lmp, {nudged, nudged}, {sample, sample});
+  const auto least = [&](const NetLoads::Spread &of) {
+    return NetLoads::Spread{4 * of.largest / limit};
+  };
+  return {least(noise.force),
+          least(noise.torque),
+          least(noise.body_force),
+          least(noise.body_torque),
+          {}};
 }
 
 }  // namespace gale

@@ -8,6 +8,7 @@
 #include "kspace.h"
 #include "lammps.h"
 #include "pair.h"
+#include "precision/net_loads.h"
 
 namespace gale {
 
@@ -24,14 +25,19 @@ Sample take_sample(LAMMPS_NS::LAMMPS *lmp, LAMMPS_NS::Pair &pair, double dilatio
 // Likewise a k-space style, undilated.
 Sample take_sample(LAMMPS_NS::LAMMPS *lmp, LAMMPS_NS::KSpace &kspace);
 
-struct Deviation {
-  double error;  // the worst atom's, relative to the typical size of the quantity
-  int atom_id;
-};
+// Each side is sampled at two slightly different dilations. A pair within rounding of its cutoff
+// may fall on either side, but not in both.
+using Samples = std::array<Sample, 2>;
 
-// Each side is sampled at two slightly different dilations, and an atom's smaller error counts. A
-// pair within rounding of its cutoff may fall on either side, but not in both. Collective.
-Deviation compare(LAMMPS_NS::LAMMPS *lmp, Quantity quantity, const std::array<Sample, 2> &tested,
-                  const std::array<Sample, 2> &reference);
+// Forces and torques are judged by the `loads` of the whole force field, and the others by their
+// own typical size. The host's forces are lost. Collective.
+Deviation compare(LAMMPS_NS::LAMMPS *lmp, Quantity quantity, const Samples &tested,
+                  const Samples &reference, const NetLoads &loads);
+
+// Where terms cancel, double has errors of its own. These are the least loads to judge by: a
+// `share` of the sample's terms, and those of which it changes by `limit` with the last bits of x.
+NetLoads floor_by_terms(LAMMPS_NS::LAMMPS *lmp, const Sample &sample, double share);
+NetLoads floor_by_rounding(LAMMPS_NS::LAMMPS *lmp, const Sample &sample, const Sample &nudged,
+                           double limit);
 
 }  // namespace gale

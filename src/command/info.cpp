@@ -11,6 +11,7 @@
 #include "output/text_dumps.h"
 #include "plan/plan.h"
 #include "platform.h"
+#include "precision/watch.h"
 #include "utils.h"
 
 using namespace LAMMPS_NS;
@@ -95,16 +96,18 @@ void print_info(LAMMPS *lmp) {
   std::string gpus;
   for (const int gpu : settings.gpus) gpus += " " + std::to_string(gpu);
   const auto count = [](int value) { return value > 0 ? std::to_string(value) : "auto"; };
-  utils::logmesg(lmp,
-                 "  settings: device {} precision {} resident {} lists {} debug {} audit {}{}\n"
-                 "    gpus{} engines {} migrate {} direct {} profile {}\n{}{}{}",
-                 settings.device ? name_of(*settings.device) : "auto",
-                 settings.precision ? name_of(*settings.precision) : "auto",
-                 settings.resident ? "auto" : "off", settings.keep_lists ? "keep" : "auto",
-                 settings.debug ? "on" : "off", settings.audit ? "on" : "off", tabulated,
-                 gpus.empty() ? " all" : gpus, count(settings.engines), count(settings.migrate),
-                 settings.direct ? "auto" : "off", settings.profile ? "on" : "off", ranks,
-                 plan_of_the_last_run(lmp) + dump_statistics(lmp), styles_on_offer());
+  utils::logmesg(
+      lmp,
+      "  settings: device {} precision {} resident {} lists {} debug {} audit {}{}\n"
+      "    gpus{} engines {} migrate {} direct {} profile {}\n{}{}{}",
+      settings.device ? name_of(*settings.device) : "auto",
+      settings.precision ? name_of(*settings.precision) : "auto",
+      settings.resident ? "auto" : "off", settings.keep_lists ? "keep" : "auto",
+      settings.debug ? "on" : "off", settings.audit ? "on" : "off", tabulated,
+      gpus.empty() ? " all" : gpus, count(settings.engines), count(settings.migrate),
+      settings.direct ? "auto" : "off", settings.profile ? "on" : "off", ranks,
+      plan_of_the_last_run(lmp) + PrecisionWatch::of(lmp).record() + dump_statistics(lmp),
+      styles_on_offer());
 }
 
 }  // namespace gale

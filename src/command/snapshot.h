@@ -6,6 +6,7 @@
 
 #include "atom.h"
 #include "atom_vec.h"
+#include "compat/held_atoms.h"
 #include "domain.h"
 #include "fix.h"
 #include "host/data.h"
@@ -26,6 +27,8 @@ class Snapshot : protected LAMMPS_NS::Pointers {
       const int length = atom->avec->pack_exchange(i, record.data());
       records_.insert(records_.end(), record.begin(), record.begin() + length);
     }
+    for (LAMMPS_NS::Fix *fix : modify->get_fix_list())
+      reorder_.push_back(keep_order_of_bodies(*fix));
     forces_.assign(rows(atom->f), rows(atom->f) + atom->nlocal);
     if (atom->torque_flag != 0)
       torques_.assign(rows(atom->torque), rows(atom->torque) + atom->nlocal);
@@ -38,6 +41,7 @@ class Snapshot : protected LAMMPS_NS::Pointers {
     for (int &count = atom->nlocal; count > 0; --count) atom->avec->copy(count - 1, count - 1, 1);
     for (std::size_t at = 0; at < records_.size();)
       at += atom->avec->unpack_exchange(&records_[at]);
+    for (const auto &reorder : reorder_) reorder();
     std::copy(forces_.begin(), forces_.end(), rows(atom->f));
     std::copy(torques_.begin(), torques_.end(), rows(atom->torque));
     if (atom->map_style != LAMMPS_NS::Atom::MAP_NONE) atom->map_set();
@@ -47,6 +51,7 @@ class Snapshot : protected LAMMPS_NS::Pointers {
  private:
   Box box_;
   std::vector<double> records_;
+  std::vector<std::function<void()>> reorder_;
   std::vector<Vec3d> forces_, torques_;
 };
 

@@ -1,19 +1,54 @@
-// Restart files that name the stock style, so that a LAMMPS without GALE reads them.
+// LAMMPS's code knows many styles by their names, and restart files store them. So /gale styles go
+// by stock's, except where the script has written the suffix and may write it again.
 #pragma once
 
 #include <cstdio>
 #include <string>
 
 #include "comm.h"
+#include "compute.h"
 #include "error.h"
+#include "fix.h"
+#include "input.h"
 #include "lammps.h"
+#include "modify.h"
 #include "platform.h"
 #include "utils.h"
 
 namespace gale {
 
 inline std::string stock_name(const std::string &style) {
-  return LAMMPS_NS::utils::strmatch(style, "/gale$") ? style.substr(0, style.rfind('/')) : style;
+  const std::size_t slash = style.rfind('/');
+  return slash != std::string::npos && style.substr(slash) == "/gale" ? style.substr(0, slash)
+                                                                      : style;
+}
+
+inline void drop_suffix(char *style) { style[stock_name(style).size()] = '\0'; }
+
+// For the name of a pair, bonded or k-space style that has just been made. Whether it had one.
+inline bool drop_added_suffix(LAMMPS_NS::LAMMPS *lmp, char *style) {
+  const LAMMPS_NS::Input &input = *lmp->input;
+  if (stock_name(style) == style || (input.narg > 0 && std::string(style) == input.arg[0]))
+    return false;
+  drop_suffix(style);
+  return true;
+}
+
+inline bool suffix_is_in_force(const LAMMPS_NS::LAMMPS *lmp) {
+  const auto is_gale = [](const char *suffix) {
+    return suffix != nullptr && std::string(suffix) == "gale";
+  };
+  return lmp->suffix_enable != 0 && (is_gale(lmp->suffix) || is_gale(lmp->suffix2));
+}
+
+// LAMMPS adds the suffix after a compute's last hook, so this is called ahead of whatever may look.
+// A fix that has kept its suffix is without it for a run.
+inline void show_stock_names(LAMMPS_NS::LAMMPS *lmp, bool for_a_run) {
+  const LAMMPS_NS::Modify &modify = *lmp->modify;
+  for (int k = 0; k < modify.ncompute; ++k) drop_suffix(modify.compute[k]->style);
+  for (int k = 0; for_a_run && k < modify.nfix; ++k) {
+    if (modify.fix[k] != nullptr) drop_suffix(modify.fix[k]->style);
+  }
 }
 
 // LAMMPS writes a style's name, as a length and a text, just before it lets the style write. It

@@ -26,4 +26,14 @@ struct TypePairs {
   }
 };
 
+// Calls `visit(i, j)` for each of the pairs with i <= j, the half that Pair::init() fills.
+template <class Visit>
+void for_each_pair(const TypePairs &pairs, const Visit &visit) {
+  for (int i = 1; i <= pairs.types; ++i) {
+    for (int j = i; j <= pairs.types; ++j) {
+      if (pairs(i, j)) visit(i, j);
+    }
+  }
+}
+
 }  // namespace gale

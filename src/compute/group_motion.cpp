@@ -15,6 +15,7 @@
 #include "fix_store_atom.h"
 #include "group.h"
 #include "interface/actions/observables.h"
+#include "resident/on_host.h"
 #include "update.h"
 #ifdef GALE_HAS_ASPHERE
 #include "compute_erotate_asphere.h"
@@ -104,31 +105,19 @@ class ComputeMsdGale : public ComputeTwin<ComputeMSD> {
  public:
   using ComputeTwin::ComputeTwin;
 
-  // Stock's average there mixes up the axes.
-  std::string host_only() const override {
-    return avflag != 0 && domain->triclinic != 0 ? "with an average in a triclinic box" : "";
-  }
-
   void init() override {
     ComputeTwin::init();
     device_is_ahead_ = false;
+    corrected_ = avflag != 0 && domain->triclinic != 0 &&
+                 correct_stock(lmp, "compute msd averages each axis by itself in a triclinic box");
   }
 
   void compute_vector() override {
     ResidentSystem *system = device();
-    if (system == nullptr) {
-      if (avflag != 0) sent_at_ = 0;
-      return ComputeMSD::compute_vector();
-    }
+    if (system == nullptr && avflag != 0) sent_at_ = 0;
+    if (system == nullptr && !corrected_) return ComputeMSD::compute_vector();
     invoked_vector = update->ntimestep;
-    const Vec3d center = comflag != 0 ? center_of_mass(*system, *this, false) : Vec3d{};
-    const bool changed = std::exchange(sent_at_, system->revision()) != system->revision();
-    double *reference = system->atom_array(this, 3);
-    if (changed && !device_is_ahead_) system->upload_atoms(reference, stored(), 3);
-    device_is_ahead_ = avflag != 0;
-    const SquaredDisplacement action{
-        {}, reinterpret_cast<Vec3d *>(reference), center, avflag != 0 ? ++naverage : 0};
-    const auto sums = system->measure(this, groupbit, action);
+    const std::vector<double> sums = system != nullptr ? sums_on(*system) : sums_on_host();
     put_means(vector, sums, nmsd);
     if (static_cast<bigint>(sums[3]) == nmsd) return;
     // Later releases refuse a group that has changed its size, and stock has the words.
@@ -146,7 +135,28 @@ class ComputeMsdGale : public ComputeTwin<ComputeMSD> {
  private:
   double *stored() const { return fix->astore[0]; }
 
+  std::vector<double> sums_on(ResidentSystem &system) {
+    const Vec3d center = comflag != 0 ? center_of_mass(system, *this, false) : Vec3d{};
+    const bool changed = std::exchange(sent_at_, system.revision()) != system.revision();
+    double *reference = system.atom_array(this, 3);
+    if (changed && !device_is_ahead_) system.upload_atoms(reference, stored(), 3);
+    device_is_ahead_ = avflag != 0;
+    const SquaredDisplacement action{
+        {}, reinterpret_cast<Vec3d *>(reference), center, avflag != 0 ? ++naverage : 0};
+    return system.measure(this, groupbit, action);
+  }
+
+  std::vector<double> sums_on_host() {
+    Vec3d center{};
+    if (comflag != 0) group->xcm(igroup, masstotal, &center.x);
+    std::vector<double> sums = act_on_host(
+        host_view(lmp), groupbit, SquaredDisplacement{{}, rows(fix->astore), center, ++naverage});
+    MPI_Allreduce(MPI_IN_PLACE, sums.data(), SquaredDisplacement::sums, MPI_DOUBLE, MPI_SUM, world);
+    return sums;
+  }
+
   std::int64_t sent_at_ = 0;
+  bool corrected_ = false;
   bool device_is_ahead_ = false;  // its reference positions have taken samples into their average
 };
 

@@ -40,6 +40,17 @@ class ComputeRdfGale : public ComputeTwin<ComputeRDF> {
     return cutflag == 0 || holds_range(rules) ? "" : "with a cutoff of its own";
   }
 
+  void init() override {
+    ComputeTwin::init();
+    if (cutflag == 0 || delr == cutoff_user / nbin ||
+        !correct_stock(lmp, fmt::format("the bins of compute {} (rdf) span its own cutoff", id))) {
+      return;
+    }
+    delr = cutoff_user / nbin;
+    delrinv = 1 / delr;
+    for (int bin = 0; bin < nbin; ++bin) array[bin][0] = (bin + 0.5) * delr;
+  }
+
   void compute_array() override {
     ResidentSystem *system = device();
     if (system == nullptr) return ComputeRDF::compute_array();

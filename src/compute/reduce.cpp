@@ -4,6 +4,7 @@
 #include <climits>
 
 #include "arg_info.h"
+#include "atom.h"
 #include "base/scoped.h"
 #include "compat/regions.h"
 #include "compute/atom_inputs.h"
@@ -52,6 +53,17 @@ class ComputeReduceGale : public ComputeTwin<Stock> {
     return this->idregion != nullptr ? Words{"region", this->idregion} : Words{};
   }
 
+  void init() override {
+    ComputeTwin<Stock>::init();
+    const bool faulty =
+        mode_is(Stock::MINABS) || (mode_is(Stock::SUMABS, Stock::AVEABS) && this->nvalues > 1);
+    corrected_ =
+        faulty &&
+        correct_stock(
+            this->lmp,
+            fmt::format("compute {} reduces the absolute values as its mode says", this->id));
+  }
+
   double compute_scalar() override {
     const Scoped<std::vector<double>> ready(results_, measure());
     return Stock::compute_scalar();
@@ -59,17 +71,47 @@ class ComputeReduceGale : public ComputeTwin<Stock> {
   void compute_vector() override {
     const Scoped<std::vector<double>> ready(results_, measure());
     Stock::compute_vector();
+    if (!corrected_ || mode_is(Stock::MINABS)) return;
+    MPI_Allreduce(this->onevec, this->vector, this->nvalues, MPI_DOUBLE, MPI_SUM, this->world);
+    for (int m = 0; mode_is(Stock::AVEABS) && m < this->nvalues; ++m)
+      this->vector[m] /= static_cast<double>(std::max<bigint>(count(m), 1));
   }
 
  private:
   double compute_one(int m, int flag) override {
-    return results_.empty() ? Stock::compute_one(m, flag) : results_[m];
+    if (!results_.empty()) return results_[m];
+    const double found = Stock::compute_one(m, flag);
+    return corrected_ && mode_is(Stock::MINABS) ? least_magnitude(m) : found;
   }
   bigint count(int m) override { return results_.empty() ? Stock::count(m) : count_; }
 
   template <class... Modes>
   bool mode_is(Modes... modes) const {
     return ((this->mode == modes) || ...);
+  }
+
+  // Of this rank's values, which the stock code has just evaluated.
+  double least_magnitude(int m) {
+    const auto &input = this->values[m];
+    const Atom &atoms = *this->atom;
+    const bool local = this->input_mode == Stock::LOCAL;
+    const int count = !local                            ? atoms.nlocal
+                      : input.which == ArgInfo::COMPUTE ? input.val.c->size_local_rows
+                                                        : input.val.f->size_local_rows;
+    const auto is_member = [&](int i) {
+      const double *x = atoms.x[i];
+      return (atoms.mask[i] & this->groupbit) != 0 &&
+             (this->region == nullptr || this->region->match(x[0], x[1], x[2]) != 0);
+    };
+    double least = unreached;
+    for (int i = 0; i < count; ++i) {
+      if (!local && !is_member(i)) continue;
+      // NOLINTNEXTLINE(bugprone-parent-virtual-call): that of a region would move it each time
+      const double value =
+          input.which == ArgInfo::VARIABLE ? this->varatom[i] : ComputeReduce::compute_one(m, i);
+      least = std::min(least, std::abs(value));
+    }
+    return least;
   }
 
   // Nothing, where the stock code has to do the work.
@@ -102,15 +144,12 @@ class ComputeReduceGale : public ComputeTwin<Stock> {
                                const std::vector<AtomValue> &of) {
     const double sign = mode_is(Stock::MINN, Stock::MINABS) ? -1 : 1;
     const Taken taken = mode_is(Stock::MINN, Stock::MAXX) ? Taken::itself : Taken::magnitude;
-    // What stock gives for no atoms.
-    const bool from_zero =
-        mode_is(Stock::MAXABS) || (mode_is(Stock::MINABS) && this->region != nullptr);
+    const double of_no_atoms = mode_is(Stock::MAXABS) ? 0 : -unreached;
     std::vector<double> all;
     for (const AtomValues &batch : in_batches(of)) {
       const auto some = system.measure(this, atoms, LargestValues{{}, batch, taken, sign});
       for (int k = 0; k < batch.count; ++k) {
-        all.push_back(from_zero ? 0 : -sign * 1e20);
-        if (some[k] != -HUGE_VAL) this->combine(all.back(), sign * some[k], 0);
+        all.push_back(sign * std::max(of_no_atoms, some[k]));
       }
     }
     for (int m = 0; this->replace != nullptr && m < this->nvalues; ++m) {
@@ -126,7 +165,10 @@ class ComputeReduceGale : public ComputeTwin<Stock> {
     return all;
   }
 
+  static constexpr double unreached = 1e20;  // stock's least of no values
+
   AtomInputs inputs_;
+  bool corrected_ = false;
   std::vector<double> results_;
   bigint count_ = 0;
 };

@@ -18,11 +18,8 @@ class ComputeTwin : public Stock, public DeviceStyle {
 
   const Words &definition() const override { return words_; }
 
-  // Some of LAMMPS's code knows computes by their style.
   void init() override {
-    const std::string name = stock_name(this->style);
-    delete[] this->style;
-    this->style = LAMMPS_NS::utils::strdup(name);
+    show_stock_names(this->lmp, /*for_a_run=*/false);
     Stock::init();
   }
 

@@ -106,6 +106,7 @@ class FixAveChunkGale : public FixTwin<FixAveChunk> {
       sample_.push_back(
           system->share(system->measure(this, atoms, BinnedSums{{}, bins_of(*cchunk), batch})));
     }
+    system->check_fixes();
     average();
   }
 

@@ -61,7 +61,7 @@ class FixConstraints : public FixTwin<Stock> {
 
   // Stock lists its clusters once for a whole minimization, by indices that a rebuild changes.
   void min_post_force(int vflag) override {
-    Stock::pre_neighbor();
+    if (corrects_stock(this->lmp)) Stock::pre_neighbor();
     Stock::min_post_force(vflag);
   }
 
@@ -274,35 +274,27 @@ class FixRattleGale : public FixConstraints<FixRattle> {
  public:
   using FixConstraints::FixConstraints;
 
-  // Stock overcorrects a cluster whose pieces on both sides of a periodic face are on one rank.
-  // That is easy to follow if it is all of them or none.
-  std::string host_only() const override {
-    const Vec3<bool> periodic = box_of(lmp).periodic;
-    for (int axis = 0; comm->nprocs > 1 && axis < 3; ++axis) {
-      if (periodic[axis] && (comm->procgrid[axis] == 1 || comm->layout == Comm::LAYOUT_TILED)) {
-        return "with ranks that may span a periodic axis";
-      }
-    }
-    return FixConstraints::host_only();
+  void init() override {
+    FixConstraints::init();
+    corrected_ =
+        box_of(lmp).periodic != Vec3<bool>{} &&
+        correct_stock(lmp, "fix rattle corrects a cluster that crosses a periodic face once");
   }
 
-  void setup(int vflag) override {
-    FixRattle::setup(vflag);
-    const bool periodic = box_of(lmp).periodic != Vec3<bool>{};
-    if (!periodic || comm->nprocs > 1 || !has_device_pair(force->pair)) return;
-    if (std::exchange(warned_, true)) return;
-    note(lmp,
-         fmt::format("as in stock, fix {} (rattle) overcorrects the velocities of clusters "
-                     "that cross a periodic face, which biases the pressure; fix shake does not",
-                     id));
+  void correct_velocities() override {
+    with_each_cluster_once([&] { FixRattle::correct_velocities(); });
+  }
+
+  void post_force_respa(int vflag, int level, int loop) override {
+    with_each_cluster_once([&] { FixRattle::post_force_respa(vflag, level, loop); });
   }
 
   void post_force(int vflag) override {
     ResidentSystem *system = begin_step();
-    if (system == nullptr) return FixRattle::post_force(vflag);
+    if (system == nullptr) return with_each_cluster_once([&] { FixRattle::post_force(vflag); });
     vflag_post_force = vflag;
     system->apply({this, 1}, all_atoms,
-                  Rattle{on_clusters(*system), 0.5 * update->dt * force->ftm2v, comm->nprocs == 1});
+                  Rattle{on_clusters(*system), 0.5 * update->dt * force->ftm2v});
     velocities_unchecked_ = true;
   }
 
@@ -319,7 +311,24 @@ class FixRattleGale : public FixConstraints<FixRattle> {
   }
 
  private:
-  bool velocities_unchecked_ = false, warned_ = false;
+  // Stock lists a cluster once for each piece into which periodic faces cut it, and for each entry
+  // corrects the velocities of all its atoms on this rank.
+  template <class Code>
+  void with_each_cluster_once(const Code &code) {
+    if (!corrected_) return code();
+    std::vector<int> clusters;
+    std::vector<bool> seen(atom->nlocal + atom->nghost);
+    for (int k = 0; k < nlist; ++k) {
+      const int center = atom->map(shake_atom[list[k]][0]);
+      if (!seen[center]) clusters.push_back(list[k]);
+      seen[center] = true;
+    }
+    const Scoped<int> count(nlist, static_cast<int>(clusters.size()));
+    const Scoped<int *> listed(list, clusters.data());
+    code();
+  }
+
+  bool velocities_unchecked_ = false, corrected_ = false;
 };
 
 const Offer offer_constraints([](Catalog &catalog) {

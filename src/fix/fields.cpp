@@ -189,10 +189,16 @@ class FixElectronStoppingGale : public FixTwin<FixElectronStopping> {
     const bool has_list = rules && !rules->all_pairs;
     return minneigh > 0 && !has_list ? "with minneigh and no neighbor list" : host_only_in(region);
   }
-  // Like stock, it takes a region as others have left it.
-  Words inputs() const override { return {}; }
+  Words inputs() const override { return inputs_with(region); }
+
+  void init() override {
+    FixElectronStopping::init();
+    corrected_ = region != nullptr && region->dynamic_check() != 0 &&
+                 correct_stock(lmp, "fix electron/stopping follows a region that moves or changes");
+  }
 
   void post_force(int vflag) override {
+    if (corrected_) region->prematch();
     ResidentSystem *system = device();
     if (system == nullptr) return FixElectronStopping::post_force(vflag);
     const std::size_t size = static_cast<std::size_t>(maxlines) * (atom->ntypes + 1);
@@ -238,7 +244,7 @@ class FixElectronStoppingGale : public FixTwin<FixElectronStopping> {
   double *losses(ResidentSystem &system) const { return system.atom_array({this, 1}, 1); }
   double *excesses(ResidentSystem &system) const { return system.atom_array({this, 2}, 1); }
 
-  bool has_losses_ = false;
+  bool has_losses_ = false, corrected_ = false;
   LateError beyond_table_;
 };
 #endif

@@ -87,6 +87,10 @@ class FixTwin : private Arguments, public Stock, public DeviceFix {
     if (!full_style_.empty()) rename(full_style_);
     return Stock::setmask();
   }
+  void post_run() override {
+    Stock::post_run();
+    if (!full_style_.empty()) rename(full_style_);
+  }
   void write_restart(FILE *file) override {
     overwrite_with_stock_name(this->lmp, file,
                               LAMMPS_NS::utils::strip_style_suffix(style_name(), this->lmp));

@@ -21,6 +21,7 @@
 #include "interface/actions/indenter.h"
 #include "update.h"
 #ifdef GALE_HAS_EXTRA_FIX
+#include "atom.h"
 #include "fix_wall_ees.h"
 #endif
 
@@ -39,6 +40,18 @@ class FixFlatWalls : public FixTwin<Stock> {
     return this->fldflag != 0 ? "with fld" : FixTwin<Stock>::host_only();
   }
 
+  void init() override {
+    Stock::init();
+    LAMMPS *lmp = this->lmp;
+    corrected_ = corrects_stock(lmp);
+    if (ellipsoids && this->thermo_virial != 0) correct_stock(lmp, "fix wall/ees has a virial");
+    for (int m = 0; m < this->nwall; ++m) {
+      if (has_variable_alpha(m) &&
+          correct_stock(lmp, "fix wall/morse evaluates a variable for alpha"))
+        this->varflag = 1;
+    }
+  }
+
   void post_force(int vflag) override {
     ResidentSystem *system = this->device();
     if (system == nullptr) return Stock::post_force(vflag);
@@ -49,7 +62,9 @@ class FixFlatWalls : public FixTwin<Stock> {
   }
 
   void wall_particle(int m, int face, double position) override {
-    if (this->device() == nullptr) return Stock::wall_particle(m, face, position);
+    if (!corrected_) return Stock::wall_particle(m, face, position);
+    if (has_variable_alpha(m)) renew_alpha(m);
+    if (this->device() == nullptr) return push_host_atoms(m, face, position);
     const WallPotential potential{form, this->epsilon[m], this->sigma[m],
                                   form == WallPotential::morse ? this->alpha[m] : 0,
                                   this->cutoff[m]};
@@ -64,6 +79,38 @@ class FixFlatWalls : public FixTwin<Stock> {
   }
 
  private:
+  static constexpr bool ellipsoids = std::is_same_v<Walls, EllipsoidWalls>;
+
+  bool has_variable_alpha(int m) const {
+    return form == WallPotential::morse && this->astyle[m] == Stock::VARIABLE;
+  }
+
+  void renew_alpha(int m) {
+    Variable &variables = *this->input->variable;
+    const int index = variables.find(this->astr[m]);
+    if (index < 0 || variables.equalstyle(index) == 0)
+      this->error->all(FLERR, "Variable {} for fix wall/morse is not an equal-style variable",
+                       this->astr[m]);
+    this->alpha[m] = variables.compute_equal(index);
+    this->precompute(m);
+  }
+
+  // Stock's wall/lj1043 lets atoms be behind it, and its wall/ees tallies nothing.
+  void push_host_atoms(int m, int face, double position) {
+    const Atom &atoms = *this->atom;
+    const int axis = face / 2;
+    const bool tallies = ellipsoids && this->evflag != 0;
+    const std::vector<Vec3d> before(rows(atoms.f), rows(atoms.f) + (tallies ? atoms.nlocal : 0));
+    Stock::wall_particle(m, face, position);
+    for (int i = 0; (tallies || form == WallPotential::lj1043) && i < atoms.nlocal; ++i) {
+      if ((atoms.mask[i] & this->groupbit) == 0) continue;
+      const double arm = atoms.x[i][axis] - position;
+      if (inward_sign(face) * arm <= 0)
+        this->error->one(FLERR, "Particle on or inside fix wall surface");
+      if (tallies) this->v_tally(axis, i, (atoms.f[i][axis] - before[i][axis]) * arm);
+    }
+  }
+
   void collect(const std::vector<double> &sums) override {
     this->ewall[0] = sums[0];
     for (int m = 0; m < this->nwall; ++m) {
@@ -74,6 +121,7 @@ class FixFlatWalls : public FixTwin<Stock> {
   }
 
   Walls walls_{};
+  bool corrected_ = false;
   LateError breach_;
 };
 
@@ -111,9 +159,24 @@ class FixWallRegionGale : public FixTwin<FixWallRegion> {
   std::string host_only() const override { return host_only_in(region); }
   Words inputs() const override { return {"region", idregion}; }
 
+  // Stock has the signs of the force and of the attraction wrong, and the shift of another style.
+  void init() override {
+    FixWallRegion::init();
+    corrected_ =
+        colloid_ &&
+        correct_stock(lmp, "fix wall/region colloid has the potential of fix wall/colloid");
+    if (!corrected_) return;
+    for (double *coefficient : {&coeff1, &coeff2, &coeff4}) *coefficient = -*coefficient;
+    offset = 0;
+  }
+
   void post_force(int vflag) override {
     ResidentSystem *system = device();
-    if (system == nullptr) return FixWallRegion::post_force(vflag);
+    if (system == nullptr) {
+      FixWallRegion::post_force(vflag);
+      if (corrected_) shift_host_energy();
+      return;
+    }
     without_members(*system, [&] { FixWallRegion::post_force(vflag); });
     const Tripwire breach = breach_.arm(*system, update->ntimestep);
     act(*system, groupbit,
@@ -130,6 +193,14 @@ class FixWallRegionGale : public FixTwin<FixWallRegion> {
   }
 
  private:
+  void shift_host_energy() {
+    for (int i = 0; i < atom->nlocal; ++i) {
+      if ((atom->mask[i] & groupbit) == 0) continue;
+      const int contacts = region->surface(atom->x[i][0], atom->x[i][1], atom->x[i][2], cutoff);
+      if (contacts > 0) ewall[0] -= contacts * potential().colloid_energy(cutoff, atom->radius[i]);
+    }
+  }
+
   WallPotential potential() const {
     return {form_,  epsilon,
             sigma,  form_ == WallPotential::morse ? alpha : 0,
@@ -142,7 +213,7 @@ class FixWallRegionGale : public FixTwin<FixWallRegion> {
     if (vflag_global != 0) std::copy_n(sums.begin() + 4, 6, virial);
   }
 
-  bool colloid_;
+  bool colloid_, corrected_ = false;
   WallPotential::Form form_{};
   LateError breach_;
 };
@@ -165,11 +236,30 @@ class FixIndentGale : public FixTwin<FixIndent> {
     return funnel ? "with a pointed cone and side in" : FixTwin::host_only();
   }
 
+  void init() override {
+    FixIndent::init();
+    corrected_ = shape_ == Indent::cone &&
+                 correct_stock(lmp, "the energy of a conical indenter has the sign of the others'");
+  }
+
   void post_force(int vflag) override {
     ResidentSystem *system = device();
-    if (system == nullptr) return FixIndent::post_force(vflag);
+    if (system == nullptr) {
+      FixIndent::post_force(vflag);
+      if (corrected_) indenter[0] = std::copysign(indenter[0], k);
+      return;
+    }
     follow_variables(*system, vflag);
-    act(*system, groupbit, present_indenter());
+    Indent indent = present_indenter();
+    indent.too_far = too_far_.arm(*system, update->ntimestep);
+    act(*system, groupbit, indent);
+  }
+
+  void check(ResidentSystem &system) override {
+    if (const auto step = too_far_.take(system)) {
+      error->one(FLERR, "Atoms have moved too far apart (fix {}, step {}) for minimum image", id,
+                 *step);
+    }
   }
 
  private:
@@ -232,6 +322,8 @@ class FixIndentGale : public FixTwin<FixIndent> {
   }
 
   Indent::Shape shape_;
+  LateError too_far_;
+  bool corrected_ = false;
 };
 
 const Offer offer_walls([](Catalog &catalog) {

@@ -41,7 +41,8 @@ Box box_of(LAMMPS *lmp) {
           {d.xperiodic != 0, d.yperiodic != 0, deep && d.zperiodic != 0},
           fixed(0),
           fixed(1),
-          tilted};
+          tilted,
+          !deep};
 }
 
 Triangular box_rate(LAMMPS *lmp) {

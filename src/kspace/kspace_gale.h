@@ -22,6 +22,11 @@ class KSpaceGale : public Stock, public DeviceKSpace {
  public:
   explicit KSpaceGale(LAMMPS_NS::LAMMPS *lmp) : Stock(lmp), placement_(lmp) {}
 
+  void settings(int narg, char **arg) override {
+    drop_added_suffix(this->lmp, this->force->kspace_style);
+    Stock::settings(narg, arg);
+  }
+
   void init() override {
     placement_.forget();
     announced_ = false;
@@ -29,16 +34,17 @@ class KSpaceGale : public Stock, public DeviceKSpace {
   }
 
   void compute(int eflag, int vflag) override {
-    if (!std::exchange(announced_, true)) announce();
+    if (!instance_of(this->lmp).arithmetic.trial && !std::exchange(announced_, true)) announce();
     if (!offloads()) return compute_on_host(eflag, vflag);
     Request request;
+    if (has_device_pair(this->force->pair)) request.arithmetic = instance_of(this->lmp).arithmetic;
     request.tally = eflag != 0 || vflag != 0;
     request.per_atom =
         (eflag & LAMMPS_NS::ENERGY_ATOM) != 0 || (vflag & LAMMPS_NS::VIRIAL_ATOM) != 0;
     const KSpaceResults results = guarded(this->lmp, [&] {
       return engine().evaluate(spec(std::nullopt), charged_atoms(), box_of(this->lmp), request);
     });
-    raise_errors(this->lmp, results.alarms);
+    if (!request.arithmetic.trial) raise_errors(this->lmp, results.alarms);
     Vec3d *f = rows(this->atom->f);
     for (int i = 0; i < this->atom->nlocal; ++i) f[i] += results.force[i];
     take_tallies(results.tallies, eflag, vflag);
@@ -58,7 +64,6 @@ class KSpaceGale : public Stock, public DeviceKSpace {
 
   bool on_engine() override { return module() != nullptr && host_only().empty(); }
   bool offloads() override { return on_engine() && this->comm->nprocs == 1; }
-  Precision precision() const override { return placement_.precision(); }
 
   std::string host_only() override {
     if (module() == nullptr) return {};
@@ -89,9 +94,8 @@ class KSpaceGale : public Stock, public DeviceKSpace {
     return spec;
   }
 
-  // LAMMPS leaves the slab correction of four-site water out of the energy.
   void publish(const Totals &totals) override {
-    this->energy = totals.energy[coulomb] + (this->tip4pflag != 0 ? 0 : totals.energy[polar]);
+    this->energy = totals.energy[coulomb] + totals.energy[polar];
     std::copy(totals.virial.begin(), totals.virial.end(), this->virial);
   }
 
@@ -120,9 +124,9 @@ class KSpaceGale : public Stock, public DeviceKSpace {
   }
 
   KSpaceEngine &engine() {
-    const std::pair wanted{module(), precision()};
+    Backend *wanted = module();
     if (!engine_ || engine_for_ != wanted) {
-      engine_ = wanted.first->make_kspace_engine(wanted.second);
+      engine_ = wanted->make_kspace_engine();
       engine_for_ = wanted;
     }
     return *engine_;
@@ -152,7 +156,7 @@ class KSpaceGale : public Stock, public DeviceKSpace {
 
   KSpacePlacement placement_;
   std::unique_ptr<KSpaceEngine> engine_;
-  std::pair<Backend *, Precision> engine_for_{};
+  Backend *engine_for_ = nullptr;
   std::optional<std::int64_t> summed_at_;  // the revision of the charges below
   double absolute_charges_ = 0;
   bool announced_ = false, host_has_computed_ = false;

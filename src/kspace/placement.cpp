@@ -1,8 +1,8 @@
 #include "kspace/placement.h"
 
 #include "base/backends.h"
-#include "compat/hybrid_view.h"
 #include "force.h"
+#include "pair/driver.h"
 #include "resident/device_style.h"
 
 using namespace LAMMPS_NS;
@@ -15,9 +15,8 @@ constexpr int atoms_for_gpu = 256;
 // The first that runs on an engine, or else any of GALE's.
 DevicePair *leading_pair(const Force &force) {
   DevicePair *found = nullptr;
-  for (Pair *pair : HybridView::styles_of(force.pair)) {
-    auto *own = dynamic_cast<HasDevicePair *>(pair);
-    if (own != nullptr && (found == nullptr || !found->on_engine())) found = &own->device_pair();
+  for (PairDriver *driver : PairDriver::all_of(force.pair)) {
+    if (found == nullptr || !found->on_engine()) found = driver;
   }
   return found;
 }
@@ -45,11 +44,6 @@ Backend *KSpacePlacement::module() {
   Backend &chosen = backend(*alone_);
   if (alone_ == Device::host) chosen.open(0);
   return &chosen;
-}
-
-Precision KSpacePlacement::precision() const {
-  const DevicePair *pair = leading_pair(*lmp_->force);
-  return pair != nullptr ? pair->precision() : Precision::all_double;
 }
 
 }  // namespace gale

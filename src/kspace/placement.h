@@ -18,7 +18,6 @@ class KSpacePlacement {
 
   void forget() { alone_.reset(); }
   Backend *module();  // null for the stock code
-  Precision precision() const;
   // Of a style that runs on an engine while the pair style does not.
   std::optional<Device> alone() const { return alone_ != Device::stock ? alone_ : std::nullopt; }
 

@@ -85,6 +85,46 @@ class Mesh : public KSpaceGale<Stock> {
   Vec3<int> lowest_{}, highest_{};
 };
 
+class WaterMesh : public Mesh<PPPMTIP4P> {
+ public:
+  using Mesh::Mesh;
+
+  void init() override {
+    Mesh::init();
+    corrected_ = slabflag == 1 &&
+                 correct_stock(lmp, "the energy of pppm/tip4p includes the slab correction");
+  }
+
+ private:
+  // That of point charges, for those of the water on their sites.
+  void slabcorr() override {
+    if (!corrected_) return PPPMTIP4P::slabcorr();
+    Vec3d *x = rows(atom->x);
+    Vec3d *f = rows(atom->f);
+    const std::vector<Vec3d> atoms(x, x + atom->nlocal + atom->nghost);
+    const std::vector<Vec3d> before(f, f + atom->nlocal);
+    const auto for_each_water = [&](const auto &visit) {
+      for (int i = 0; i < atom->nlocal; ++i) {
+        if (atom->type[i] == typeO)
+          visit(i, atom->map(atom->tag[i] + 1), atom->map(atom->tag[i] + 2));
+      }
+    };
+    for_each_water([&](int o, int h1, int h2) {
+      x[o].z += alpha * ((atoms[h1].z + atoms[h2].z) / 2 - atoms[o].z);
+    });
+    PPPM::slabcorr();  // NOLINT(bugprone-parent-virtual-call)
+    std::copy(atoms.begin(), atoms.end(), x);
+    for_each_water([&](int o, int h1, int h2) {
+      const double share = alpha * (f[o].z - before[o].z) / 2;
+      f[o].z -= 2 * share;
+      f[h1].z += share;
+      f[h2].z += share;
+    });
+  }
+
+  bool corrected_ = false;
+};
+
 class Waves : public KSpaceGale<Ewald> {
  public:
   using KSpaceGale::KSpaceGale;
@@ -108,7 +148,7 @@ class Waves : public KSpaceGale<Ewald> {
 
 const Offer offer_styles([](Catalog &catalog) {
   catalog.add<KSpace, Mesh<PPPM>>("kspace", "pppm/gale");
-  catalog.add<KSpace, Mesh<PPPMTIP4P>>("kspace", "pppm/tip4p/gale");
+  catalog.add<KSpace, WaterMesh>("kspace", "pppm/tip4p/gale");
   catalog.add<KSpace, Waves>("kspace", "ewald/gale");
 });
 

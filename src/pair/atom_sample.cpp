@@ -6,10 +6,8 @@
 #include <utility>
 
 #include "atom.h"
-#include "force.h"
 #include "host/data.h"
 #include "interface/math.h"
-#include "neighbor.h"
 
 using namespace LAMMPS_NS;
 
@@ -67,47 +65,12 @@ std::vector<SampledAtom> sample_atoms(LAMMPS *lmp, const Pair &pair, const TypeP
       auto &[i, partners] = sample[link / 27];
       const Vec3d d = x[i] - x[j];
       const double cutoff_sq = cutoffs_sq[pair_index(pairs.types, atom.type[i], atom.type[j])];
-      if (i != j && dot(d, d) < cutoff_sq && !are_special(atom, i, j)) partners.push_back(j);
+      // Rounding may put a pair on either side of its cutoff.
+      if (i != j && dot(d, d) < cutoff_sq * (1 - 1e-12) && !are_special(atom, i, j))
+        partners.push_back(j);
     }
   }
   return sample;
-}
-
-std::string too_steep_for_float(LAMMPS *lmp, const std::vector<SampledAtom> &sample,
-                                const ForceLaw &law) {
-  const Atom &atom = *lmp->atom;
-  const Vec3d *x = rows(atom.x);
-  // Of the force and its derivatives, and of what the rounding of a distance makes of the two.
-  std::array<double, 5> sums{};
-  auto &[force, slope, bend, force_error, slope_error] = sums;
-  const double quantum = 0x1p-26 * (lmp->force->pair->cutforce + lmp->neighbor->skin);
-  for (const auto &[i, partners] : sample) {
-    for (const int j : partners) {
-      const double r = std::sqrt(dot(x[i] - x[j], x[i] - x[j]));
-      const double step = law.step(atom.type[i], atom.type[j], r);
-      std::array<double, 5> f{};
-      for (int k = 0; k < 5; ++k) f[k] = law.force(atom.type[i], atom.type[j], r + (k - 2) * step);
-      // The milder side counts, since a lattice may sit on a kink.
-      const double first = std::min(std::abs(f[2] - f[1]), std::abs(f[3] - f[2])) / step;
-      const double second =
-          std::min(std::abs(f[0] - 2 * f[1] + f[2]), std::abs(f[2] - 2 * f[3] + f[4])) /
-          (step * step);
-      if (!std::isfinite(second)) continue;
-      force += std::abs(f[2]);
-      slope += first;
-      bend += second;
-      force_error += first * (quantum + 1e-7 * r);
-      slope_error += second * (quantum + 1e-7 * r);
-    }
-  }
-  MPI_Allreduce(MPI_IN_PLACE, sums.data(), sums.size(), MPI_DOUBLE, MPI_SUM, lmp->world);
-  if (force > 0 && force < 1e-20) return "the forces are too small for mixed precision";
-  // As much as Lennard-Jones has at its own limit. Where the atoms sit in their wells, the forces
-  // are small by chance, and the slopes tell.
-  constexpr double most = 2e-5;
-  if (force_error <= most * force || slope_error <= most * slope) return {};
-  return fmt::format("the force changes manyfold over {:.2g}, which mixed precision cannot resolve",
-                     std::max(force / slope, slope / bend));
 }
 
 }  // namespace gale

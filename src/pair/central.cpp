@@ -4,7 +4,6 @@
 
 #include "base/catalog.h"
 #include "force.h"
-#include "pair/float_limits.h"
 #include "pair/pair_gale.h"
 #include "pair_coul_cut.h"
 #include "pair_coul_debye.h"
@@ -64,27 +63,6 @@ class PairCentral : public PairGale<Stock> {
     if constexpr (electrostatics == Coulomb::charmm)
       spec.coulomb_switch_from_sq = this->cut_coul_innersq;
     return spec;
-  }
-
-  std::string beyond_float(const TypePairs &pairs) override {
-    FloatLimits limits(this->lmp);
-    for_each_pair(pairs, [&](int i, int j) {
-      if constexpr (dispersion != Dispersion::none) {
-        limits.lennard_jones(i, j, this->epsilon[i][j], this->sigma[i][j]);
-      }
-      if constexpr (electrostatics != Coulomb::none) {
-        limits.coulomb(i, j, coulomb(i, j), screening(),
-                       shifted || electrostatics == Coulomb::ewald);
-      }
-    });
-    // A switch goes by a difference of squared distances.
-    [[maybe_unused]] const auto admit_switch = [&](double inner, double outer) {
-      limits.within("the inner over the outer cutoff", 0, inner / outer, 0, 0.99);
-    };
-    if constexpr (switched) admit_switch(this->cut_lj_inner, this->cut_lj);
-    if constexpr (electrostatics == Coulomb::charmm)
-      admit_switch(this->cut_coul_inner, this->cut_coul);
-    return limits.reason();
   }
 
  private:

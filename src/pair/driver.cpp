@@ -8,9 +8,9 @@
 
 #include "atom.h"
 #include "base/backends.h"
+#include "base/catalog.h"
 #include "base/cores.h"
-#include "base/messages.h"
-#include "base/summary.h"
+#include "base/scoped.h"
 #include "comm.h"
 #include "compat/hybrid_view.h"
 #include "compat/pair_lists.h"
@@ -20,7 +20,6 @@
 #include "host/data.h"
 #include "modify.h"
 #include "neighbor.h"
-#include "plan/plan.h"
 #include "update.h"
 
 using namespace LAMMPS_NS;
@@ -44,6 +43,7 @@ bool must_keep_list(LAMMPS *lmp) {
 
 PairDriver::PairDriver(LAMMPS *lmp, Pair &pair, GalePair &style)
     : Pointers(lmp),
+      instance_(instance_of(lmp)),
       pair_(pair),
       style_(style),
       tallies_virial_(pair.no_virial_fdotr_compute != 0),
@@ -57,14 +57,22 @@ PairDriver *PairDriver::of(Pair *pair) {
   return style != nullptr ? &style->driver() : nullptr;
 }
 
+std::vector<PairDriver *> PairDriver::all_of(Pair *whole) {
+  std::vector<PairDriver *> drivers;
+  for (Pair *part : HybridView::styles_of(whole)) {
+    if (PairDriver *driver = of(part)) drivers.push_back(driver);
+  }
+  return drivers;
+}
+
 void PairDriver::choose(int requests_before) {
   static std::atomic<std::int64_t> last_serial{0};
   serial_ = ++last_serial;
-  placement_ = place(lmp, style_);
-  asked_precision_ = settings_of(lmp).precision;
-  differenced_ = !differencing_styles(lmp).empty();
-  if (update->whichflag != 0) dynamics_ = false;
-  precision_checked_ = false;
+  placement_ =
+      wanted_ ? place(lmp, style_)
+              : Placement{Device::stock, "the suffix gale was not in force at pair_style; use " +
+                                             name() + "/gale"};
+  instance_.arithmetic = {};
   coefficients_stale_ = true;
   if (offload_) offload_->forget_list();
 
@@ -81,147 +89,21 @@ void PairDriver::choose(int requests_before) {
   if (std::exchange(parked_, parks) && !parks) neighbor->ago = -1;
 }
 
-// People take differences of runs of no steps.
 void PairDriver::set_up() {
-  dynamics_ = update->whichflag == 1 && update->nsteps > 0;
-  announced_ = clash_noted_ = false;
+  clash_noted_ = false;
   if (on_engine()) forget_stencils(lmp);
-  check_precision();
-  make_plan();
-  instance_of(lmp).traffic = {};
-  // The first forces may yet change the precision.
-  announces_next_ = offloads() && pair_.compute_flag != 0;
-  if (!announces_next_) announce();
+  if (all_of(force->pair).back() == this) Catalog::all().set_up_run(lmp);
 }
 
-void PairDriver::resume() {
-  if (update->whichflag == 1) dynamics_ = true;
-  coefficients_stale_ = true;
-  const std::string before = unfit_for_mixed_;
-  check_precision();
-  if (unfit_for_mixed_.empty()) unfit_for_mixed_ = before;
-  make_plan();
+void PairDriver::end_run() {
+  if (all_of(force->pair).back() == this) Catalog::all().end_run(lmp);
 }
 
 bool PairDriver::offloads() const {
   return on_engine() && (comm->nprocs == 1 || !style_.traits().offloads_on_one_rank);
 }
 
-void PairDriver::make_plan() {
-  std::shared_ptr<const StepPlan> &plan = instance_of(lmp).plan;
-  plan = gale::make_plan(lmp);
-  if (!on_engine() || offloads() || plan->resident()) return;
-  placement_ = {Device::stock,
-                "on several MPI ranks it has to be resident, but " + plan->obstacles[0].reason};
-  plan = gale::make_plan(lmp);
-}
-
-// The twelfth power of a length has to fit a float, which rules out SI units among others.
-void PairDriver::check_precision() {
-  precision_checked_ = true;
-  unfit_for_mixed_.clear();
-  if (!on_engine() || asked_precision_ == Precision::all_double) return;
-  const double cutoff = force->pair->cutforce;
-  if (style_.traits().all_pairs && too_wide_for_mixed(lmp)) {
-    unfit_for_mixed_ = "the atoms lie too far apart for mixed precision";
-  } else if (cutoff < 0.1 || cutoff > 200) {
-    unfit_for_mixed_ = "mixed precision takes a cutoff from 0.1 to 200";
-  } else {
-    unfit_for_mixed_ = style_.beyond_float(HybridView::pairs_of(force->pair, &pair_, atom->ntypes));
-  }
-  if (own_precision() != Precision::mixed) return;
-  // It would throw an atom of average mass across the cutoff in one step.
-  clash_force_ = typical_mass(lmp) * cutoff / (update->dt * update->dt * force->ftm2v);
-}
-
-std::vector<PairDriver *> PairDriver::with_siblings() const {
-  std::vector<PairDriver *> drivers;
-  for (Pair *part : HybridView::styles_of(force->pair)) {
-    PairDriver *driver = of(part);
-    if (driver != nullptr && driver->on_engine() && part->compute_flag != 0) {
-      drivers.push_back(driver);
-    }
-  }
-  return drivers;
-}
-
-const PairDriver *PairDriver::unfit_sibling() const {
-  if (force->pair == &pair_) return nullptr;
-  for (const PairDriver *driver : with_siblings()) {
-    if (!driver->unfit_for_mixed_.empty()) return driver;
-  }
-  return nullptr;
-}
-
-// The sub-styles of a hybrid share their sites.
-Precision PairDriver::precision() const {
-  return unfit_sibling() != nullptr ? Precision::all_double : own_precision();
-}
-
-Precision PairDriver::own_precision() const {
-  if (!on_engine() || !unfit_for_mixed_.empty()) return Precision::all_double;
-  if (asked_precision_) return *asked_precision_;
-  const bool plain = dynamics_ && update->whichflag == 1 && !differenced_;
-  return device() == Device::cuda && plain ? Precision::mixed : Precision::all_double;
-}
-
 std::string PairDriver::name() const { return stock_name(HybridView::keyword_of(*force, &pair_)); }
-
-void PairDriver::announce() {
-  announced_ = true;
-  Instance &instance = instance_of(lmp);
-  if (!instance.plan || update->whichflag == 0) make_plan();
-  const StepPlan &plan = *instance.plan;
-  const bool visited = !on_engine() && plan.resident();  // beside sub-styles of the device
-  std::string reasons = on_engine() || visited ? "" : placement_.reason;
-  for (const Obstacle &obstacle : plan.obstacles) {
-    if (on_engine()) reasons += (reasons.empty() ? "" : "; ") + obstacle.reason;
-  }
-  if (comm->me != 0) return;
-  utils::logmesg(lmp, "GALE: {} on {}, {}, {}\n", name(), name_of(device()), name_of(precision()),
-                 reasons.empty() ? "resident" : "offload: " + reasons);
-  if (visited) utils::logmesg(lmp, "  on the host: {}\n", placement_.reason);
-  if (!placement_.fault.empty()) {
-    note(lmp, fmt::format("pair_style {} runs LAMMPS's own code: {}", name(), placement_.fault));
-  }
-  if (!on_engine()) return;
-  if (plan.resident() && comm->nprocs > 1) {
-    utils::logmesg(lmp, "  {} ranks on {} engine{}\n", comm->nprocs, plan.engines,
-                   plan.engines > 1 ? "s" : "");
-  }
-  if (!style_.remark().empty()) utils::logmesg(lmp, "  {}\n", style_.remark());
-  if (device() == Device::host && !placement_.reason.empty()) {
-    utils::logmesg(lmp, "  not on a GPU: {}\n", placement_.reason);
-  }
-  if (!unfit_for_mixed_.empty()) {
-    utils::logmesg(lmp, "  in double: {}\n", unfit_for_mixed_);
-  } else if (precision() != own_precision()) {
-    utils::logmesg(lmp, "  in double: so is the sub-style {}\n", unfit_sibling()->name());
-  }
-  if (!style_.torque_caveat().empty()) note(lmp, style_.torque_caveat());
-  const std::vector<Pair *> parts = HybridView::styles_of(force->pair);
-  if (*std::find_if(parts.rbegin(), parts.rend(), device_pair_of) != &pair_) return;
-  for (const std::string &text : plan.notes) note(lmp, text);
-}
-
-// The last sub-style's first forces may change the precision of them all.
-void PairDriver::announce_with_siblings() {
-  const std::vector<PairDriver *> drivers = with_siblings();
-  if (drivers.empty() || drivers.back() != this) return;
-  for (PairDriver *driver : drivers) {
-    if (std::exchange(driver->announces_next_, false)) driver->announce();
-  }
-}
-
-// `run ... pre no` has no set-up, and a line in the middle of the thermo table would trip parsers.
-void PairDriver::end_run() {
-  if (!announced_) announce();
-  announced_ = false;
-  Instance &instance = instance_of(lmp);
-  const Traffic traffic = std::exchange(instance.traffic, {});
-  if (traffic.steps() > 0 && instance.wants_summary)
-    log_summary(lmp, traffic, instance.plan->engines);
-}
 
 Backend &PairDriver::module() const {
   Backend &chosen = backend(device());
@@ -273,7 +155,8 @@ Request PairDriver::begin_evaluation(int eflag, int vflag) {
   Request request;
   request.tally = eflag != 0 || vflag != 0;
   request.per_atom = (eflag & ENERGY_ATOM) != 0 || (vflag & (VIRIAL_ATOM | VIRIAL_CENTROID)) != 0;
-  request.clash_force = clash_force_;
+  request.arithmetic = instance_.arithmetic;
+  request.clash_force = instance_.clash_force;
   // A hybrid swaps these before each call.
   std::copy_n(force->special_lj, 4, request.special_lj.begin());
   std::copy_n(force->special_coul, 4, request.special_coulomb.begin());
@@ -287,12 +170,16 @@ void PairDriver::evaluated_by(std::weak_ptr<Dynamics> dynamics) {
 
 void PairDriver::start(int eflag, int vflag) {
   style_.begin_tally(eflag, vflag);
-  if (!precision_checked_) check_precision();
+  // A fix has changed the coefficients since they were measured, as fix adapt does.
+  const bool unmeasured =
+      update->setupflag != 0 && instance_.force_field_changed && !instance_.arithmetic.trial;
+  const Scoped<Arithmetic> safe(instance_.arithmetic,
+                                unmeasured ? Arithmetic{} : instance_.arithmetic);
   guarded(lmp, [&] {
     Backend &chosen = module();
-    if (!offload_ || !offload_->runs_on(chosen, precision())) {
+    if (!offload_ || !offload_->runs_on(chosen)) {
       spare_memory_ = chosen.keep_spare_memory();
-      offload_.emplace(lmp, chosen, precision(), messenger_);
+      offload_.emplace(lmp, chosen, messenger_);
       coefficients_stale_ = true;
     }
     if (std::exchange(coefficients_stale_, false)) offload_->set_potential(spec());
@@ -303,19 +190,9 @@ void PairDriver::start(int eflag, int vflag) {
   running_ = true;
 }
 
-bool PairDriver::clashes(const Alarms &alarms) const {
-  return on_any_rank(world, alarms.clash || alarms.overflow);
-}
-
 void PairDriver::compute(int eflag, int vflag) {
   const bool deferred = std::exchange(deferred_, false);
   start(eflag, vflag);
-  if (update->setupflag != 0 && precision() == Precision::mixed &&
-      clashes(guarded(lmp, [&] { return offload_->finish(); }).alarms)) {
-    unfit_for_mixed_ = "some atoms overlap too far for mixed precision";
-    start(eflag, vflag);
-  }
-  if (announces_next_) announce_with_siblings();
   if (!deferred) join();
 }
 
@@ -333,7 +210,7 @@ void PairDriver::join(bool overwrite) {
   };
   add(rows(atom->f), results.force);
   add(rows(atom->torque), results.torque);
-  report(results.alarms);
+  if (!instance_.arithmetic.trial) report(results.alarms);
 
   // Some bonded styles, dihedral charmm among them, may have added to these tallies meanwhile.
   add_tallies(pair_, owned, results.energy, results.virial);

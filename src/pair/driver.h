@@ -1,4 +1,4 @@
-// Joins one pair style to an engine: chooses where it runs and in which precision, and says so.
+// Joins one pair style to an engine: chooses where it runs, and evaluates it on the host's atoms.
 #pragma once
 
 #include <memory>
@@ -20,21 +20,23 @@ class PairDriver : protected LAMMPS_NS::Pointers, public DevicePair {
 
   // The driver of the whole pair style, or null if that is not GALE's own.
   static PairDriver *of(LAMMPS_NS::Pair *pair);
+  static std::vector<PairDriver *> all_of(LAMMPS_NS::Pair *whole);  // of a hybrid's sub-styles too
 
   // Call after the inherited init_style(), with the number of list requests from before it.
   void choose(int requests_before);
-  void set_up();  // of a run or a minimization
-  void resume();  // of steps that have had no set-up
+  void want(bool wanted) { wanted_ = wanted; }
+  void leave_to_stock(const std::string &reason) { placement_ = {Device::stock, reason}; }
+  // Of a run or a minimization. The last of GALE's sub-styles passes these on.
+  void set_up();
   void end_run();
-  // Only dynamics is in mixed precision by default.
-  void expect_dynamics(bool dynamics) { dynamics_ = dynamics; }
 
+  const Placement &placement() const { return placement_; }
   Device device() const { return placement_.device; }
   std::string name() const;
   GalePair &style() const { return style_; }
   LAMMPS_NS::Pair &pair() const { return pair_; }
 
-  void coefficients_changed() { coefficients_stale_ = true; }
+  void coefficients_changed() { coefficients_stale_ = instance_.force_field_changed = true; }
 
   // Whether compute() can serve, and not just a resident run.
   bool offloads() const;
@@ -52,7 +54,6 @@ class PairDriver : protected LAMMPS_NS::Pointers, public DevicePair {
 
   bool on_engine() const override { return device() != Device::stock; }
   Backend &module() const override;
-  Precision precision() const override;
   std::int64_t serial() const override { return serial_; }
   PairSpec spec() override;
   ListRules list_rules() const override;
@@ -64,29 +65,17 @@ class PairDriver : protected LAMMPS_NS::Pointers, public DevicePair {
   void follow_to_host() override { style_.follow_to_host(); }
 
  private:
-  void make_plan();
-  void check_precision();
-  Precision own_precision() const;
-  // Those of the whole pair style's parts that an engine computes, in order.
-  std::vector<PairDriver *> with_siblings() const;
-  const PairDriver *unfit_sibling() const;  // the first that cannot run in mixed precision
-  void announce();
-  void announce_with_siblings();
   void start(int eflag, int vflag);
-  bool clashes(const Alarms &alarms) const;
 
+  Instance &instance_;
   LAMMPS_NS::Pair &pair_;
   GalePair &style_;
   bool tallies_virial_;  // the stock code does, and takes none from the forces
   Placement placement_;
   std::int64_t serial_ = 0, evaluations_ = 0;
+  bool wanted_ = true;
   bool parked_ = false;  // the host's list
-  bool announces_next_ = false, announced_ = false, clash_noted_ = false;
-
-  std::optional<Precision> asked_precision_;
-  std::string unfit_for_mixed_;  // why, or nothing
-  bool differenced_ = false, dynamics_ = false, precision_checked_ = false;
-  double clash_force_ = HUGE_VAL;
+  bool clash_noted_ = false;
 
   std::shared_ptr<void> spare_memory_;
   GhostMessenger messenger_;

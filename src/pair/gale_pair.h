@@ -42,8 +42,8 @@ class GalePair : public HasDevicePair {
   virtual std::string prepare() { return {}; }
   // What the log says of the style below its line.
   virtual std::string remark() { return {}; }
-  // Why mixed precision cannot keep to its limit with these coefficients, if it cannot.
-  virtual std::string beyond_float(const TypePairs & /*pairs*/) { return {}; }
+  // Why mixed precision cannot serve, where a measurement would not show it.
+  virtual std::string beyond_float() const { return {}; }
   // Why the torque is known to differ from stock's, if it is.
   virtual std::string torque_caveat() { return {}; }
   virtual void warn_beyond_table() {}

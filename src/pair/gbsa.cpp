@@ -6,7 +6,6 @@
 #include "atom.h"
 #include "base/catalog.h"
 #include "error.h"
-#include "pair/float_limits.h"
 #include "pair/gbsa_input.h"
 #include "pair/pair_gale.h"
 
@@ -55,23 +54,6 @@ class PairGbsa : public PairGale<PairGbsaInput> {
     spec.kappa = kappa_;
     spec.cutoff = cutoff_;
     return spec;
-  }
-
-  std::string beyond_float(const TypePairs &pairs) override {
-    // With no cutoff the sites' quantum is 1e-6 angstrom, or twice that in the widest systems.
-    FloatLimits limits = cutoff_ > 0 ? FloatLimits(lmp) : FloatLimits(1, "with the cutoff 'none'");
-    for_each_pair(pairs,
-                  [&](int i, int j) { limits.lennard_jones(i, j, epsilon_[i][j], sigma_[i][j]); });
-    limits.within("the solute's dielectric constant", 0, solute_, 1e-6, 1e6);
-    limits.within("the solvent's dielectric constant", 0, solvent_, 1e-6, HUGE_VAL);
-    limits.within("kappa", 0, kappa_, 0, 1e6);
-    // HCT has no tanh to keep 1 / rho - I from cancelling where large spheres overlap.
-    const bool plain = model_ == BornModel::hct;
-    for (int type = 1; type <= pairs.types; ++type) {
-      limits.within("the radius", type, atoms_[type].radius, 0.2, 30);
-      limits.within("the screen", type, atoms_[type].screen, plain ? 0 : -3, plain ? 1 : 3);
-    }
-    return limits.reason();
   }
 
   void *extract_peratom(const char *name, int &columns) override {

@@ -16,12 +16,11 @@ void GhostMessenger::send(double *values) {
   lmp->comm->forward_comm(pair);
 }
 
-Offload::Offload(LAMMPS *lmp, Backend &module, Precision precision, GhostMessenger &messenger)
+Offload::Offload(LAMMPS *lmp, Backend &module, GhostMessenger &messenger)
     : lmp_(lmp),
       module_(module),
-      precision_(precision),
       messenger_(messenger),
-      engine_(module.make_engine(precision)),
+      engine_(module.make_engine()),
       gathered_(lmp->world) {}
 
 Atoms Offload::host_atoms(const PairTraits &traits) {

@@ -24,11 +24,9 @@ struct GhostMessenger {
 
 class Offload {
  public:
-  Offload(LAMMPS_NS::LAMMPS *lmp, Backend &module, Precision precision, GhostMessenger &messenger);
+  Offload(LAMMPS_NS::LAMMPS *lmp, Backend &module, GhostMessenger &messenger);
 
-  bool runs_on(const Backend &module, Precision precision) const {
-    return &module == &module_ && precision == precision_;
-  }
+  bool runs_on(const Backend &module) const { return &module == &module_; }
   void set_potential(const PairSpec &spec) { engine_->set_potential(spec.types, spec.potential); }
   void forget_list() { listed_.reset(); }
 
@@ -45,7 +43,6 @@ class Offload {
 
   LAMMPS_NS::LAMMPS *lmp_;
   Backend &module_;
-  Precision precision_;
   GhostMessenger &messenger_;
   std::unique_ptr<Engine> engine_;
   // The state of LAMMPS's own neighboring when the list was built: calls, step, atoms and ghosts.

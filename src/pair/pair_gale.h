@@ -10,6 +10,7 @@
 #include "pair/driver.h"
 #include "pair/gale_pair.h"
 #include "pair/limits.h"
+#include "update.h"
 
 namespace gale {
 
@@ -23,7 +24,20 @@ class PairGale : public Stock, public GalePair {
   DevicePair &device_pair() override { return driver_; }
   void begin_tally(int eflag, int vflag) override { this->ev_init(eflag, vflag); }
 
+  // LAMMPS keeps a style for the same command given again, also after `suffix off`.
+  void settings(int narg, char **arg) override {
+    take_stock_name();
+    if (by_suffix_ && traits().has_stock) driver_.want(suffix_is_in_force(this->lmp));
+    Stock::settings(narg, arg);
+  }
+
+  void read_restart(FILE *file) override {
+    take_stock_name();
+    Stock::read_restart(file);
+  }
+
   void init_style() override {
+    show_stock_names(this->lmp, this->update->whichflag != 0);
     const int requests = this->neighbor->nrequest;
     Stock::init_style();
     guarded(this->lmp, [&] { driver_.choose(requests); });
@@ -86,6 +100,12 @@ class PairGale : public Stock, public GalePair {
  private:
   std::string keyword() const { return HybridView::keyword_of(*this->force, this); }
 
+  void take_stock_name() {
+    if (this->force->pair == this && drop_added_suffix(this->lmp, this->force->pair_style))
+      by_suffix_ = true;
+  }
+
+  bool by_suffix_ = false;
   PairDriver driver_;
   SizeLimits limits_;
 };

@@ -10,7 +10,6 @@
 #include "compute.h"
 #include "error.h"
 #include "force.h"
-#include "group.h"
 #include "modify.h"
 #include "update.h"
 
@@ -79,12 +78,6 @@ Placement place(LAMMPS *lmp, GalePair &style) {
   if (chosen.device == Device::stock) return chosen;
   const std::string fault = style.prepare();
   return fault.empty() ? chosen : Placement{Device::stock, "GALE cannot tabulate it", fault};
-}
-
-bool too_wide_for_mixed(LAMMPS *lmp) {
-  std::array<double, 6> ends{};
-  lmp->group->bounds(0, ends.data());
-  return std::max({ends[1] - ends[0], ends[3] - ends[2], ends[5] - ends[4]}) > 1000;
 }
 
 }  // namespace gale

@@ -1,4 +1,4 @@
-// Where a pair style runs, and in which precision. The rules are fixed; nothing is timed.
+// Where a pair style runs. The rules are fixed; nothing is timed.
 #pragma once
 
 #include <string>
@@ -17,8 +17,5 @@ struct Placement {
 
 // Collective.
 Placement place(LAMMPS_NS::LAMMPS *lmp, GalePair &style);
-
-// Whether atoms with no cutoff lie too far apart for fixed-point coordinates. Collective.
-bool too_wide_for_mixed(LAMMPS_NS::LAMMPS *lmp);
 
 }  // namespace gale

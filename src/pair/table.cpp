@@ -6,7 +6,6 @@
 #include <optional>
 
 #include "base/catalog.h"
-#include "pair/atom_sample.h"
 #include "pair/pair_gale.h"
 #include "pair_table.h"
 
@@ -24,11 +23,6 @@ class PairTableGale : public PairGale<PairTable> {
   void coeff(int narg, char **arg) override {
     bins_.reset();
     PairGale::coeff(narg, arg);
-  }
-
-  std::string prepare() override {
-    beyond_float_.reset();
-    return {};
   }
 
   PotentialSpec coefficients(const TypePairs &pairs) override {
@@ -60,24 +54,9 @@ class PairTableGale : public PairGale<PairTable> {
     return spec;
   }
 
-  std::string beyond_float(const TypePairs &pairs) override {
-    if (tabstyle == LOOKUP)
-      return "a lookup table jumps from bin to bin, and float may miss the bin";
-    if (beyond_float_) return *beyond_float_;
-    const auto force_at = [this](int i, int j, double r) {
-      double force_over_r = 0;
-      if (r > 0 && r * r > tables[tabindex[i][j]].innersq && r * r < cutsq[i][j] * (1 - 1e-9)) {
-        single(0, 0, i, j, r * r, 1, 1, force_over_r);
-      }
-      return r * force_over_r;
-    };
-    const auto bin_width = [this](int i, int j, double r) {
-      const Table &table = tables[tabindex[i][j]];
-      return tabstyle == BITMAP ? std::ldexp(r, table.nshiftbits - 24) : table.delta / (2 * r);
-    };
-    beyond_float_ =
-        too_steep_for_float(lmp, sample_atoms(lmp, *this, pairs), {force_at, bin_width});
-    return *beyond_float_;
+  std::string beyond_float() const override {
+    return tabstyle == LOOKUP ? "a lookup table jumps from bin to bin, and float may miss the bin"
+                              : "";
   }
 
  private:
@@ -99,7 +78,6 @@ class PairTableGale : public PairGale<PairTable> {
 
   std::shared_ptr<const std::vector<TableSpec::Bin>> bins_;
   std::vector<int> used_;  // the tables in `bins_`
-  std::optional<std::string> beyond_float_;
 };
 
 const Offer offer_table([](Catalog &catalog) {

@@ -8,7 +8,6 @@
 #include "base/catalog.h"
 #include "compat/foreign_pair.h"
 #include "force.h"
-#include "pair/float_limits.h"
 #include "pair/pair_gale.h"
 #include "pair/tabulation.h"
 #include "tabulated_classes.h"
@@ -19,16 +18,6 @@ namespace gale {
 namespace {
 
 enum class CoulombTerm : std::uint8_t { none, cut, long_range, dsf, wolf, tabulated };
-
-// What GALE's own Coulomb terms cannot do in float.
-std::string coulomb_beyond_float(LAMMPS *lmp, const TypePairs &pairs, const CentralSpec &spec) {
-  FloatLimits limits(lmp);
-  for_each_pair(pairs, [&](int i, int j) {
-    if (spec.coulomb_pairs.empty()) return;
-    limits.coulomb(i, j, spec.coulomb_pairs[pair_index(pairs.types, i, j)], spec.screening, true);
-  });
-  return limits.reason();
-}
 
 template <class Stock, CoulombTerm term>
 class PairTabulated : public PairGale<Stock> {
@@ -56,10 +45,6 @@ class PairTabulated : public PairGale<Stock> {
   std::string uncovered() override { return tabulation_.uncovered(); }
   std::string prepare() override { return tabulation_.prepare(); }
   std::string remark() override { return tabulation_.remark(); }
-  std::string beyond_float(const TypePairs &pairs) override {
-    const std::string reason = coulomb_beyond_float(this->lmp, pairs, electrostatics(pairs));
-    return reason.empty() ? tabulation_.beyond_float(pairs) : reason;
-  }
 
  private:
   static constexpr Charges charges = term == CoulombTerm::none        ? Charges::unread

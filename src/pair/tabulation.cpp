@@ -15,7 +15,6 @@
 #include "host/data.h"
 #include "modify.h"
 #include "pair/atom_sample.h"
-#include "pair/float_limits.h"
 #include "update.h"
 
 using namespace LAMMPS_NS;
@@ -79,7 +78,6 @@ TypePairs Tabulation::mix_coefficients() {
 }
 
 std::string Tabulation::prepare() {
-  beyond_float_.reset();
   if (pair_.manybody_flag + pair_.ghostneigh + pair_.finitecutflag + pair_.tip4pflag +
           pair_.comm_forward + pair_.comm_reverse + pair_.comm_reverse_off !=
       0) {
@@ -232,17 +230,6 @@ std::string Tabulation::remark() const {
   return fmt::format("tabulated: {} curve{}, within {:.0e} of stock on {} atoms",
                      spec_.curves.size(), spec_.curves.size() == 1 ? "" : "s",
                      std::max(worst_error_, 1e-16), checked_atoms_);
-}
-
-std::string Tabulation::beyond_float(const TypePairs &pairs) {
-  if (beyond_float_) return *beyond_float_;
-  const ForceLaw law{[&](int i, int j, double r) {
-                       const int both = pair_index(pairs.types, i, j);
-                       return r * value(spec_.dispersion[both], r * r).force_over_r;
-                     },
-                     [](int /*i*/, int /*j*/, double r) { return 1e-4 * r; }};
-  beyond_float_ = too_steep_for_float(lmp, sample_atoms(lmp, pair_, pairs), law);
-  return *beyond_float_;
 }
 
 }  // namespace gale

@@ -29,7 +29,6 @@ class Tabulation : protected LAMMPS_NS::Pointers {
   std::string uncovered() const;
   std::string prepare();
   std::string remark() const;
-  std::string beyond_float(const TypePairs &pairs);
   // For the present coefficients, without GALE's own Coulomb term.
   const TabulatedSpec &spec(const TypePairs &pairs);
 
@@ -47,7 +46,6 @@ class Tabulation : protected LAMMPS_NS::Pointers {
   CurveLibrary library_;
   TabulatedSpec spec_;
   double checked_atoms_ = 0, worst_error_ = 0;
-  std::optional<std::string> beyond_float_;
 };
 
 }  // namespace gale

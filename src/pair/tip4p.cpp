@@ -6,7 +6,6 @@
 
 #include "base/catalog.h"
 #include "base/scoped.h"
-#include "pair/float_limits.h"
 #include "pair/pair_gale.h"
 #include "pair_lj_cut_tip4p_long.h"
 
@@ -48,17 +47,6 @@ class PairTip4p : public PairGale<PairLJCutTIP4PLong> {
     });
     charges.screening = g_ewald;
     return spec;
-  }
-
-  std::string beyond_float(const TypePairs &pairs) override {
-    FloatLimits limits(lmp);
-    for_each_pair(pairs, [&](int i, int j) {
-      if (cut_ljsq[i][j] > 0) limits.lennard_jones(i, j, epsilon[i][j], sigma[i][j]);
-    });
-    limits.strength("Coulomb constant", typeO, typeO, force->qqrd2e);
-    limits.length("Coulomb cutoff", typeO, typeO, cut_coul);
-    limits.within("the damping times the cutoff", 0, g_ewald * cut_coul, 0, 8);
-    return limits.reason();
   }
 
  private:

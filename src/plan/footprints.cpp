@@ -4,12 +4,14 @@
 
 #include <algorithm>
 #include <mutex>
+#include <set>
 #include <typeinfo>
 
 #include "compat/stock_names.h"
 #include "compute_pe.h"
 #include "compute_pressure.h"
 #include "fix.h"
+#include "force.h"
 #include "modify.h"
 #include "resident/device_style.h"
 
@@ -84,6 +86,25 @@ bool is_part_of_lammps(void *function) {
          it.dli_fbase == lammps.dli_fbase;
 }
 
+// These take the name of a pair or bonded style, which the script may write with the suffix or
+// without.
+const Words naming_styles{"adapt", "adapt/fep", "fep", "pair", "pressure", "ti"};
+
+void use_present_names(LAMMPS *lmp, Words &words) {
+  Force &force = *lmp->force;
+  for (auto word = words.begin() + 3; word != words.end(); ++word) {
+    const std::string name = stock_name(*word);
+    const bool written = force.pair_match(*word, 1, 1) != nullptr ||
+                         force.bond_match(*word) != nullptr || force.angle_match(*word) != nullptr;
+    if (written) continue;
+    if (name + "/gale" == force.pair_style) {
+      *word = force.pair_style;
+    } else if (suffix_is_in_force(lmp)) {
+      *word = name;
+    }
+  }
+}
+
 template <class Style, std::map<std::string, Definition> Instance::*recorded>
 struct Recorder {
   using Creator = Style *(*)(LAMMPS *, int, char **);
@@ -98,14 +119,22 @@ struct Recorder {
 
   static Style *create(LAMMPS *lmp, int narg, char **arg) {
     Words words(arg, arg + narg);  // constructors may write to their arguments
-    Style *made = original(arg[2])(lmp, narg, arg);
+    Words given = words;
+    show_stock_names(lmp, /*for_a_run=*/false);
+    if (std::count(naming_styles.begin(), naming_styles.end(), words[2]) > 0)
+      use_present_names(lmp, given);
+    std::vector<char *> pointers;
+    for (std::string &word : given) pointers.push_back(word.data());
+    Style *made = original(arg[2])(lmp, narg, given == words ? arg : pointers.data());
     (instance_of(lmp).*recorded)[made->id] = {made, std::move(words)};
     return made;
   }
 
   template <class Map>
   static void wrap(Map &creators, const std::map<std::string, Footprint> &table) {
-    for (const auto &[style, footprint] : table) {
+    std::set<std::string> styles(naming_styles.begin(), naming_styles.end());
+    for (const auto &[style, footprint] : table) styles.insert(style);
+    for (const std::string &style : styles) {
       const auto found = creators.find(style);
       if (found == creators.end() || !is_part_of_lammps(reinterpret_cast<void *>(found->second)))
         continue;

@@ -14,6 +14,7 @@
 #include "kspace.h"
 #include "modify.h"
 #include "output.h"
+#include "plan/known_forces.h"
 #include "plan/needs.h"
 #include "resident/device_style.h"
 #include "resident/topology.h"
@@ -74,6 +75,11 @@ class Planner {
 
   void add_forces() {
     const Force &force = *lmp_->force;
+    if (has_unknown_forces(lmp_)) {
+      allow_for_anything();
+      plan_.host_forces.reads |= field::fix_data;
+      plan_.host_forces.writes |= field::topology;
+    }
     std::vector<std::string> on_host;
     for (const std::string &why : why_bonded_on_host(lmp_)) {
       if (!why.empty()) on_host.push_back(why);
@@ -141,14 +147,19 @@ class Planner {
   }
 
  private:
+  // A force that GALE does not know may draw random numbers in the order of the atoms, as dpd does,
+  // or set velocities.
+  void allow_for_anything() {
+    plan_.host_forces.reads |= field::motion & ~(field::forces | field::search);
+    plan_.host_forces.writes |=
+        column::v | column::angmom | column::omega | column::dipole | column::charge;
+    plan_.sorts_atoms = true;
+  }
+
   void add_host_sub_styles(const PairParts &parts) {
     plan_.host_forces.reads |= field::pair_lists;
     if (!parts.host_keeps_to_types()) {
-      // It may draw random numbers in the order of the atoms, as dpd does, or set velocities.
-      plan_.host_forces.reads |= field::motion & ~(field::forces | field::search);
-      plan_.host_forces.writes =
-          column::v | column::angmom | column::omega | column::dipole | column::charge;
-      plan_.sorts_atoms = true;
+      allow_for_anything();
     }
     const auto few = has_other_host_terms(lmp_) ? std::nullopt : atoms_of_host_types(lmp_, parts);
     const std::string cost =

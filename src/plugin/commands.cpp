@@ -53,6 +53,7 @@ struct RunGale : Run {
   using Run::Run;
   void command(int narg, char **arg) override {
     say_if_nothing_is_accelerated(lmp);
+    show_stock_names(lmp, /*for_a_run=*/true);
     const Words words(arg, std::find(arg, arg + narg, std::string("every")));
     const auto post = std::find(words.begin(), words.end(), "post");
     const bool quiet = words.end() - post > 1 && utils::logical(FLERR, post[1], false, lmp) == 0;
@@ -65,6 +66,7 @@ struct MinimizeGale : Minimize {
   using Minimize::Minimize;
   void command(int narg, char **arg) override {
     say_if_nothing_is_accelerated(lmp);
+    show_stock_names(lmp, /*for_a_run=*/true);
     Minimize::command(narg, arg);
   }
 };

@@ -1,11 +1,16 @@
 #include "resident/audit.h"
 
+#include <cmath>
 #include <cstring>
 #include <string_view>
 
 #include "atom.h"
+#include "comm.h"
+#include "compat/stock_names.h"
 #include "error.h"
+#include "force.h"
 #include "host/data.h"
+#include "modify.h"
 
 using namespace LAMMPS_NS;
 
@@ -31,6 +36,39 @@ void poison_all_but(LAMMPS *lmp, ResidentSystem &system, Fields reads) {
   if (ghosts || lmp->atom->nghost == 0) return;
   std::memset(lmp->atom->x[atoms.owned], not_a_number, lmp->atom->nghost * sizeof(Vec3d));
   system.forget(field::ghosts);
+}
+
+HiddenResults::HiddenResults(LAMMPS *lmp, const ResidentSystem &system, Fields reads,
+                             const std::string &visitor) {
+  const std::size_t atoms = lmp->atom->nlocal;
+  if (lmp->comm->nprocs > 1 || atoms == 0) return;
+  Pair &pair = *lmp->force->pair;
+  if ((reads & field::tallies) == 0 && system.has_tallies()) {
+    if (pair.eflag_atom != 0) hide([&pair] { return pair.eatom; }, atoms);
+    if (pair.vflag_atom != 0) hide([&pair] { return pair.vatom[0]; }, 6 * atoms);
+  }
+  for (Fix *fix : lmp->modify->get_fix_list()) {
+    const bool own = visitor == fmt::format("fix {} {}", fix->id, stock_name(fix->style));
+    if ((reads & field::fix_data) != 0 || own || dynamic_cast<DeviceFix *>(fix) == nullptr)
+      continue;
+    if (fix->peratom_flag != 0 && fix->array_atom != nullptr)
+      hide([fix] { return fix->array_atom[0]; }, fix->size_peratom_cols * atoms);
+  }
+}
+
+void HiddenResults::hide(const std::function<double *()> &array, std::size_t size) {
+  hidden_.push_back({array, {array(), array() + size}});
+  std::fill_n(array(), size, NAN);
+}
+
+// What has been fetched meanwhile stands.
+HiddenResults::~HiddenResults() {
+  for (const auto &[array, values] : hidden_) {
+    double *now = array();
+    for (std::size_t k = 0; k < values.size(); ++k) {
+      if (std::isnan(now[k])) now[k] = values[k];
+    }
+  }
 }
 
 Checksums::Checksums(const Atoms &atoms, Columns columns) : columns_(columns) {

@@ -55,8 +55,7 @@ bool ResidentSystem::fits_host() {
   constexpr Fields other_count = field::ranks;
   const Fields found =
       team_.unite(mirror_.columns() | (atom->nlocal != routes_.rank_atoms() ? other_count : 0));
-  return found == columns_ && forces_->fits_styles() &&
-         forces_->pair().parts().precision() == precision_;
+  return found == columns_ && forces_->fits_styles();
 }
 
 void ResidentSystem::count_bytes_of(Columns columns) {
@@ -64,6 +63,7 @@ void ResidentSystem::count_bytes_of(Columns columns) {
 }
 
 void ResidentSystem::load() {
+  lock_pages();
   const PairParts parts(force->pair);
   if (parts.on_device.empty()) {
     error->all(FLERR, "The pair style has left GALE in the middle of a run");
@@ -105,7 +105,9 @@ Transfer &ResidentSystem::transfer() {
   return device().transfer();
 }
 
-// Locking takes about as long as three transfers, so a run that has had few goes without.
+// Locking takes about as long as three transfers, so a run that has had few goes without. LAMMPS
+// moves its arrays as they grow, so this follows whatever may add atoms or ghosts, and comes before
+// any transfer could use memory that is locked in their name.
 void ResidentSystem::lock_pages() {
   const bool pays = whole_transfers_ > 3;
   dynamics_->transfer().lock_pages(pays ? mirror_.own_arrays() : Atoms{}, atom->nmax);
@@ -116,6 +118,23 @@ void ResidentSystem::touch(Fields fields) {
 }
 
 void ResidentSystem::forget(Fields fields) { on_host_ &= ~fields; }
+
+void ResidentSystem::take_from_host(Fields fields) {
+  on_host_ |= fields;
+  touch(fields);
+}
+
+void ResidentSystem::lend_forces(const std::string &cause, const std::function<void()> &code) {
+  fetch(field::unwrapped, cause);
+  std::vector<std::pair<Vec3d *, std::vector<Vec3d>>> kept;
+  for (Vec3d *array : {rows(atom->f), rows(atom->torque)}) {
+    if (array != nullptr) kept.emplace_back(array, std::vector(array, array + atom->nlocal));
+  }
+  fetch(field::forces, cause);
+  code();
+  for (const auto &[array, values] : kept) std::copy(values.begin(), values.end(), array);
+  forget(field::forces);
+}
 
 void ResidentSystem::note_device_wrote(Columns columns) { forget(columns | field::fix_data); }
 
@@ -136,6 +155,7 @@ void ResidentSystem::send_changes() {
     if (mirror_.search() != nullptr) mirror_.search()->follow_reneighboring();
     return load();
   }
+  if ((changed & (column::type | column::charge)) != 0) instance_.force_field_changed = true;
   if ((changed & field::labels) != 0) {
     renew_revision();
     // Borders, not forward communication, bring these to the ghosts.
@@ -223,10 +243,14 @@ void ResidentSystem::list_ghosts(bool with_pair_lists) {
   dynamics_->transfer().fetch_listed_positions(rows(atom->x));
   count_bytes_of(column::x);
   if (domain->box_change != 0) set_box(lmp, listed_box_);
-  if (migrates) routes_.follow(migrate_atoms(lmp, routes_.homes()), dynamics_->transfer());
+  if (migrates) {
+    const auto moves = migrate_atoms(lmp, routes_.homes());
+    lock_pages();
+    routes_.follow(moves, dynamics_->transfer());
+  }
   // With the lists LAMMPS notes these positions, from which `run ... pre no` may go on.
   rebuild_host_ghosts(lmp, with_pair_lists || update->whichflag == 2);
-  lock_pages();  // the arrays may have grown
+  lock_pages();
   if (domain->box_change != 0) set_box(lmp, box);
   counters = kept;
   copy_in_pieces(threads, present.get(), held, rows(atom->x));

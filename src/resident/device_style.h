@@ -55,7 +55,6 @@ class DeviceKSpace {
 
   virtual bool on_engine() = 0;
   virtual bool offloads() = 0;  // whether an engine serves outside resident steps too
-  virtual Precision precision() const = 0;
   // What keeps it off the engine of the pair style, as in "with so large a mesh", or nothing.
   virtual std::string host_only() = 0;
   // It is cheap while the `revision` of the host's atoms stays the same.
@@ -83,7 +82,6 @@ class DevicePair {
 
   virtual bool on_engine() const = 0;  // false where it runs its stock code
   virtual Backend &module() const = 0;
-  virtual Precision precision() const = 0;
   // Differs between any two styles, and after each init().
   virtual std::int64_t serial() const = 0;
 

@@ -21,13 +21,6 @@ PairParts::PairParts(Pair *whole) : whole(whole), hybrid(dynamic_cast<PairHybrid
   }
 }
 
-Precision PairParts::precision() const {
-  const bool mixed = std::all_of(on_device.begin(), on_device.end(), [](const Part &part) {
-    return part.device->precision() == Precision::mixed;
-  });
-  return mixed ? Precision::mixed : Precision::all_double;
-}
-
 ListRules PairParts::list_rules() const {
   ListRules all = on_device.front().device->list_rules();
   if (on_device.size() == 1) return all;

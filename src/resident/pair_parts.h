@@ -24,9 +24,8 @@ struct PairParts {
   // Sub-styles that `pair_modify compute no` has switched off are left out.
   explicit PairParts(LAMMPS_NS::Pair *whole);
 
-  // These five need a part on the device.
+  // These need a part on the device.
   Backend &module() const { return on_device.front().device->module(); }
-  Precision precision() const;  // double if any part needs it
   ListRules list_rules() const;
   std::vector<int> engines_of_ranks(LAMMPS_NS::LAMMPS *lmp) const;  // collective
   // Differs after an init(), and when a part has been replaced or switched.

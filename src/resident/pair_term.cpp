@@ -2,8 +2,10 @@
 
 #include "atom.h"
 #include "compat/hybrid_view.h"
+#include "compute.h"
 #include "force.h"
 #include "host/data.h"
+#include "modify.h"
 
 using namespace LAMMPS_NS;
 
@@ -25,7 +27,14 @@ void add_centroid_virials(Pair &pair, const std::vector<Tensor6> &virial) {
 
 }  // namespace
 
-PairTerm::PairTerm(LAMMPS *lmp) : lmp_(lmp), parts_(lmp->force->pair) {}
+// Any compute of per-atom energies but LAMMPS's usual one may read a sub-style's, as compute ti
+// does.
+PairTerm::PairTerm(LAMMPS *lmp) : lmp_(lmp), parts_(lmp->force->pair) {
+  for (const Compute *compute : lmp->modify->get_compute_list()) {
+    if (compute->peatomflag != 0 && std::string(compute->style) != "pe/atom")
+      keeps_energies_ = parts_.hybrid != nullptr;
+  }
+}
 
 TermSpec PairTerm::spec(bool /*with_topology*/) {
   PairSpecs specs;
@@ -37,11 +46,10 @@ Request PairTerm::begin_evaluation(int eflag, int vflag) {
   Request request;
   weights_.clear();
   for (const PairParts::Part &part : parts_.on_device) {
-    const double clash_force = request.clash_force;
     request = part.device->begin_evaluation(eflag, vflag);
-    request.clash_force = std::min(request.clash_force, clash_force);
     if (parts_.hybrid != nullptr) {
       weights_.push_back(HybridView::weights_of(*parts_.hybrid, part.index));
+      weights_.back().keeps_energies = keeps_energies_;
     }
   }
   request.weights = weights_;
@@ -79,7 +87,7 @@ void PairTerm::publish(const std::vector<Totals> &totals) {
   }
 }
 
-std::int64_t PairTerm::fetch_tallies(Dynamics &dynamics, int /*eflag*/, int /*vflag*/) {
+std::int64_t PairTerm::fetch_tallies(Dynamics &dynamics, int eflag, int vflag) {
   Pair &pair = *parts_.whole;
   const int count = lmp_->atom->nlocal;
   const bool energies = pair.eflag_atom != 0;
@@ -93,6 +101,12 @@ std::int64_t PairTerm::fetch_tallies(Dynamics &dynamics, int /*eflag*/, int /*vf
                             tallies, [] {});
   add_tallies(pair, count, tallies.energy, tallies.virial);
   add_centroid_virials(pair, virial);
+  for (const PairParts::Part &part : parts_.on_device) {
+    if (!keeps_energies_ || !energies) break;
+    part.device->begin_tally(eflag, vflag & ~(VIRIAL_ATOM | VIRIAL_CENTROID));
+    const std::vector<double> own = dynamics.forces().quantity(PairQuantity::energy, part.index);
+    std::copy(own.begin(), own.end(), part.pair->eatom);
+  }
   return static_cast<std::int64_t>(energy.size() * sizeof(double) +
                                    virial.size() * sizeof(Tensor6));
 }

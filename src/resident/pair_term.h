@@ -31,6 +31,7 @@ class PairTerm : public Term {
   PairParts parts_;
   std::vector<Request::Weights> weights_;  // of the last evaluation
   Totals host_share_;
+  bool keeps_energies_ = false;  // of each sub-style, by atom
 };
 
 }  // namespace gale

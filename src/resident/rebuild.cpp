@@ -120,6 +120,10 @@ bool ResidentSystem::rebuild_due(const std::function<void()> &meanwhile) {
   return true;
 }
 
+bool ResidentSystem::has_strayed(double distance) {
+  return !rules_.all_pairs && device().integrator().moved_beyond(box_of(lmp), distance, [] {});
+}
+
 bool ResidentSystem::rebuild_on_device() {
   const bool shrinks =
       domain->nonperiodic == 2 && (team_.ranks() > 1 ? atom->natoms : atom->nlocal) > 0;

@@ -37,10 +37,9 @@ ResidentSystem::ResidentSystem(LAMMPS *lmp, SearchVectors *search, const PairPar
     : Pointers(lmp),
       instance_(instance_of(lmp)),
       mirror_(lmp, search),
-      precision_(parts.precision()),
       team_(lmp, parts.engines_of_ranks(lmp), parts.module()),
       routes_(lmp, team_),
-      dynamics_(make_team_dynamics(routes_, parts.module(), precision_)) {
+      dynamics_(make_team_dynamics(routes_, parts.module())) {
   load();
 }
 
@@ -144,7 +143,7 @@ void ResidentSystem::compute_forces(int eflag, int vflag) {
     dynamics_->integrator().survey();
     list();
   }
-  just_rebuilt_ = false;
+  if (!instance_.arithmetic.trial) just_rebuilt_ = false;
   ++mingling_.evaluations;
   eflag_ = eflag;
   vflag_ = vflag;
@@ -153,6 +152,13 @@ void ResidentSystem::compute_forces(int eflag, int vflag) {
   dynamics_->forces().compute(box_of(lmp), request);
   note_device_wrote(field::forces | field::tallies);
   totals_due_ = request.tally;
+}
+
+void ResidentSystem::try_forces() {
+  report_alarms();
+  const Scoped<std::int64_t> uncounted(mingling_.evaluations, mingling_.evaluations);
+  compute_forces(0, 0);
+  dynamics_->forces().alarms();
 }
 
 // Some pair styles renew their own tables of the ghosts on the step of a rebuild.
@@ -182,8 +188,8 @@ void ResidentSystem::report_alarms() {
 }
 
 void ResidentSystem::check_fixes() {
-  for (Fix *fix : modify->get_fix_list()) {
-    if (auto *twin = dynamic_cast<DeviceFix *>(fix)) twin->check(*this);
+  for (int k = 0; k < modify->nfix; ++k) {
+    if (auto *twin = dynamic_cast<DeviceFix *>(modify->fix[k])) twin->check(*this);
   }
 }
 

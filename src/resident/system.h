@@ -87,9 +87,15 @@ class ResidentSystem : protected LAMMPS_NS::Pointers {
 
   // `cause` is counted as having visited the host, unless it is empty.
   void fetch(Fields fields, const std::string &cause);
+  // Raises the errors that the kernels of fixes have found. It comes before anything is written.
+  void check_fixes();
   void settle_ranks() { fetch(field::ranks, {}); }
   void touch(Fields fields);   // the host has changed them
   void forget(Fields fields);  // the host's copies are not to be trusted
+  // The host's copies stand, whatever the device has done to its own.
+  void take_from_host(Fields fields);
+  // Shows `code` the device's forces and positions on the host, which then has its own forces back.
+  void lend_forces(const std::string &cause, const std::function<void()> &code);
   bool on_host(Fields fields) const { return (fields & columns_ & ~on_host_) == 0; }
   // Whether the host's ghosts and pair lists are those of the last rebuild, wherever the atoms are.
   bool host_has_lists() const {
@@ -118,6 +124,7 @@ class ResidentSystem : protected LAMMPS_NS::Pointers {
 
   // Neighbor::decide, for the device's atoms. If it has to ask the device, it calls `meanwhile`.
   bool rebuild_due(const std::function<void()> &meanwhile);
+  bool has_strayed(double distance);  // whether an atom is that far from where it was listed
   // Does nothing, and returns false, where only the host can: for lost atoms and some boxes.
   bool rebuild_on_device();
   // Whether the engines' atoms have mingled so far that the next rebuild should deal them anew.
@@ -132,6 +139,7 @@ class ResidentSystem : protected LAMMPS_NS::Pointers {
   // Keeps the device busy meanwhile. Only a rebuild may come before the same compute_forces().
   void start_forces(int eflag, int vflag);
   void compute_forces(int eflag, int vflag);
+  void try_forces();  // the device's terms alone, and with no alarms
   // Adds to the forces on the host's atoms and ghosts.
   void compute_host_terms(int eflag, int vflag);
   void add_host_forces();
@@ -151,7 +159,6 @@ class ResidentSystem : protected LAMMPS_NS::Pointers {
   void list_ghosts(bool with_pair_lists);
   void lock_pages();
   void report_alarms();
-  void check_fixes();
   void renew_revision();
   void weigh_guests();
   void count_bytes_of(Columns columns);
@@ -160,7 +167,6 @@ class ResidentSystem : protected LAMMPS_NS::Pointers {
 
   Instance &instance_;
   HostMirror mirror_;
-  Precision precision_;
   Team team_;
   Routes routes_;
   std::shared_ptr<Dynamics> dynamics_;

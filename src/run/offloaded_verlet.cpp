@@ -18,6 +18,7 @@
 #include "neighbor.h"
 #include "output.h"
 #include "resident/pair_parts.h"
+#include "run/run_log.h"
 
 using namespace LAMMPS_NS;
 
@@ -83,8 +84,12 @@ void OffloadedVerlet::setup(int flag) {
   modify->setup_post_neighbor();
   neighbor->ncalls = 0;
   force->setup();
-  Verlet::setup_minimal(0);  // the forces and the fixes
+  {
+    const Scoped<bool> later(awaits_device_, steps_on_device());
+    Verlet::setup_minimal(0);  // the forces and the fixes
+  }
   update->setupflag = 1;
+  if (steps_on_device()) set_up_steps();
   output->setup(flag);
   update->setupflag = 0;
 }
@@ -142,6 +147,7 @@ void OffloadedVerlet::step_with_pair_alone(PairDriver &driver, Leaping *leaping,
   }
   timer->stamp(Timer::COMM);
 
+  before_host_forces(lmp);
   driver.defer_next();
   force->pair->compute(eflag, vflag);
   const bool forces_alone = torqueflag == 0 && extraflag == 0;
@@ -165,6 +171,7 @@ void OffloadedVerlet::step_with_pair_alone(PairDriver &driver, Leaping *leaping,
 
 // Verlet::run calls this just ahead of the pair style, which a fix may have replaced meanwhile.
 void OffloadedVerlet::force_clear() {
+  if (!awaits_device_) before_host_forces(lmp);
   Verlet::force_clear();
   PairDriver *driver = overlapping_ ? PairDriver::of(force->pair) : nullptr;
   if (driver != nullptr) driver->defer_next();

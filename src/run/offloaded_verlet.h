@@ -23,6 +23,9 @@ class OffloadedVerlet : public LAMMPS_NS::Verlet {
 
  protected:
   void run_offloaded(int steps);
+  // A resident run chooses its precision once the fixes are set up, and takes double until then.
+  virtual bool steps_on_device() const = 0;
+  virtual void set_up_steps() = 0;
 
   template <class Step>
   void repeat(int steps, const Step &step) {
@@ -43,6 +46,7 @@ class OffloadedVerlet : public LAMMPS_NS::Verlet {
   Leaping *sole_integrator() const;
   void step_with_pair_alone(PairDriver &driver, Leaping *leaping, const std::vector<int> &periods);
 
+  bool awaits_device_ = false;
   bool overlapping_ = false;  // the pair forces with the host's work
 };
 

@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <memory>
 
-#include "compat/hybrid_view.h"
 #include "integrate.h"
 #include "min.h"
 #include "pair/driver.h"
@@ -17,8 +16,7 @@ class ResidentLoop : public DeviceLoop {
  protected:
   // Whether the pair style or a sub-style is GALE's, wherever it is going to run.
   static bool has_own_pair(LAMMPS_NS::LAMMPS *lmp) {
-    const auto styles = HybridView::styles_of(lmp->force->pair);
-    return std::any_of(styles.begin(), styles.end(), PairDriver::of);
+    return !PairDriver::all_of(lmp->force->pair).empty();
   }
 
   // A run and a minimization never need their systems at once, and each takes much memory.

@@ -19,6 +19,7 @@
 #include "pair/driver.h"
 #include "plan/needs.h"
 #include "run/resident_loop.h"
+#include "run/run_log.h"
 #include "run/stepper.h"
 #include "thermo.h"
 #include "timer.h"
@@ -63,6 +64,11 @@ class ResidentMin : public Stock, public ResidentLoop {
   virtual int descend(int last) = 0;
   virtual SearchVectors *search_vectors() { return nullptr; }
   virtual void follow_rebuild() {}
+
+  void force_clear() override {
+    before_host_forces(lmp);
+    Stock::force_clear();
+  }
 
   // After an early stop, Min::run evaluates the forces once more and then writes all output.
   double energy_force(int reset) override {

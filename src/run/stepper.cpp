@@ -16,6 +16,7 @@
 #include "output.h"
 #include "output/text_dumps.h"
 #include "plan/needs.h"
+#include "precision/watch.h"
 #include "resident/audit.h"
 #include "timer.h"
 #include "update.h"
@@ -33,6 +34,7 @@ Stepper::Stepper(LAMMPS *lmp, ResidentSystem &system)
     : Pointers(lmp),
       instance_(instance_of(lmp)),
       system_(system),
+      watch_(PrecisionWatch::of(lmp)),
       plan_(instance_.plan),
       host_types_(lmp) {
   for (const Hook hook : around_rebuilds) {
@@ -103,6 +105,7 @@ void Stepper::visit(const Visitor &visitor, const std::function<void()> &code) {
     mirror.gather(all_columns);
     const Checksums before(mirror.arrays(), all_columns & ~(visitor.writes | rounded));
     const std::int64_t listings = system_.listings();
+    const HiddenResults hidden(lmp, system_, visitor.reads, visitor.name);
     code();
     mirror.gather(all_columns);
     // A /gale style may have had the ranks trade atoms.
@@ -131,6 +134,7 @@ void Stepper::perform(const Task &task, Hook hook, int eflag, int vflag, Fields 
   const Scoped<bool> acting(system_.fix_is_acting, task.way == Task::on_device || task.writes != 0);
   const Scoped<bool> plain(system_.inputs_are_plain, task.reads == 0);
   if (!task.acts_on(update->ntimestep)) return visit({}, std::ref(code));
+  if (task.when == When::at_next_sample) system_.check_fixes();  // it may write a file
   if (task.way == Task::visit_by_group) return visit_group(task, std::ref(code));
   if (withheld == 0) return visit(task, std::ref(code));
   visit({task.name, task.reads & ~withheld, task.writes & ~withheld}, std::ref(code));
@@ -156,7 +160,7 @@ void Stepper::reneighbor_and_compute_forces(int eflag, int vflag) {
   const bool nothing_between = !acts_around_rebuilds_ && plan_->tasks[pre_force].empty() &&
                                !plan_->scales && !system_.force_field().has_host_terms();
   reneighbor([&] {
-    if (nothing_between) system_.start_forces(eflag, vflag);
+    if (nothing_between && !watch_.is_due()) system_.start_forces(eflag, vflag);
   });
   compute_forces(eflag, vflag);
 }
@@ -237,6 +241,7 @@ void Stepper::compute_forces(int eflag, int vflag) {
   if (fixes_add) begin_on_host();
   for (const Task &task : plan_->tasks[pre_force]) perform(task, pre_force, eflag, vflag, not_yet);
   if (plan_->scales) renew_scales();
+  watch_.follow(system_);
   const bool by_types =
       !fixes_add && system_.force_field().host_has_only_pairs() &&
       host_types_.fetch(system_, tallies_by_atom(eflag, vflag), plan_->host_forces.name);
@@ -300,6 +305,7 @@ std::vector<Visitor> Stepper::due_output() const {
 }
 
 void Stepper::write_output() {
+  system_.check_fixes();
   Visitor all{"output", column::mask};
   for (const Visitor &visitor : due_output()) {
     system_.fetch(visitor.reads, visitor.name);

@@ -45,6 +45,7 @@ class Stepper : protected LAMMPS_NS::Pointers {
 
   Instance &instance_;
   ResidentSystem &system_;
+  PrecisionWatch &watch_;
   std::shared_ptr<const StepPlan> plan_;
   std::map<const LAMMPS_NS::Fix *, GroupView> views_;
   TypeView host_types_;

@@ -4,16 +4,17 @@
 #include <utility>
 
 #include "base/backends.h"
-#include "compat/hybrid_view.h"
 #include "compute/temperature.h"
 #include "force.h"
 #include "host/reneighbor.h"
 #include "neighbor.h"
 #include "output.h"
 #include "output/text_dumps.h"
+#include "precision/watch.h"
 #include "resident/topology.h"
 #include "run/offloaded_verlet.h"
 #include "run/resident_loop.h"
+#include "run/run_log.h"
 #include "run/stepper.h"
 
 using namespace LAMMPS_NS;
@@ -34,8 +35,8 @@ class VerletGale : public OffloadedVerlet, public ResidentLoop {
   void setup(int flag) override {
     system_.reset();
     OffloadedVerlet::setup(flag);
-    just_set_up_ = update->nsteps > 0 && is_resident();
-    if (just_set_up_) guarded(lmp, [&] { system_ = ResidentSystem::set_up(lmp); });
+    just_set_up_ = steps_on_device();
+    if (just_set_up_ && !system_) guarded(lmp, [&] { system_ = ResidentSystem::set_up(lmp); });
   }
 
   void setup_minimal(int flag) override {
@@ -51,7 +52,7 @@ class VerletGale : public OffloadedVerlet, public ResidentLoop {
     const bool fresh = std::exchange(just_set_up_, false);
     const bool after_minimization = instance_.plan && instance_.plan->minimizing;
     const bool was_resident = is_resident();
-    if (!fresh) catch_up();
+    if (!fresh) resume_run(lmp);
     if (!is_resident()) {
       if (system_) reneighbor_with_forces(lmp);
       if (was_resident) relist_bonded_hybrids(lmp);
@@ -78,6 +79,15 @@ class VerletGale : public OffloadedVerlet, public ResidentLoop {
   }
 
  private:
+  bool steps_on_device() const override { return update->nsteps > 0 && is_resident(); }
+
+  void set_up_steps() override {
+    guarded(lmp, [&] {
+      if (PrecisionWatch::of(lmp).is_due()) system_ = ResidentSystem::set_up(lmp);
+      finish_set_up(lmp, system_.get());
+    });
+  }
+
   bool is_resident() const {
     const auto &plan = instance_of(lmp).plan;
     return has_device_pair(force->pair) && plan && plan->resident();
@@ -92,13 +102,6 @@ class VerletGale : public OffloadedVerlet, public ResidentLoop {
       if (compute == nullptr) continue;
       if (compute->invoked_scalar == update->ntimestep) compute->compute_scalar();
       if (compute->invoked_vector == update->ntimestep) compute->compute_vector();
-    }
-  }
-
-  // With no set-up, anything may have happened since the last steps.
-  void catch_up() {
-    for (Pair *pair : HybridView::styles_of(force->pair)) {
-      if (PairDriver *driver = PairDriver::of(pair)) driver->resume();
     }
   }
 

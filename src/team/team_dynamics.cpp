@@ -276,9 +276,9 @@ class TeamDynamics : public Dynamics {
 
 }  // namespace
 
-std::unique_ptr<Dynamics> make_team_dynamics(Routes &routes, Backend &module, Precision precision) {
+std::unique_ptr<Dynamics> make_team_dynamics(Routes &routes, Backend &module) {
   Team &team = routes.team();
-  auto engine = team.drives() ? module.make_dynamics(precision, team.peers()) : nullptr;
+  auto engine = team.drives() ? module.make_dynamics(team.peers()) : nullptr;
   if (team.ranks() == 1) return engine;
   return std::make_unique<TeamDynamics>(team, routes, std::move(engine));
 }

@@ -11,7 +11,7 @@ namespace gale {
 
 // All ranks make the same calls, with the same columns. Subsets, terms and the arrays of actions go
 // by the engine's indices, and mean nothing on a rank that drives none. So do the alarms.
-std::unique_ptr<Dynamics> make_team_dynamics(Routes &routes, Backend &module, Precision precision);
+std::unique_ptr<Dynamics> make_team_dynamics(Routes &routes, Backend &module);
 
 // The columns that any rank has. One with no atoms may lack some. Collective.
 Columns columns_of_any_rank(Team &team, const Atoms &atoms);

@@ -14,7 +14,7 @@ constexpr double step = 1e-5;
 class Probe {
  public:
   Probe(Cluster &cluster, const PotentialSpec &spec, double cutoff)
-      : cluster_(cluster), engine_(backend().make_engine(Precision::all_double)) {
+      : cluster_(cluster), engine_(backend().make_engine()) {
     engine_->set_potential(cluster.types, spec);
     ListRules rules = cluster.rules(cutoff + 0.3);
     rules.all_pairs = cutoff == 0;

@@ -79,8 +79,8 @@ void expect_lists(Lister &engine, const Cluster &c, const ListRules &rules,
   }
 }
 
-std::unique_ptr<Engine> engine_for(const Cluster &c, Precision precision = Precision::mixed) {
-  auto engine = backend().make_engine(precision);
+std::unique_ptr<Engine> engine_for(const Cluster &c) {
+  auto engine = backend().make_engine();
   engine->set_potential(c.types, plain_lennard_jones(c.types, 1));
   return engine;
 }
@@ -170,7 +170,7 @@ TEST(Lists, MatchBruteForceForRandomAtomsAndRules) {
     Specials specials;
     if (seed % 2 == 1) add_random_rules(c, random, rules, specials);
     if (seed % 3 == 0) rules.outer_shell = random.real(0, 1);
-    const auto engine = engine_for(c, seed % 4 < 2 ? Precision::mixed : Precision::all_double);
+    const auto engine = engine_for(c);
     engine->build_list(c.atoms(), specials, c.box, rules, {});
     expect_lists(*engine, c, rules, specials);
   }
@@ -192,7 +192,7 @@ TEST(Lists, ResidentGhostsMatchBruteForceInRandomBoxes) {
       c.add(c.box.lo + c.box.edges * random.vector(0, 1), random);
     const ListRules rules = c.rules(random.real(1, 4));
 
-    const auto dynamics = backend().make_dynamics(Precision::mixed, no_peers());
+    const auto dynamics = backend().make_dynamics(no_peers());
     std::vector<int> image(c.size());
     Atoms atoms = c.atoms();
     atoms.image = image.data();

@@ -20,12 +20,12 @@ std::vector<double> energies(unsigned seed) {
   for (int round = 0; round < 20; ++round) {
     Cluster c;
     c.fill(2, 1.2, random);
-    const auto engine = backend().make_engine(Precision::all_double);
+    const auto engine = backend().make_engine();
     engine->set_potential(c.types, plain_lennard_jones(c.types, 2.5));
     engine->build_list(c.atoms(), {}, c.box, c.rules(2.8), {});
     for (int step = 0; step < (on_gpu() ? 10 : 500); ++step) {
       c.x[0].x += 1e-4;
-      engine->start(c.atoms(), {/*tally=*/true}, /*as_listed=*/true);
+      engine->start(c.atoms(), {{}, /*tally=*/true}, /*as_listed=*/true);
       found.push_back(engine->finish().totals.energy[van_der_waals]);
     }
   }
@@ -57,11 +57,11 @@ TEST(Threads, AnEngineMayMoveToAThreadThatNeverOpenedTheDevice) {
   Random random(1);
   Cluster c;
   c.fill(3, 1.2, random);
-  const auto engine = backend().make_engine(Precision::all_double);
+  const auto engine = backend().make_engine();
   engine->set_potential(c.types, plain_lennard_jones(c.types, 2.5));
   const auto energy = [&] {
     engine->build_list(c.atoms(), {}, c.box, c.rules(2.8), {});
-    engine->start(c.atoms(), {/*tally=*/true}, /*as_listed=*/true);
+    engine->start(c.atoms(), {{}, /*tally=*/true}, /*as_listed=*/true);
     return engine->finish().totals.energy[van_der_waals];
   };
   const double here = energy();

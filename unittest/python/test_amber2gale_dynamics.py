@@ -206,8 +206,31 @@ class Cells(Solvated):
             self.solvate(topology, self.folder / f"moving{netcdf}")
             self.assertEqual(self.data.read_text(), expected)
 
+    def test_an_old_restart_takes_its_angles_from_the_topology(self):
+        topology, coordinates = self.files("tip3p")
+        self.solvate(topology, coordinates)
+        expected = self.data.read_text()
+        self.data.unlink()
+        *atoms, box = coordinates.read_text().splitlines()
+        coordinates.write_text("\n".join([*atoms, box[:36]]))
+        self.solvate(topology, coordinates)
+        self.assertEqual(self.data.read_text(), expected)
+
 
 class Dynamics(Solvated):
+    def test_gale_check_passes_before_and_after_each_stage(self):
+        def check(**values):
+            check = "gale check steps 5\n"
+            script = re.sub(r"^(?=(run|minimize) )", check, self.script.read_text(), flags=re.M)
+            self.script.write_text(f"gale device host precision mixed\n{script}{check}")
+            log, _ = self.simulate(steps=10, frames=10, iterations=3, **values)
+            self.assertEqual(set(re.findall(r"^GALE check: (.*)", log, re.M)), {"PASS"}, log)
+
+        self.solvate(*self.files("opc"))
+        check(cutoff=7)
+        self.convert(prmtop("ala2"), rst7("ala2"))
+        check()
+
     def test_solvated_runs_hold_their_bonds_and_record_their_cell(self):
         for water, options, step, ensemble in (
             ("tip3p", (), 2, "nvt"), ("spce", ("--repartition",), 4, "npt"), ("opc", (), 2, "npt")

@@ -75,7 +75,10 @@ class Diffusion(unittest.TestCase):
 
 
 class Examples(unittest.TestCase):
-    """Runs a copy of the examples from another folder, with spaces in both paths."""
+    """Runs a copy of the examples from another folder, with spaces in both paths.
+
+    Each run has a `gale check` before it.
+    """
 
     @classmethod
     def setUpClass(cls):
@@ -91,6 +94,9 @@ class Examples(unittest.TestCase):
         self.copy = self.folder / "the checkout"
         for name in "examples", "potentials":
             shutil.copytree(ROOT / name, self.copy / name)
+        for script in self.copy.glob("examples/*/in.*"):
+            script.write_text(re.sub(r"^(?=(run|minimize) )", "gale check steps 2 repeat 2\n",
+                                     script.read_text(), flags=re.M))
         (self.copy / "tools").mkdir()
         shutil.copy(ROOT / "tools/environment", self.copy / "tools")
         self.environment = {**os.environ, "GALE_ROOT": str(ROOT), "GALE_OPTIONS": "device host",
@@ -106,7 +112,9 @@ class Examples(unittest.TestCase):
         done = self.launch(name, **variables)
         self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
         self.output = self.folder / self.environment.get("GALE_OUTPUT", f"gale-{name}")
-        lines = re.findall(r"^GALE: \S+ on .*", (self.output / "log.lammps").read_text(), re.M)
+        log = (self.output / "log.lammps").read_text()
+        self.assertEqual(set(re.findall(r"^GALE check: (.*)", log, re.M)), {"PASS"})
+        lines = re.findall(r"^GALE: \S+ on .*", log, re.M)
         self.assertTrue(lines)
         for line in lines:
             self.assertTrue(line.removeprefix("GALE: ").startswith(log_line), line)

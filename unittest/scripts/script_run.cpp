@@ -200,8 +200,9 @@ ScriptRun run_script(const std::string &script, const std::string &settings) {
   }
   unsetenv("GALE_OPTIONS");
   run.used = backend().usage();
-  for (const auto counter : {&Usage::launches, &Usage::resident_evaluations, &Usage::downloads,
-                             &Usage::bytes_to_host, &Usage::bytes_to_device})
+  for (const auto counter :
+       {&Usage::launches, &Usage::resident_evaluations, &Usage::mixed_evaluations,
+        &Usage::downloads, &Usage::bytes_to_host, &Usage::bytes_to_device})
     run.used.*counter -= before.*counter;
   MPI_Allreduce(MPI_IN_PLACE, &run.used.launches, 1, MPI_INT64_T, MPI_SUM, MPI_COMM_WORLD);
 

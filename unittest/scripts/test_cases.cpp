@@ -9,7 +9,7 @@
 namespace gale::test {
 namespace {
 
-constexpr int mixed_steps = 10;
+constexpr int mixed_steps = 30;
 constexpr int downloads_at_an_end = 8;  // one for each array, at worst
 
 void expect_offload(const Case &test, const ScriptRun &run) {
@@ -89,14 +89,21 @@ class CaseTest : public testing::Test {
         EXPECT_FALSE(contains(run.log, text)) << text;
       }
     }
+    const bool mixed = mode.precision == "mixed";
+    const Tolerance tolerance{mixed ? mixed_tolerance : trajectory_tolerance, test_.least_scale};
+    if (mixed && first_rank()) {
+      EXPECT_GT(run.used.mixed_evaluations, 0) << "all was in double";
+    }
     if (const auto &error = test_.error ? test_.error : test_.gale_error) {
       EXPECT_THAT(run.error, HasSubstr(*error));
+      // What came before stock's error is the same, and nothing comes after it.
+      if (test_.error) {
+        EXPECT_EQ(differences(run.outputs, stock.outputs, tolerance), "");
+      }
     } else if (!run.error.empty()) {
       ADD_FAILURE() << run.error;
     } else {
-      const double relative = mode.precision == "mixed" ? mixed_tolerance : trajectory_tolerance;
-      const std::string found =
-          differences(run.outputs, stock.outputs, {relative, test_.least_scale});
+      const std::string found = differences(run.outputs, stock.outputs, tolerance);
       EXPECT_TRUE(found.empty()) << found;
       EXPECT_EQ(run.used.launches > 0, !test_.unaccelerated) << "whether any kernel ran";
       if (as_written) {

@@ -41,7 +41,9 @@ TEST(Announcements, AnOverlapThatFloatCannotHoldGoesToDouble) {
     fix 2 all viscous 10
     run 20)";
   Simulation simulation(mixed_resident);
-  EXPECT_NEAR(simulation.run(script).value("pe"), Simulation().run(script).value("pe"), 1e-7);
+  EXPECT_NEAR(simulation.run(script).value("pe"), Simulation().run(script).value("pe"),
+              mixed_tolerance);
+  EXPECT_THAT(simulation.log(), testing::ContainsRegex("GALE note: from step [0-9]+, (in )?mixed"));
   EXPECT_THAT(simulation.log(), HasSubstr("in double: some atoms overlap too far"));
 }
 

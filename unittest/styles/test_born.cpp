@@ -296,13 +296,6 @@ TEST(Born, NeedsNoSuffixAndTakesStockToMeanHost) {
   }
 }
 
-TEST(Born, AtomsFarApartSwitchToDouble) {
-  Simulation simulation(mixed_resident);
-  simulation.run(ions("obc2 none") + "create_atoms 2 single 2500 0 0\nrun 0");
-  EXPECT_THAT(simulation.log(),
-              HasSubstr(", double, resident\n  in double: the atoms lie too far apart"));
-}
-
 TEST(Born, BadInputIsNamed) {
   const std::vector<std::pair<std::string, std::string>> cases{
       {"pair_style lj/coul/gbsa obc3 none", "Unknown lj/coul/gbsa model 'obc3'"},

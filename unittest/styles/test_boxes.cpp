@@ -14,7 +14,7 @@ TEST(Boxes, AwkwardNumbersOfAtomsAndTypes) {
     const std::string system = lennard_jones({"block 0 5 0 4 0 4", "", types}) +
                                "group extra id > " + std::to_string(atoms) +
                                "\ndelete_atoms group extra\n";
-    expect_parity({system});
+    if (atoms > 1) expect_parity({system});  // one has no force to measure mixed precision by
     expect_same_trajectory({system + nve, "run 20"});
   }
 }

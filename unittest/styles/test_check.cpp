@@ -9,7 +9,7 @@ namespace {
 TEST(Check, PassesOnEveryKindOfSystem) {
   const std::string perfect =
       "units lj\nlattice fcc 1.0\nregion box block 0 4 0 4 0 4\ncreate_box 1 box\ncreate_atoms 1 "
-      "box\nmass 1 1\npair_style lj/cut 2.5\npair_coeff 1 1 1 1\n";
+      "box\nmass 1 1\npair_style lj/cut 2.5\npair_coeff 1 1 1 1\nvelocity all create 1 5\n";
   const std::string on_the_cutoff = perfect + "pair_coeff 1 1 1 1 $(xlat)\n";
   const std::string hybrid =
       salt() +
@@ -74,6 +74,26 @@ TEST(Check, LeavesTheSimulationAsItFoundIt) {
     const Outcome undisturbed = gale_outcome(script, mixed_resident);
     script.action = "run 20\ngale check\nrun 20";
     expect_identical(gale_outcome(script, mixed_resident), undisturbed);
+  }
+}
+
+TEST(Check, IsSafeBesideConstraintsChunksAndClashes) {
+  const std::string chunks =
+      "compute z all chunk/atom bin/1d z lower 1\nfix p all ave/chunk 2 2 4 z vx\n";
+  for (const std::string &system :
+       {lennard_jones() + chunks + "fix 1 all nve\n",
+        water() + "timestep 2\nvelocity all create 300 5\nfix 1 all shake 1e-6 50 0 b 1 a 1\nfix 2 "
+                  "all nvt temp 300 300 100\nrun 20\n",
+        chains() + chain_styles +
+            "fix 1 all rigid/small molecule\nfix 2 all langevin 1 1 1 4\nrun 8\n",
+        lennard_jones() +
+            "displace_atoms all random 0.7 0.7 0.7 5 units box\nfix 1 all nve/limit 0.01\n"}) {
+    Simulation undisturbed(mixed_resident);
+    Simulation checked(mixed_resident);
+    undisturbed.run(system + "run 8");
+    checked.run(system + "gale check\nrun 8");
+    EXPECT_THAT(checked.log(), HasSubstr("GALE check: PASS"));
+    EXPECT_TRUE(checked.per_atom("v", 3) == undisturbed.per_atom("v", 3));
   }
 }
 

@@ -11,7 +11,7 @@ double drift(Simulation &simulation, const std::string &system, const std::strin
              int steps) {
   const std::string tenth = std::to_string(steps / 10);
   simulation.run(system + "\nvariable kept equal " + formula +
-                 "\nthermo_style custom step etotal\nfix kept all ave/time 10 " +
+                 "\nthermo_style custom step etotal temp\nfix kept all ave/time 10 " +
                  std::to_string(steps / 100) + " " + tenth + " v_kept\nrun " + tenth);
   const double first = simulation.value("f_kept");
   simulation.run("run " + std::to_string(steps - steps / 10));
@@ -86,6 +86,56 @@ TEST(Conservation, RigidWaterDriftsLikeStock) {
   }
   std::cout << "Energy drift an atom: stock " << expected << ", GALE " << found << '\n';
   EXPECT_LT(found, std::max(2 * expected, 3e-4));  // of 0.6 kcal/mol in motion
+}
+
+// The limit is three times the drift in double, or 1e-3 kT an atom in 100,000 steps. The drift is a
+// random walk, so that allowance shrinks with the root of the steps.
+TEST(Conservation, EachFamilyOfStylesInMixedPrecision) {
+  constexpr int steps = 4000;
+  struct Family {
+    std::string system;
+    const char *kt;
+  };
+  const std::string beads =
+      Crystal{"block 0 3 0 3 0 3"}.atoms() + "timestep 0.002\nfix 1 all nve\n";
+  const std::string ions = salt() + "timestep 1\nfix 1 all nve\n";
+  const std::string turning =
+      spin_energy + "timestep 0.0005\nfix 1 all nve/asphere\nvariable spin equal c_spin\n";
+  for (const auto &[system, kt] : std::vector<Family>{
+           {beads + "pair_style lj/cut 2.5\npair_coeff * * 1 1\npair_modify shift yes", "temp"},
+           {beads + "pair_style lj/gromacs 2 2.5\npair_coeff * * 1 1", "temp"},
+           {beads + "pair_style hybrid/overlay lj/cut 2.5 soft 1.5\npair_coeff * * lj/cut 1 "
+                    "1\npair_coeff * * soft 2\npair_modify shift yes",
+            "temp"},
+           {ions +
+                "pair_style lj/cut/coul/dsf 0.25 7\npair_coeff * * 0.1 2.7\npair_modify shift yes",
+            "0.002*temp"},
+           {ions + "pair_style lj/cut/coul/long 7\npair_coeff * * 0.1 2.7\npair_modify shift "
+                   "yes\nkspace_style pppm 1e-4",
+            "0.002*temp"},
+           {alloy() + eam_fs + "timestep 0.001\nfix 1 all nve", "8.6e-5*temp"},
+           {chains("", false, 10, 3) + chain_styles +
+                "pair_modify shift yes\ntimestep 0.001\nfix 1 all nve",
+            "temp"},
+           {rods(2) + turning, "temp"},
+           {rods(2) + turning +
+                "change_box all x scale 1.3 y scale 1.3 z scale 1.3 remap\npair_style resquared "
+                "4\npair_coeff * * 10 0.6 1 1 0.2 1 1 0.2",
+            "temp"},
+           {solvated("ala2", "obc2") + "velocity all create 300 5\nfix 1 all nve\ntimestep 0.25",
+            "0.002*temp"}}) {
+    const std::string script = "variable spin equal 0\n" + system;
+    const std::string formula =
+        std::string(kt == std::string("temp") ? "etotal" : "etotal/atoms") + "+v_spin/atoms";
+    Simulation exact(resident);
+    Simulation mixed(mixed_resident);
+    const double expected = drift(exact, script, formula, steps);
+    const std::int64_t before = backend().usage().mixed_evaluations;
+    const double found = drift(mixed, script, formula, steps);
+    EXPECT_GE(backend().usage().mixed_evaluations - before, steps) << system;
+    EXPECT_LT(found, std::max(3 * expected, 1e-3 * std::sqrt(steps / 1e5) * mixed.value(kt)))
+        << system;
+  }
 }
 
 // The drift is a random walk in both codes, so the bound is a few times stock's or a floor: 0.05%

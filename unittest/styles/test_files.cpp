@@ -58,7 +58,7 @@ void expect_restart_continues(const std::string &system, const std::string &fix,
 
 TEST(Restart, NoseHooverContinuesWithThePluginAndWithout) {
   expect_restart_continues(lennard_jones(), "fix 1 all nvt temp 1 1 0.1");
-  expect_restart_continues(rods(3), "fix 1 all npt/asphere temp 2 2 0.1 iso 4 4 0.5");
+  expect_restart_continues(rods(3) + spinning, "fix 1 all npt/asphere temp 2 2 0.1 iso 4 4 0.5");
   expect_restart_continues(chains() + chain_styles, "fix 1 all npt temp 1 1 0.1 aniso 1 1 1",
                            "comm_modify cutoff 4");
 }
@@ -124,7 +124,7 @@ TEST(Restart, GeneralizedBornFormatOneStillOpens) {
 TEST(Output, DumpsOfAResidentRunAreStocks) {
   const auto dump = [](Simulation &simulation) {
     const std::string file = scratch_file("atoms.dump");
-    simulation.run(rods(2) +
+    simulation.run(rods(2) + spinning +
                    "fix 1 all npt/asphere temp 2 2 0.1 iso 4 4 0.5\ncompute q all property/atom "
                    "quatw quati\ndump 1 all custom 25 " +
                    file +
@@ -143,7 +143,7 @@ TEST(Output, PlainThermoLeavesTheAtomsOnTheDevice) {
   const auto downloads = [](const std::string &columns) {
     const auto before = backend().usage().downloads;
     Simulation(resident).run(
-        rods(2) +
+        rods(2) + spinning +
         "fix 1 all npt/asphere temp 2 2 0.1 iso 4 4 0.5\ncompute t all temp/asphere\ncompute r all "
         "reduce max x\nthermo 10\nthermo_style custom step " +
         columns + "\nrun 50");

@@ -99,21 +99,17 @@ TEST(Hybrids, InfoSaysWhereEachSubStyleRan) {
   }
 }
 
-TEST(Hybrids, OneSubStyleTakesAllToDouble) {
-  // The second has a coefficient that float cannot hold, or meets an overlap in its first forces.
-  for (const char *second : {"pair_coeff 1 1 lj/cut 2 1 0.01",
-                             "create_atoms 1 single 1 1 1.001\ncreate_atoms 1 single 1 1 1.002"}) {
-    const Script script{Crystal{}.atoms() +
-                            "pair_style hybrid/overlay lj/cut 2.5 lj/cut 1.2\n"
-                            "pair_coeff * * lj/cut 1 0 1\npair_coeff * * lj/cut 2 0.3 1.0\n" +
-                            second + "\nfix 1 all nve/limit 0.01\n",
-                        "run 3"};
-    Simulation simulation(mixed_resident);
-    const Outcome outcome = observe(simulation, script);
-    EXPECT_THAT(outcome.log, HasSubstr("in double: so is the sub-style lj/cut"));
-    EXPECT_THAT(outcome.log, Not(HasSubstr("mixed, resident")));
-    expect_close(outcome, stock_outcome(script), double_tolerance);
-  }
+TEST(Hybrids, TheSubStylesAreMeasuredTogether) {
+  const std::string system = Crystal{}.atoms() + R"(
+    pair_style hybrid/overlay lj/cut 2.5 lj/cut 1.2
+    pair_coeff * * lj/cut 1 0 1
+    pair_coeff * * lj/cut 2 0.3 1.0
+    fix 1 all nve/limit 0.01
+  )";
+  EXPECT_TRUE(expect_within_limit(system + "pair_coeff 1 1 lj/cut 2 1 0.01"));
+  expect_within_limit(system + "pair_coeff * * lj/cut 2 1e-50 1");
+  EXPECT_FALSE(expect_within_limit(
+      system + "create_atoms 1 single 1 1 1.001\ncreate_atoms 1 single 1 1 1.002"));
 }
 
 }  // namespace

@@ -9,11 +9,14 @@ namespace {
 
 // Steps with and without tallies, a rebuild, and a trip to the host and back.
 void expect_both_ways_agree(const std::string &system, const std::string &why_offloaded = "") {
-  const Script script{
-      system + "\nneigh_modify every 2 delay 0 check no\nfix host all momentum 3 linear 1 1 1",
-      "run 4", "", why_offloaded};
+  const Script script{system + "\nneigh_modify every 2 delay 0 check no\nfix host all heat 3 0.01",
+                      "run 4", "", why_offloaded};
   for (const Mode &mode : {resident, mixed_resident}) {
-    expect_close(gale_outcome(script, mode), gale_outcome(script, {mode.precision, false}),
+    const Outcome found = gale_outcome(script, mode);
+    if (why_offloaded.empty() && first_rank()) {
+      EXPECT_THAT(found.log, HasSubstr("fix host heat"));
+    }
+    expect_close(found, gale_outcome(script, {mode.precision, false}),
                  mode.precision == "mixed" ? mixed_tolerance : double_tolerance);
   }
 }

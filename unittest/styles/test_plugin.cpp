@@ -178,5 +178,31 @@ TEST(GpuMap, NeighborsShareAGpuAndChosenOnesGoInTurn) {
   EXPECT_THROW(of_ranks(2, {0, 2}), std::runtime_error);
 }
 
+TEST(Plugin, AStyleMayBeReferredToWithItsSuffixOrWithout) {
+  const auto energy = [](const std::string &defined, const std::string &named) {
+    Simulation simulation(resident);
+    simulation.run(chains() + chain_styles + "pair_style lj/cut" + defined +
+                   " 2.5\npair_coeff * * 1 0.9\nbond_style harmonic" + defined +
+                   "\nbond_coeff * 100 1\nvariable two equal 2\nfix 1 all adapt 1 pair lj/cut" +
+                   named + " epsilon * * v_two bond harmonic" +
+                   (defined.empty() ? named : defined) + " k * v_two\nrun 1");
+    return simulation.value("pe");
+  };
+  for (const char *defined : {"", "/gale"}) {
+    for (const char *named : {"", "/gale"}) EXPECT_EQ(energy(defined, named), energy("", ""));
+  }
+}
+
+TEST(Plugin, ThePairStyleFollowsTheSuffixCommand) {
+  Simulation simulation(resident);
+  simulation.run(lennard_jones());
+  for (const auto &[state, where] :
+       {std::pair<std::string, std::string>{"off", "stock"}, {"on", device()}}) {
+    const std::size_t before = simulation.log().size();
+    simulation.run("suffix " + state + "\npair_style lj/cut 2.5\npair_coeff * * 1 1\nrun 1");
+    EXPECT_THAT(simulation.log().substr(before), HasSubstr("GALE: lj/cut on " + where));
+  }
+}
+
 }  // namespace
 }  // namespace gale::test

@@ -116,29 +116,18 @@ std::string stacked(double a, double b, double c, const std::string &wells, doub
          wells + " " + wells + "\n";
 }
 
-TEST(FloatLimits, ReSquaredBeyondThem) {
+TEST(Precision, ExtremeColloids) {
   const std::string rod = stacked(1, 1, 3, "1 1 9");
-  for (const auto &[system, reason] : std::vector<std::pair<std::string, std::string>>{
-           {stacked(5.5, 5.5, 6, "1 1 2"), "type 1 is too large for mixed precision"},
-           {stacked(1, 5, 5, "1 9 9"), "at 5 times its width and 5 times sigma"},
-           {stacked(0.3, 0.3, 1.5, "1 1 9"), "the two widths of type 1 is 25"},
-           {stacked(1, 1, 3, "1 1 100"), "the well depths' ratio of type 1 is 100"},
-           {stacked(1, 1, 3, "1e15 1e15 2e15"), "a well depth of type 1 is 1e+15"},
-           {rod + "pair_coeff 1 1 1e-30 1 0 0 0 0 0 0", "have the Hamaker constant 1e-30"},
-           {rod + "neighbor 20 nsq", "have the half sigma 0.5"},
-           {stacked(1, 1, 3, "1 1 9", 0.1) + "pair_coeff 1 1 1e-4 1 0 0 0 0 0 0",
-            "some atoms overlap too far"}}) {
-    SCOPED_TRACE(system);
-    const Script script{system, "run 1"};
-    Simulation simulation(mixed_resident);
-    const Outcome outcome = observe(simulation, script);
-    EXPECT_THAT(outcome.log, HasSubstr("resquared on " + device() + ", double, resident"));
-    EXPECT_THAT(outcome.log, HasSubstr(reason));
-    expect_close(outcome, stock_outcome(script), double_tolerance);
+  for (const std::string &system :
+       {stacked(5.5, 5.5, 6, "1 1 2"), stacked(1, 5, 5, "1 9 9"), stacked(0.3, 0.3, 1.5, "1 1 9"),
+        stacked(1, 1, 3, "1 1 100"), stacked(1, 1, 3, "1e15 1e15 2e15"),
+        rod + "pair_coeff 1 1 1e-30 1 0 0 0 0 0 0", rod + "neighbor 20 nsq",
+        stacked(1, 1, 3, "1 1 9", 0.1) + "pair_coeff 1 1 1e-4 1 0 0 0 0 0 0"}) {
+    expect_within_limit(system);
   }
 }
 
-TEST(FloatLimits, ReSquaredAtThem) {
+TEST(Precision, UsualColloidsStayMixed) {
   for (const std::string &system :
        {stacked(1, 1, 4, "0.5 0.5 8"), stacked(1, 4, 4, "0.125 2 2"), stacked(1, 1, 3, "1 1 32"),
         stacked(1.8, 1.8, 5.4, "1 1 1"), stacked(4.6, 5, 5.4, "0.2 0.25 0.3"),
@@ -148,7 +137,7 @@ TEST(FloatLimits, ReSquaredAtThem) {
   }
 }
 
-TEST(FloatLimits, ReSquaredWarnsWhenSurfacesComeTooClose) {
+TEST(Precision, ColloidsThatComeTooCloseAreNoticed) {
   Simulation simulation(mixed_resident);
   simulation.run(stacked(1, 1, 3, "1 1 9") + R"(
     pair_coeff 1 1 1e-6 1 0 0 0 0 0 0
@@ -156,8 +145,9 @@ TEST(FloatLimits, ReSquaredWarnsWhenSurfacesComeTooClose) {
     fix 1 all nve/asphere
     run 1
   )");
-  EXPECT_THAT(simulation.log(), Not(HasSubstr("overlap")));
-  EXPECT_THAT(simulation.run("run 20").log(), HasSubstr("Atoms have overlapped by step"));
+  EXPECT_THAT(simulation.log(), Not(HasSubstr("double")));
+  EXPECT_THAT(simulation.run("run 200").log(),
+              testing::ContainsRegex("overlapped by step|from step .*double"));
 }
 
 TEST(Check, ReSquaredGivesRoundColloidsNoTorque) {

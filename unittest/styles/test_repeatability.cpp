@@ -1,5 +1,7 @@
 // The same bits every run, and memory that stays flat.
 
+#include <malloc.h>
+
 #include "support/parity.h"
 #include "support/systems.h"
 
@@ -32,7 +34,7 @@ TEST(Repeatability, TwentyRunsGiveTheSameBits) {
   scripts.push_back({alloy() + eam_fs, "minimize 0 0 10 100"});
   for (const Script &script : scripts) {
     const Outcome first = gale_outcome(script, mixed_resident);
-    for (int repeat = 1; repeat < (on_gpu() ? 20 : 3); ++repeat)
+    for (int repeat = 1; repeat < 20; ++repeat)
       expect_identical(gale_outcome(script, mixed_resident), first);
   }
 }
@@ -121,13 +123,25 @@ TEST(Repeatability, OutputChangesNoBitBesideFixesOnTheHost) {
 
 const std::string small = "block 0 2 0 2 0 3";
 
+// What the process holds besides the engines' own memory. A GPU's driver would blur that.
+std::size_t other_heap() {
+  const Usage used = backend().usage();
+  const auto heap = mallinfo2();
+  return on_gpu() ? 0
+                  : heap.uordblks + heap.hblkhd - used.device_bytes - used.pinned_bytes -
+                        used.spare_bytes;
+}
+
 TEST(Memory, StaysFlatOverTwoThousandRuns) {
   for (const std::string run : {"run 3 post no\n", "run 3 pre no post no\n"}) {
     Simulation simulation(mixed_resident);
     simulation.run(lennard_jones({small}) + "fix 1 all nvt temp 1 1 0.1\nrun 300");
     for (int k = 0; k < 200; ++k) simulation.run(run);
     const Usage early = backend().usage();
+    const std::size_t early_heap = other_heap();
     for (int k = 0; k < 1800; ++k) simulation.run(run);
+    EXPECT_LE(other_heap(), early_heap + std::size_t{24} * 1800)
+        << "the smallest block for each run";
     // The lists may still have grown once, for a rare crowd.
     EXPECT_LE(backend().usage().device_bytes, early.device_bytes + early.device_bytes / 8);
     EXPECT_LE(backend().usage().pinned_bytes, early.pinned_bytes + early.pinned_bytes / 8);
@@ -141,7 +155,9 @@ TEST(Memory, ClearFreesEverythingAndStartsAfresh) {
   const Outcome fresh = gale_outcome(script, mixed_resident);
   const Usage before = backend().usage();
   Simulation simulation(mixed_resident);
+  std::size_t early_heap = 0;
   for (int k = 0; k < 100; ++k) {
+    if (k == 20) early_heap = other_heap();
     simulation.run(mixed_resident.command());
     expect_identical(observe(simulation, script), fresh);
     simulation.run("clear");
@@ -149,6 +165,7 @@ TEST(Memory, ClearFreesEverythingAndStartsAfresh) {
     ASSERT_EQ(backend().usage().pinned_bytes, before.pinned_bytes);
     ASSERT_EQ(backend().usage().spare_bytes, 0U);
   }
+  EXPECT_LE(other_heap(), early_heap + std::size_t{80} * 1000);
 }
 
 TEST(Memory, ALongRunStopsAllocating) {

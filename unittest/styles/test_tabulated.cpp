@@ -227,19 +227,6 @@ TEST(Tabulated, TheForceIsTheGradientOfTheEnergy) {
   }
 }
 
-TEST(Tabulated, WhatFloatCannotResolveRunsInDouble) {
-  for (const auto &[style, reason] :
-       {std::pair{"pair_style lj/expand 0.05\npair_coeff 1 1 1 0.002 1.185", "changes manyfold"},
-        {"pair_style morse 2.5\npair_coeff 1 1 1e-40 3 1.1", "too small"}}) {
-    const std::string lattice =
-        "lattice fcc 0.8442\nregion box block 0 4 0 4 0 4\ncreate_box 1 box\ncreate_atoms 1 box\n"
-        "mass 1 1\n";
-    const std::string log = Simulation(mixed_resident).run(lattice + style + "\nrun 1").log();
-    EXPECT_THAT(log, HasSubstr(", double, resident"));
-    EXPECT_THAT(log, HasSubstr(reason));
-  }
-}
-
 TEST(Tabulated, GaleCheckPasses) {
   const std::string file = scratch_file("check.table");
   const std::string table = force_field("morse") + "pair_write 1 1 400 r 0.3 2.5 " + file +

@@ -18,11 +18,11 @@ TEST(Trajectory, LennardJonesRebuildsOnStocksSteps) {
 }
 
 TEST(Trajectory, GayBerne) {
+  expect_same_trajectory({rods(3) + spinning + "fix 1 all nve/asphere\ncompute t all temp/asphere",
+                          "run 100", "c_t c_t[4]"});
   expect_same_trajectory(
-      {rods(3) + "fix 1 all nve/asphere\ncompute t all temp/asphere", "run 100", "c_t c_t[4]"});
-  expect_same_trajectory(
-      {unlike_ellipsoids() +
-           "fix 1 bodies nve/asphere\nfix 2 points nve\ncompute t bodies temp/asphere dof rotate",
+      {unlike_ellipsoids() + "set group bodies angmom 0.1 0.2 0.3\nfix 1 bodies nve/asphere\nfix 2 "
+                             "points nve\ncompute t bodies temp/asphere dof rotate",
        "run 100", "c_t"});
 }
 
@@ -140,7 +140,24 @@ TEST(Trajectory, SetforceAndAddforce) {
       {system + "fix a half addforce 1 0 0\nfix_modify a virial yes", "run 100"});
 }
 
-TEST(Trajectory, StockFixesCombine) {
+TEST(Trajectory, FixesOnTheHostCombine) {
+  const Script script{lennard_jones() + R"(
+    group few id 1:30
+    fix 1 all nvt temp 1 1 0.2
+    fix 2 few drag 1 1 NULL 0.5 0.5
+    fix 3 all heat 3 0.5
+    fix 4 all spring/rg 2 NULL
+    fix 5 all ave/atom 2 5 10 vx)",
+                      "run 100", "f_2[1] f_3"};
+  expect_same_trajectory(script);
+  const std::string log = gale_outcome(script, resident).log;
+  if (ranks() > 1) return;  // which visit for other reasons too
+  for (const char *fix : {"2 (drag)", "3 (heat)", "4 (spring/rg)", "5 (ave/atom)"})
+    EXPECT_THAT(log, HasSubstr(std::string("fix ") + fix + " brings "));
+  EXPECT_THAT(log, HasSubstr("100 steps, 100 host visits"));
+}
+
+TEST(Trajectory, FixesOnTheDeviceCombine) {
   const std::string system = lennard_jones() + "fix 1 all nve\n";
   const std::string chunks =
       "compute c all chunk/atom bin/1d z lower 1.0\nfix 2 all ave/chunk 2 5 10 c vx temp";

@@ -146,6 +146,21 @@ void expect_parity(Script script) {
   }
 }
 
+bool expect_within_limit(const std::string &system) {
+  SCOPED_TRACE(system);
+  const Script script{system, "run 1"};
+  const Outcome expected = gale_outcome(script, resident);
+  bool mixed = true;
+  for (const Mode &mode : {mixed_resident, mixed_offloaded}) {
+    Simulation simulation(mode);
+    const Outcome found = observe(simulation, script);
+    expect_close(found, expected, mixed_tolerance);
+    EXPECT_NE(contains(found.log, device() + ", mixed, "), contains(found.log, "\n  in double: "));
+    mixed = mixed && contains(found.log, device() + ", mixed, ");
+  }
+  return mixed;
+}
+
 void expect_same_trajectory(Script script) {
   if (script.action == "run 0") script.action = "run 100";
   const Outcome stock = stock_outcome(script);

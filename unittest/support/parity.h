@@ -49,6 +49,9 @@ void expect_identical(const Outcome &found, const Outcome &expected);
 
 // One evaluation in both precisions, through the offloaded and the resident path.
 void expect_parity(Script script);
+// One step with `precision mixed` against double, whichever arithmetic is chosen. Returns whether
+// that was mixed.
+bool expect_within_limit(const std::string &system);
 // In double, resident and offloaded. The default action is 100 steps.
 void expect_same_trajectory(Script script);
 

@@ -18,6 +18,8 @@ struct Crystal {
 std::string lennard_jones(const Crystal &crystal = {});
 // Uniaxial GB(3,5,2,1) rods, `cells` cubed times four of them.
 std::string rods(int cells = 4);
+// With this they spin about their axes too, so that GALE counts their rotations as stock does.
+inline const std::string spinning = "set group all angmom 0.1 0.2 0.3\n";
 // Two biaxial types, a sphere and a point particle.
 std::string unlike_ellipsoids(const std::string &exponents = "1.0 1.0");
 // Ions in real units, without a pair style.

@@ -59,8 +59,7 @@ struct Rattle : ClusterAction {
   static constexpr const char *label = "gale::rattle";
   static constexpr Columns writes = column::v;
 
-  double kick;     // which adds `kick` f / m to the velocity
-  bool by_pieces;  // whether a cluster is corrected once for each piece that periodic faces cut
+  double kick;  // which adds `kick` f / m to the velocity
 };
 
 }  // namespace gale

@@ -5,6 +5,7 @@
 
 #include "interface/action.h"
 #include "interface/region_surface.h"
+#include "interface/tripwire.h"
 
 namespace gale {
 
@@ -23,6 +24,7 @@ struct Indent : Action {
   double radius;                     // at the lower end of a cone
   double upper_radius, half_height;  // of a cone
   Vec3<bool> periodic;
+  Tripwire too_far;  // by an atom that LAMMPS would refuse to find the nearest image of
 
   GALE_INLINE void operator()(const AtomView &atoms, int i, double *share) const {
     Vec3d d = atoms.x[i] - center;
@@ -38,8 +40,7 @@ struct Indent : Action {
     if (depth <= 0) return;
     const Vec3d push = direction * (outward * stiffness * depth * depth / r);
     atoms.f[i] += push;
-    // Stock counts the energy of a cone as negative.
-    share[0] = (shape == cone ? -stiffness : stiffness) / 3 * depth * depth * depth;
+    share[0] = stiffness / 3 * depth * depth * depth;
     put(share + 1, -push);
   }
 
@@ -53,8 +54,9 @@ struct Indent : Action {
     return d;
   }
 
-  static GALE_INLINE double periods(double d, double period) {
+  GALE_INLINE double periods(double d, double period) const {
     if (std::fabs(d) <= period / 2) return 0;
+    if (std::fabs(d) > 16 * period) too_far.trip();
     return std::copysign(larger(1.0, std::rint(std::fabs(d) / period)), d);
   }
 

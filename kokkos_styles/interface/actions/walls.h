@@ -51,7 +51,7 @@ struct FlatWalls : Action {
     const Repulsion felt = Wall::repel(faces[face].potential, face / 2, distance, atoms, i, breach);
     share[0] += felt.energy;
     share[first_force + face] = -inward_sign(face) * felt.force;
-    if (Wall::has_virial) share[first_virial + face / 2] += felt.force * distance;
+    share[first_virial + face / 2] += felt.force * distance;
     return inward_sign(face) * felt.force;
   }
 };
@@ -59,14 +59,12 @@ struct FlatWalls : Action {
 struct PointWall {
   static constexpr const char *label = "gale::flat_walls";
   static constexpr Columns writes = column::f;
-  static constexpr bool has_virial = true;
 
   static GALE_INLINE Repulsion repel(const WallPotential &potential, int /*axis*/, double distance,
                                      const AtomView & /*atoms*/, int /*i*/,
                                      const Tripwire &breach) {
     if (distance > 0) return potential.at(distance);
-    // Stock's wall/lj1043 alone lets atoms be behind it.
-    if (distance <= 0 && potential.form != WallPotential::lj1043) breach.trip();
+    if (distance <= 0) breach.trip();
     return {};
   }
 };
@@ -76,7 +74,6 @@ struct PointWall {
 struct EllipsoidWall {
   static constexpr const char *label = "gale::ellipsoid_walls";
   static constexpr Columns writes = column::f | column::torque;
-  static constexpr bool has_virial = false;  // stock tallies none
 
   static GALE_INLINE Repulsion repel(const WallPotential &potential, int axis, double r,
                                      const AtomView &atoms, int i, const Tripwire &breach) {

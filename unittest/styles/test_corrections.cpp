@@ -1,0 +1,236 @@
+// Where stock's code has a known fault, GALE gives the right value and one note, and `gale device
+// stock` gives the fault. These also run on several ranks.
+
+#include <cmath>
+
+#include "support/log.h"
+#include "support/parity.h"
+#include "support/systems.h"
+#include "version.h"
+
+namespace gale::test {
+namespace {
+
+const std::string folders = "variable cases index " + test_folder() + "/cases\n" +
+                            "variable systems index ${cases}/systems\n";
+
+int notes_in(const std::string &log) {
+  const std::vector<std::string> lines = lines_of(log);
+  return static_cast<int>(std::count_if(lines.begin(), lines.end(), [](const std::string &line) {
+    return starts_with(line, "GALE note: unlike in stock");
+  }));
+}
+
+// Stock itself finds the `right` value, in another way. It is compared at set-up and after steps.
+void expect_right(const std::string &system, const std::string &asked, const std::string &found,
+                  const std::string &otherwise, const std::string &right, int notes = 1) {
+  SCOPED_TRACE(asked);
+  const auto values = [&](Simulation &simulation, const std::string &commands,
+                          const std::string &formula) {
+    simulation.run(folders + system + commands + "\nvariable it equal " + formula +
+                   "\nthermo_style custom step temp pe press v_it");
+    Values all;
+    for (const char *run : {"run 0", "run 10", "run 10"})
+      all.push_back(simulation.run(run).value("v_it"));
+    return all;
+  };
+  Simulation stock;
+  const Values expected = values(stock, otherwise, right);
+  std::vector<Mode> modes = on_each_team(resident);
+  modes.push_back(offloaded);
+  for (const Mode &mode : modes) {
+    SCOPED_TRACE(mode.settings());
+    const Usage before = backend().usage();
+    Simulation simulation(mode);
+    EXPECT_LT(worst_error(values(simulation, asked, found), expected, 1), trajectory_tolerance);
+    EXPECT_EQ(notes_in(simulation.log()), notes);
+    if (!first_rank()) continue;
+    EXPECT_EQ(backend().usage().resident_evaluations - before.resident_evaluations >= 20,
+              mode.resident);
+  }
+  // Here stock reads what it has not set.
+  if (contains(asked, "sumabs") || contains(asked, "v_alpha")) return;
+  Simulation left_alone(resident);
+  left_alone.run("gale device stock");
+  const Values faulty = values(left_alone, asked, found);
+  EXPECT_EQ(notes_in(left_alone.log()), 0);
+  Simulation plain;
+  EXPECT_EQ(faulty, values(plain, asked, found));
+}
+
+const std::string liquid = "include ${systems}/lj.lmp\nfix 1 all nve\n";
+const std::string slit = "include ${systems}/lj_walls.lmp\nfix 1 all nve\n";
+
+TEST(Corrections, ReductionsOfAbsoluteValues) {
+  const std::string system = liquid + R"(
+    variable vx atom vx
+    variable ax atom abs(vx)
+    variable ay atom abs(vy)
+    compute speed all property/atom vx vy
+    compute right )";
+  expect_right(system + "odd reduce min v_ax v_ay\n", "compute c odd reduce minabs v_vx c_speed[2]",
+               "c_c[1]+3*c_c[2]", "", "c_right[1]+3*c_right[2]");
+  expect_right(system + "odd reduce min v_ax\n", "compute c odd reduce minabs vx", "c_c", "",
+               "c_right");
+  expect_right(system + "odd reduce/region lower min v_ax\n",
+               "compute c odd reduce/region lower minabs vx", "c_c", "", "c_right");
+  expect_right(system + "odd reduce sum v_ax v_ay\n", "compute c odd reduce sumabs vx vy",
+               "c_c[1]+3*c_c[2]", "", "c_right[1]+3*c_right[2]");
+  expect_right(system + "odd reduce ave v_ax v_ay\n", "compute c odd reduce aveabs vx vy",
+               "c_c[1]+3*c_c[2]", "", "c_right[1]+3*c_right[2]");
+  expect_right(liquid + "compute far all pair/local dist\n",
+               "compute c all reduce minabs c_far inputs local", "c_c",
+               "compute c all reduce min c_far inputs local", "c_c");
+}
+
+TEST(Corrections, TheBinsOfRdfSpanItsCutoff) {
+  const int notes = LAMMPS_VERSION == std::string("4 Feb 2025") ? 1 : 0;
+  expect_right(liquid + "pair_coeff * * 1 1 2.5\n", "compute c all rdf 5 cutoff 1.25",
+               "c_c[5][1]+c_c[5][2]+c_c[5][3]", "compute c all rdf 10",
+               "c_c[5][1]+c_c[5][2]+c_c[5][3]", notes);
+}
+
+TEST(Corrections, TheAverageOfMsdInATriclinicBox) {
+  expect_right(liquid, "change_box all triclinic\ncompute c all msd average yes com yes",
+               "c_c[2]+3*c_c[3]", "compute c all msd average yes com yes", "c_c[2]+3*c_c[3]");
+}
+
+TEST(Corrections, TheAlphaOfAMorseWall) {
+  expect_right(slit + "variable alpha equal 1.5+(step>30)\n",
+               "fix 2 all wall/morse zlo EDGE 0.5 v_alpha 1 2.5", "f_2+f_2[1]",
+               "fix 2 all wall/morse zlo EDGE 0.5 1.5 1 2.5", "f_2+f_2[1]");
+}
+
+TEST(Corrections, TheEnergyOfACone) {
+  const std::string cone = "fix 2 all indent 5 cone z 3.3 3.4 1 2 1 5 units box";
+  expect_right(liquid, cone, "f_2", cone, "abs(f_2)");
+}
+
+TEST(Corrections, TheVirialOfAWallForEllipsoids) {
+  const std::string system = R"(
+    include ${systems}/rods.lmp
+    fix 1 all nve/asphere
+    variable z equal $(zlo-2.2)
+    fix 2 all wall/ees zlo v_z 1 1 5 pbc yes units box
+    group near region lower
+  )";
+  expect_right(system + "pair_coeff * * 0 1 1 1 1 1 1 1\n",
+               "fix_modify 2 virial yes\ncompute p all pressure NULL fix", "c_p[3]*vol",
+               "variable w atom fz*(z-v_z)\ncompute w all reduce sum v_w", "c_w");
+}
+
+// The formula of the manual, and its slope by a central difference.
+TEST(Corrections, TheColloidWallOfARegion) {
+  const std::string system = R"(
+    atom_style sphere
+    atom_modify map array
+    boundary p p f
+    region box block 0 9 0 9 0 9
+    create_box 1 box
+    create_atoms 1 single 4 4 1.6
+    set atom 1 diameter 2.2
+    velocity all set 0 0 -1
+    pair_style lj/cut 1
+    pair_coeff * * 0 1
+    fix 1 all nve/noforce
+    region above plane 0 0 0 0 0 1
+  )";
+  const auto energy = [](const std::string &r) {
+    const std::string d = "(" + r + "-1.1)";
+    return "2*(0.9^6/7560*((6.6-" + d + ")/" + d + "^7+(" + d + "+8.8)/(" + d + "+2.2)^7)-(2.2*(" +
+           d + "+1.1)/" + d + "/(" + d + "+2.2)+ln(" + d + "/(" + d + "+2.2)))/6)";
+  };
+  const std::string wall = "fix 2 all wall/region above colloid 2 0.9 3";
+  const std::string z = "xcm(all,z)";
+  expect_right(system, wall, "f_2", "", energy(z) + "-" + energy("3"));
+  expect_right(system, wall, "fcm(all,z)", "",
+               "(" + energy(z + "-2e-6") + "-" + energy(z + "+2e-6") + ")/4e-6");
+}
+
+TEST(Corrections, ElectronStoppingFollowsItsRegion) {
+  const std::string system = R"(
+    include ${systems}/alloy.lmp
+    velocity all scale 1e5
+    fix 1 all nve/limit 0.01
+    variable shift equal 0.3*step
+    region hot block 0 5 INF INF INF INF move v_shift NULL NULL units box
+  )";
+  const std::string stopping =
+      "fix 2 all electron/stopping 0.1 ${cases}/forces/stopping.txt region hot";
+  // Another fix keeps the region up to date.
+  expect_right(system, stopping, "f_2", "fix 3 all addforce 0 0 0 region hot\n" + stopping, "f_2");
+}
+
+TEST(Corrections, TheForceOfCosineDelta) {
+  const std::string system = "include ${cases}/constraints/clusters.lmp\nfix 1 all nve\n";
+  // 1 - cos(theta - theta0) is 1 - sin theta for a right angle, which is tabulated here.
+  std::string table = "SINE\nN 3601\n\n";
+  for (int k = 0; k <= 3600; ++k) {
+    const double theta = k * M_PI / 3600;
+    std::array<char, 99> row{};
+    std::snprintf(row.data(), row.size(), "%d %.17g %.17g %.17g\n", k + 1, k / 20.0,
+                  30 * (1 - std::sin(theta)), 30 * std::cos(theta) * M_PI / 180);
+    table += row.data();
+  }
+  expect_right(
+      system, "angle_style cosine/delta\nangle_coeff 1 30 90", "eangle+press+fnorm",
+      "angle_style table spline 3601\nangle_coeff 1 " + write_file("sine.table", table) + " SINE",
+      "eangle+press+fnorm", LAMMPS_VERSION == std::string("4 Feb 2025") ? 1 : 0);
+}
+
+// Where the faces of the box lie must not matter, and stock is right while none cuts a cluster.
+TEST(Corrections, RattleAcrossPeriodicFaces) {
+  const std::string system = "variable margin index 4\ninclude ${cases}/constraints/clusters.lmp\n";
+  const std::string rattle = "fix 1 all nve\nfix 2 all rattle 1e-12 200 0 b 2 3 a 1";
+  expect_right(system, "displace_atoms all move 8 8 8 units box\n" + rattle, "temp+1e3*press",
+               rattle, "temp+1e3*press");
+}
+
+TEST(Corrections, TheSlabOfFourSiteWater) {
+  const std::string system = folders + R"(
+    boundary p p f
+    include ${systems}/tip4p.lmp
+    change_box all z delta -4 4 units box
+    kspace_modify slab 3
+    group first id 1
+    compute each all pe/atom kspace
+    compute sum all reduce sum c_each
+    thermo_style custom step pe elong c_sum
+    thermo_modify norm no
+  )";
+  for (const std::string charge : {"", "set atom 2 charge 0.9\n"}) {
+    for (const Mode &mode : {resident, offloaded}) {
+      Simulation simulation(mode);
+      simulation.run(system + charge +
+                     "kspace_style pppm/tip4p 1e-7\nkspace_modify order 7 slab 3\nrun 1");
+      const double force = simulation.per_atom("f", 3).at(2);
+      if (charge.empty()) {
+        EXPECT_NEAR(simulation.value("c_sum"), simulation.value("elong"), 1e-6);
+      }
+      const auto energy_after = [&](const std::string &by) {
+        return simulation.run("displace_atoms first move 0 0 " + by + " units box\nrun 1")
+            .value("pe");
+      };
+      const double above = energy_after("1e-4");
+      EXPECT_NEAR((energy_after("-2e-4") - above) / 2e-4, force, 2e-3) << charge;
+      EXPECT_EQ(notes_in(simulation.log()), 1);
+    }
+  }
+}
+
+TEST(Corrections, ShakeInAMinimizationIsStocksUnderDeviceStock) {
+  if (ranks() > 1) GTEST_SKIP() << "once atoms change places, stock's outdated indices crash it";
+  const std::string script = folders + R"(
+    include ${cases}/constraints/clusters.lmp
+    neighbor 0.01 bin
+    atom_modify sort 0 0
+    fix 1 all shake 1e-8 50 0 b 2 3 a 1 kbond 500
+    minimize 0 0 10 100)";
+  Simulation left_alone(resident);
+  Simulation plain;
+  EXPECT_EQ(left_alone.error_of("gale device stock\n" + script), plain.error_of(script));
+  EXPECT_TRUE(left_alone.per_atom("x", 3) == plain.per_atom("x", 3));
+}
+
+}  // namespace
+}  // namespace gale::test
