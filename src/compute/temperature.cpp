@@ -2,8 +2,10 @@
 
 #include "compute/temperature.h"
 
+#include <cmath>
 #include <memory>
 
+#include "compute/idle_rotations.h"
 #include "compute_temp.h"
 #include "compute_temp_sphere.h"
 #include "domain.h"
@@ -71,18 +73,94 @@ class ComputeTurningTemp : public TemperatureTwin<Stock> {
     return members;
   }
 
- private:
   Compute *source() const { return this->modify->get_compute_by_id(this->id_bias); }
   bool by_region() const { return this->tempbias == 2; }
 };
+
+#ifdef GALE_HAS_ASPHERE
+// Leaves idle rotations out of the count, through `extra_dof`, unless the script has set that.
+class ComputeTempAsphereGale : public ComputeTurningTemp<ComputeTempAsphere, Spin::ellipsoid> {
+ public:
+  ComputeTempAsphereGale(LAMMPS *lmp, int narg, char **arg)
+      : ComputeTurningTemp(lmp, narg, arg), usual_(extra_dof), own_(usual_) {
+    leave_out(0);
+  }
+
+  std::string host_only() const override {
+    return by_region() && !idle_.of_each() ? "with the bias of a region, and unlike shapes"
+                                           : ComputeTurningTemp::host_only();
+  }
+
+  // Unlike setup(), this comes before the run's plan.
+  void init() override {
+    ComputeTurningTemp::init();
+    idle_ =
+        extra_dof == own_ && corrects_stock(lmp) ? IdleRotations(lmp, groupbit) : IdleRotations();
+    if (idle_.of_each() != 0) {
+      correct_stock(
+          lmp,
+          fmt::format("compute {} (temp/asphere) does not count rotations that nothing excites; "
+                      "with compute_modify extra/dof it keeps LAMMPS's count",
+                      id));
+    }
+    if (!idle_.doubt().empty() && !std::exchange(has_doubted_, true)) {
+      note(lmp, fmt::format("compute {} (temp/asphere) counts the rotation about an axis of "
+                            "symmetry, which {} may "
+                            "excite; if not, take it out with compute_modify extra/dof",
+                            id, idle_.doubt()));
+    }
+  }
+
+  void setup() override {
+    count_idle();
+    ComputeTurningTemp::setup();
+  }
+
+  double compute_scalar() override {
+    if (device() == nullptr && (dynamic != 0 || by_region())) count_idle();
+    return ComputeTurningTemp::compute_scalar();
+  }
+
+ private:
+  double count_freedom(ResidentSystem &system, double in_region) override {
+    if (by_region()) {
+      leave_out(idle_.of_each().value_or(0) * in_region);
+    } else if (dynamic != 0 &&
+               std::exchange(idle_counted_at_, system.revision()) != system.revision()) {
+      count_idle();
+    }
+    return ComputeTurningTemp::count_freedom(system, in_region);
+  }
+
+  void count_idle() {
+    double count = 0;
+    if (by_region()) tbias->dof_remove_pre();
+    for (int i = 0; i < atom->nlocal; ++i) {
+      if ((atom->mask[i] & groupbit) == 0 || (by_region() && tbias->dof_remove(i) != 0)) continue;
+      count += idle_.of(atom->type[i], atom->mask[i]);
+    }
+    MPI_Allreduce(MPI_IN_PLACE, &count, 1, MPI_DOUBLE, MPI_SUM, world);
+    leave_out(count);
+  }
+
+  // compute_modify has no hook, so the last bit tells this value from any that a script gives.
+  void leave_out(double idle) {
+    if (extra_dof == own_) extra_dof = own_ = std::nextafter(usual_ + idle, HUGE_VAL);
+  }
+
+  double usual_, own_;
+  IdleRotations idle_;
+  std::int64_t idle_counted_at_ = 0;
+  bool has_doubted_ = false;
+};
+#endif
 
 const Offer offer_temperature([](Catalog &catalog) {
   catalog.add<Compute, ComputeTempGale>("compute", "temp/gale");
   catalog.add<Compute, ComputeTurningTemp<ComputeTempSphere, Spin::sphere>>("compute",
                                                                             "temp/sphere/gale");
 #ifdef GALE_HAS_ASPHERE
-  catalog.add<Compute, ComputeTurningTemp<ComputeTempAsphere, Spin::ellipsoid>>(
-      "compute", "temp/asphere/gale");
+  catalog.add<Compute, ComputeTempAsphereGale>("compute", "temp/asphere/gale");
 #endif
 });
 
@@ -100,7 +178,7 @@ void move_temperature_to_gale(LAMMPS *lmp, const std::string &id) {
 
   std::array<char *, 3> words{stock->id, lmp->group->names[stock->igroup], stock->style};
   Compute *twin = modify.compute[index] = creator->second(lmp, words.size(), words.data());
-  twin->extra_dof = stock->extra_dof;
+  if (stock->extra_dof != lmp->domain->dimension) twin->extra_dof = stock->extra_dof;
   twin->dynamic_user = stock->dynamic_user;
   modify.get_compute_list();  // renews Modify's copy of the pointers
   std::unique_ptr<Compute> replaced(stock);
