@@ -2,6 +2,7 @@
 
 #include <array>
 #include <map>
+#include <regex>
 #include <set>
 
 #include "library.h"
@@ -28,13 +29,24 @@ const std::map<std::string, std::string> fixes_left_out{
     {"reax/c/species", "removed from LAMMPS"},
 };
 
-// The styles that the commands `fix` or `compute` name.
+// The styles of the fixes that a run follows, or of the computes that a later command refers to.
 void add_styles(const std::string &command, const Case &test, Names &styles) {
-  for (const std::string &line : lines_of(test.script)) {
-    const std::vector<std::string> words = words_of(line);
-    if (words.size() < 4) continue;
-    if (words[0] == command) styles.insert(words[3]);
-    if (command == "fix" && words[0] == "group" && words[2] == "dynamic") styles.insert("GROUP");
+  Names later;  // words, and the IDs in them
+  const std::vector<std::string> lines = lines_of(test.script);
+  for (auto line = lines.rbegin(); line != lines.rend(); ++line) {
+    const std::vector<std::string> words = words_of(*line);
+    const bool runs = later.count("run") + later.count("minimize") + later.count("hyper") > 0;
+    if (runs && words.size() >= 4) {
+      if (words[0] == command && (command == "fix" || later.count(words[1]) > 0))
+        styles.insert(words[3].substr(0, words[3].find("/gale")));
+      if (command == "fix" && words[0] == "group" && words[2] == "dynamic") styles.insert("GROUP");
+    }
+    const std::regex name(R"((?:\bc_)?(\w+))");
+    const bool defines = !words.empty() && words[0] == "compute";
+    int place = 0;
+    for (std::sregex_iterator found(line->begin(), line->end(), name), end; found != end; ++found) {
+      if (!defines || ++place > 4) later.insert((*found)[1]);
+    }
   }
 }
 
