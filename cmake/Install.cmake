@@ -4,7 +4,7 @@ if(CMAKE_INSTALL_PREFIX_INITIALIZED_TO_DEFAULT)
   set(CMAKE_INSTALL_PREFIX /opt/gale CACHE PATH "The folder to install GALE as" FORCE)
 endif()
 
-install(FILES README.md LICENSE DESTINATION .)
+install(FILES CHANGELOG.md README.md LICENSE DESTINATION .)
 install(DIRECTORY bench docs examples potentials DESTINATION . USE_SOURCE_PERMISSIONS
         PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY tools/amber DESTINATION tools PATTERN __pycache__ EXCLUDE)
