@@ -126,6 +126,7 @@ void finish_set_up(LAMMPS *lmp, ResidentSystem *system) {
     PrecisionWatch::of(lmp).measure(probe, /*at_set_up=*/true);
     probe.evaluate({});  // output may ask the pair style for its per-atom quantities
     system->take_from_host(field::forces);
+    system->transfer();  // sends them, as the rest of the set-up has been
   }
   announce(lmp);
 }
