@@ -19,7 +19,7 @@ for arguments in (None, ["-log", "my log"], ["-sf", "opt2"]):
         print("style", lmp.extract_global("pair_style"), lmp.numpy.extract_atom("x").shape[1])
 """)
         self.assertEqual(screen.count(USED), 6)
-        self.assertEqual(screen.count("style lj/cut/gale 3"), 3)
+        self.assertEqual(screen.count("style lj/cut 3"), 3)
         self.assertIn(USED, (self.folder / "my log").read_text())
 
     def test_lammpss_module_is_the_one_behind_it(self) -> None:

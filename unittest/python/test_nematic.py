@@ -38,7 +38,7 @@ class Nematic(unittest.TestCase):
             compute order all nematic {keywords}
             fix sampled all ave/time 1 1 2 c_order[*]
             run 2""")
-        self.assertEqual(simulation.extract_global("pair_style"), "lj/cut/gale")
+        self.assertEqual(simulation.extract_global("pair_style"), "lj/cut")
         in_run = [simulation.extract_fix("sampled", LMP_STYLE_GLOBAL, LMP_TYPE_VECTOR, k)
                   for k in range(11)]
         simulation.command("compute fresh all nematic/gale " + keywords)

@@ -60,7 +60,7 @@ class Process(unittest.TestCase):
 
     def test_instances_in_threads_give_the_bits_of_one_after_another(self):
         for seed, instance, energy in zip(self.seeds, self.instances, self.together):
-            self.assertEqual(instance.find_pair_neighlist("lj/cut/gale"), -1)
+            self.assertEqual(instance.find_pair_neighlist("lj/cut"), -1)
             with liquid(seed) as alone:
                 self.assertEqual(final_energy(alone), energy)
         self.assertEqual(len(set(self.together)), len(self.seeds))
