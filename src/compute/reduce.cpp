@@ -106,9 +106,10 @@ class ComputeReduceGale : public ComputeTwin<Stock> {
     double least = unreached;
     for (int i = 0; i < count; ++i) {
       if (!local && !is_member(i)) continue;
-      // NOLINTNEXTLINE(bugprone-parent-virtual-call): that of a region would move it each time
+      // NOLINTBEGIN(bugprone-parent-virtual-call): that of a region would move it each time
       const double value =
           input.which == ArgInfo::VARIABLE ? this->varatom[i] : ComputeReduce::compute_one(m, i);
+      // NOLINTEND(bugprone-parent-virtual-call)
       least = std::min(least, std::abs(value));
     }
     return least;
