@@ -29,9 +29,11 @@ include(Cache)
 include(Fetch)
 include(Cuda)
 include(Fftw)
-include(Lammps)
+# What can be refused or fail to arrive comes before the long build of LAMMPS.
+include(LammpsSource)
 include(Kokkos)
 include(Random123)
+include(Lammps)
 include(FastBuilds)
 
 add_subdirectory(kokkos_styles)

@@ -15,6 +15,7 @@ dependencies:
   - fftw
   - gtest
   - gmock
+  - ase
   # The CUDA back end.
   - cuda-version=13.0
   - cuda-nvcc
@@ -29,3 +30,4 @@ dependencies:
   - scikit-build-core
   - auditwheel
   - patchelf
+  - zlib

@@ -44,7 +44,7 @@ function(gale_build_once title source folder target)
   endif()
   message(STATUS "Building ${title} in ${folder}")
   gale_run(${CMAKE_COMMAND} -S "${source}" -B "${folder}" -G "${CMAKE_GENERATOR}"
-           --log-level=WARNING -Wno-dev -DCMAKE_BUILD_TYPE=Release ${ARGN})
+           --log-level=WARNING -Wno-dev --no-warn-unused-cli -DCMAKE_BUILD_TYPE=Release ${ARGN})
   gale_run(${CMAKE_COMMAND} --build "${folder}" --target ${target} --parallel ${GALE_CORES})
   file(WRITE "${stamp}" "${source};${ARGN}")
 endfunction()

@@ -10,8 +10,9 @@ install(DIRECTORY bench docs examples potentials DESTINATION . USE_SOURCE_PERMIS
 install(DIRECTORY tools/amber DESTINATION tools PATTERN __pycache__ EXCLUDE)
 install(PROGRAMS tools/amber2gale tools/demo tools/find-python DESTINATION tools)
 install(FILES tools/environment DESTINATION tools)
-install(DIRECTORY "${GALE_LAMMPS_SOURCE}/potentials/" DESTINATION lammps-potentials
-        FILES_MATCHING PATTERN "*.eam*")
+include(Potentials)
+gale_potential_files(_potentials "${GALE_LAMMPS_SOURCE}" "${GALE_LAMMPS_PACKAGES}")
+install(FILES ${_potentials} DESTINATION lammps-potentials)
 
 # A user's own LAMMPS stays where it is.
 if(NOT LAMMPS_EXECUTABLE)

@@ -6,19 +6,19 @@ function(gale_edit file old new)
   file(WRITE "${file}" "${text}")
 endfunction()
 
-function(gale_provide_kokkos34 home_variable source_variable)
+function(gale_provide_kokkos34 source_variable)
+  gale_lock_cache()
   set(home "${GALE_CACHE}/kokkos-3.4.01")
   set(source "${home}/edited")
   if(NOT EXISTS "${source}")
-    if(NOT GALE_FROM_DEBIAN)
-      message(FATAL_ERROR "${GALE_LAMMPS_SOURCE} has no lib/kokkos. Name an installed Kokkos "
-                          "with GALE_KOKKOS_HOST_ROOT and GALE_KOKKOS_CUDA_ROOT.")
-    endif()
     set(raw "${home}/source")
     file(REMOVE_RECURSE "${raw}")
-    gale_fetch("${raw}" ARCHIVE trilinos_13.2.0.orig.tar.gz INSIDE "*/packages/kokkos"
-               SHA256 0ddb47784ba7b8a6b9a07a4822b33be508feb4ccd54301b2a5d10c9e54524b90
-               DEBIAN trixie trilinos=13.2.0-6)
+    # Trilinos 13.2.0 holds it, and Debian's archive of that is the authors' own.
+    set(sum 0ddb47784ba7b8a6b9a07a4822b33be508feb4ccd54301b2a5d10c9e54524b90)
+    gale_fetch("${raw}" PART packages/kokkos
+               AUTHORS trilinos-release-13-2-0.tar.gz ${sum}
+                       https://github.com/trilinos/Trilinos/archive/trilinos-release-13-2-0.tar.gz
+               DEBIAN trilinos_13.2.0.orig.tar.gz ${sum} trixie trilinos)
     # It builds for one architecture and knows none after sm_86; nvcc has dropped its default.
     gale_edit("${raw}/bin/nvcc_wrapper" "[ \"$arch_set\" -eq 0 ]" "true")
     gale_edit("${raw}/bin/nvcc_wrapper" "\"sm_35\"" "\"sm_80\"")
@@ -39,22 +39,5 @@ function(gale_provide_kokkos34 home_variable source_variable)
               "#include <cstdint>\n#include <ostream>")
     file(RENAME "${raw}" "${source}")
   endif()
-  set(${home_variable} "${home}" PARENT_SCOPE)
   set(${source_variable} "${source}" PARENT_SCOPE)
-endfunction()
-
-function(gale_kokkos34_cuda_options result)
-  set(flags "-w")
-  foreach(architecture IN LISTS CMAKE_CUDA_ARCHITECTURES)
-    string(REGEX MATCH "[0-9]+" n "${architecture}")
-    string(APPEND flags " -gencode arch=compute_${n},code=sm_${n}")
-    if(NOT architecture MATCHES "-real")
-      string(APPEND flags " -gencode arch=compute_${n},code=compute_${n}")
-    endif()
-  endforeach()
-  foreach(option IN LISTS GALE_CUDA_CODE)
-    string(REPLACE "-gencode=" " -gencode " option "${option}")
-    string(APPEND flags "${option}")
-  endforeach()
-  set(${result} -DKokkos_ARCH_AMPERE80=ON "-DCMAKE_CXX_FLAGS=${flags}" PARENT_SCOPE)
 endfunction()

@@ -28,21 +28,20 @@ function(gale_fetch_lammps result release)
     message(FATAL_ERROR "GALE knows no archive of LAMMPS ${release}. Give the tree that it was built "
                         "from, with -DLAMMPS_SOURCE_DIR=DIR.")
   endif()
-  if(GALE_FROM_DEBIAN AND release STREQUAL "4 Feb 2025")
-    set(source "${GALE_CACHE}/lammps-20250204/source")
-    gale_fetch("${source}" ARCHIVE lammps_20250204+dfsg.1.orig.tar.xz INSIDE "*" DEBIAN trixie lammps
-               SHA256 3671165bd52fad36734e0a9136c5bc5ecb225e03988f8c89aa13366a8b53b1c7)
-  elseif(GALE_FROM_DEBIAN AND release STREQUAL "4 Jul 2026")
-    set(source "${GALE_CACHE}/lammps-20260704/source")
-    gale_fetch("${source}" ARCHIVE lammps_20260704+dfsg.orig.tar.gz DEBIAN forky lammps
-               SHA256 cddbc45a047416bd48a4a0b87f24a5b61b3446982b74d18cafe619c22b17eb62)
-  else()
-    list(SUBLIST GALE_UPSTREAM_RELEASES ${at} 3 row)
-    list(POP_BACK row sum tag)
-    set(source "${GALE_CACHE}/lammps-${tag}/source")
-    gale_fetch("${source}" ARCHIVE lammps-${tag}.tar.gz INSIDE "*" SHA256 ${sum}
-               URL https://github.com/lammps/lammps/archive/${tag}.tar.gz)
+  list(SUBLIST GALE_UPSTREAM_RELEASES ${at} 3 row)
+  list(POP_BACK row sum tag)
+  set(home "${GALE_CACHE}/lammps-${tag}")
+  if(release STREQUAL "4 Feb 2025")
+    set(home "${GALE_CACHE}/lammps-20250204")
+    set(copy DEBIAN lammps_20250204+dfsg.1.orig.tar.xz
+             3671165bd52fad36734e0a9136c5bc5ecb225e03988f8c89aa13366a8b53b1c7 trixie lammps)
+  elseif(release STREQUAL "4 Jul 2026")
+    set(copy DEBIAN lammps_20260704+dfsg.orig.tar.gz
+             cddbc45a047416bd48a4a0b87f24a5b61b3446982b74d18cafe619c22b17eb62 forky lammps)
   endif()
+  set(source "${home}/source")
+  gale_fetch("${source}" ${copy}
+             AUTHORS lammps-${tag}.tar.gz ${sum} https://github.com/lammps/lammps/archive/${tag}.tar.gz)
   set(${result} "${source}" PARENT_SCOPE)
 endfunction()
 

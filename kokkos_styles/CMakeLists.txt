@@ -9,9 +9,9 @@ set(host_only core/device_host.cpp core/fft_host.cpp)
 list(REMOVE_ITEM sources ${host_only} core/threads_host.cpp)
 
 function(gale_add_backend name root)
-  gale_add_kokkos(${name} "${root}")
   add_library(gale_${name} MODULE ${ARGN})
-  target_link_libraries(gale_${name} PRIVATE gale_interface gale_kokkos_${name})
+  target_link_libraries(gale_${name} PRIVATE gale_interface)
+  gale_link_kokkos(gale_${name} ${name} "${root}")
   target_link_options(gale_${name} PRIVATE -Wl,-z,nodelete
                       "-Wl,--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
   set_target_properties(gale_${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${GALE_PLUGIN_DIR}")
@@ -43,4 +43,6 @@ if(GALE_CUDA)
   # Fast math touches float alone.
   target_compile_options(gale_cuda PRIVATE --extended-lambda --expt-relaxed-constexpr
                          --use_fast_math --fmad=false)
+else()
+  file(REMOVE "${GALE_PLUGIN_DIR}/libgale_cuda.so") # of an earlier choice, which GALE would open
 endif()

@@ -59,7 +59,7 @@ add_executable(engine_tests engine/main.cpp engine/test_gradients.cpp engine/tes
 target_link_libraries(engine_tests PRIVATE test_support GTest::gtest)
 gale_test_each_device(Engine engine_tests)
 
-set(needed ${GALE_BUNDLED_PACKAGES})
+gale_packages_in_tree(needed "${GALE_LAMMPS_SOURCE}" ${GALE_BUNDLED_PACKAGES})
 list(REMOVE_ITEM needed ${GALE_LAMMPS_PACKAGES})
 if(needed OR NOT GALE_LAMMPS_LIBRARY OR NOT MPI_FOUND)
   message(STATUS "Only the engine is tested: the rest takes a shared LAMMPS with MPI and: ${needed}")

@@ -35,7 +35,14 @@ int simulate(std::vector<std::string> words) {
     throw std::runtime_error(reason);
   std::vector<char *> argv = gale::as_argv(words);
   void *lmp = lammps_open_no_mpi(static_cast<int>(words.size()), argv.data(), nullptr);
-  if (lmp == nullptr) return end_all_ranks();
+  std::array<char, 256> printed_already{};
+  const auto kind_of_error = [&] {
+    return lammps_get_last_error_message(lmp, printed_already.data(), printed_already.size());
+  };
+  if (lmp == nullptr) {
+    kind_of_error();  // which may have advice to give
+    return end_all_ranks();
+  }
   if (const char *reason = gale_attach(lmp)) return refuse(reason);
 
   lammps_file(lmp, nullptr);  // that of -in, or else the standard input
@@ -43,11 +50,8 @@ int simulate(std::vector<std::string> words) {
     lammps_close(lmp);
     return 0;
   }
-  std::array<char, 256> printed_already{};
   const int on_one_rank = 2;
-  const int kind =
-      lammps_get_last_error_message(lmp, printed_already.data(), printed_already.size());
-  return kind == on_one_rank ? end_all_ranks() : 1;
+  return kind_of_error() == on_one_rank ? end_all_ranks() : 1;
 }
 
 }  // namespace

@@ -49,15 +49,16 @@ class Script(SetupCase):
     def test_options_reach_cmake_whole(self) -> None:
         lmp = self.program("my lammps/lmp", "")
         screen = self.setup("-j3", "--packages=MEAM,REAXFF", "--lmp", "my lammps/lmp",
-                            "--lammps-source", "my lammps", "-DOTHER=a b")
+                            "--lammps-source", "my lammps", "--kokkos=lammps", "-DOTHER=a b")
         self.assertIn(f"<-DGALE_JOBS=3><-DGALE_EXTRA_PACKAGES=MEAM,REAXFF>"
                       f"<-DLAMMPS_EXECUTABLE={lmp}><-DLAMMPS_SOURCE_DIR={lmp.parent}>"
-                      "<-DOTHER=a b>", screen)
+                      "<-DGALE_KOKKOS_SOURCE=lammps><-DOTHER=a b>", screen)
         self.assertIn("<--build>", screen)
 
     def test_bad_options_are_named(self) -> None:
         for words, cause in ((["--jobs", "0"], "--jobs takes a positive integer, not '0'"),
                              (["--packages"], "--packages needs a value"),
+                             (["--kokkos", "none"], "--kokkos: there is no folder 'none'"),
                              (["--lmp", "none"], "there is no program 'none'"),
                              (["--lammps-source", "none"], "there is no folder 'none'")):
             self.assertIn(cause, self.setup(*words, status=2))
@@ -90,20 +91,31 @@ class Downloads(SetupCase):
         super().setUp()
         self.archive = self.folder / "source.tar.gz"
         with tarfile.open(self.archive, "w:gz") as tar:
-            tar.add(ROOT / "LICENSE", "top/LICENSE")
+            tar.add(ROOT / "LICENSE", "top/part/LICENSE")
         self.sum = hashlib.sha256(self.archive.read_bytes()).hexdigest()
 
-    def fetch(self, checksum: str, status: int = 0, part: str = "INSIDE *") -> str:
-        return self.cmake(f"gale_fetch([[{self.folder}/tree]] ARCHIVE a.tar.gz {part} "
-                          f"SHA256 {checksum} URL {self.archive.as_uri()})", status)
+    def fetch(self, checksum: str, status: int = 0, more: str = "") -> str:
+        return self.cmake(f"set(GALE_FROM_DEBIAN OFF)\ngale_fetch([[{self.folder}/tree]] {more} "
+                          f"AUTHORS a.tar.gz {checksum} {self.archive.as_uri()})", status)
 
     def test_a_sound_archive_is_unpacked(self) -> None:
         self.fetch(self.sum)
-        self.assertEqual((self.folder / "tree/LICENSE").read_text(), (ROOT / "LICENSE").read_text())
+        self.assertEqual((self.folder / "tree/part/LICENSE").read_text(),
+                         (ROOT / "LICENSE").read_text())
 
-    def test_it_may_be_taken_whole(self) -> None:
-        self.fetch(self.sum, part="")
-        self.assertEqual(list(self.folder.glob("tree*/*/*")), [self.folder / "tree/top/LICENSE"])
+    def test_a_part_may_be_taken(self) -> None:
+        self.fetch(self.sum, more="PART part")
+        self.assertEqual(list(self.folder.glob("tree*/*")), [self.folder / "tree/LICENSE"])
+
+    def test_an_archive_that_was_put_in_place_is_taken_under_either_name(self) -> None:
+        downloads = self.folder / "cache/downloads"
+        downloads.mkdir(parents=True)
+        for name, ours, debians in (("a.tar.gz", self.sum, "abc"), ("b.tar.gz", "abc", self.sum)):
+            self.archive.rename(downloads / name)
+            self.fetch(ours, more=f"DEBIAN b.tar.gz {debians} trixie b")
+            self.assertTrue((self.folder / "tree/part/LICENSE").exists())
+            shutil.rmtree(self.folder / "tree")
+            (downloads / name).rename(self.archive)
 
     def test_another_archive_is_not(self) -> None:
         self.assertIn(f"has the SHA-256 {self.sum}, not abc", self.fetch("abc", status=1))
@@ -124,7 +136,7 @@ class OwnLammps(SetupCase):
 
     def refusal(self, lmp: Path, code: str = "") -> str:
         return self.cmake(f"set(LAMMPS_EXECUTABLE [[{lmp}]] CACHE FILEPATH _)\n{code}\n"
-                          "include(Lammps)", status=1)
+                          "include(LammpsSource)", status=1)
 
     def test_the_path_of_lmp_gives_its_facts_and_its_tree(self) -> None:
         screen = self.cmake(f"""include(LammpsProbe)
@@ -169,16 +181,24 @@ message("${{GALE_LAMMPS_RELEASE}}|${{GALE_LAMMPS_MPI}}|${{GALE_LAMMPS_PACKAGES}}
 class Packages(SetupCase):
     def extra(self, names: str, status: int = 0) -> str:
         tree = (BUILD / "potentials").resolve().parent
-        return self.cmake(f"""include(LammpsBuild)
+        return self.cmake(f"""include(LammpsPackages)
 set(GALE_EXTRA_PACKAGES "{names}")
 gale_extra_packages(extra [[{tree}]])
 message("${{extra}}")""", status)
 
     def test_a_list_is_read_in_any_case_and_order(self) -> None:
-        self.assertEqual(self.extra("reaxff, MEAM;KSPACE meam"), "MEAM;REAXFF")
+        self.assertEqual(self.extra("sph, QEQ;KSPACE qeq"), "QEQ;SPH")
 
     def test_an_unknown_package_is_named(self) -> None:
         self.assertIn("LAMMPS has no package MEEM", self.extra("MEEM", status=1))
+
+    def test_potential_files_go_with_their_packages(self) -> None:
+        tree = (BUILD / "potentials").resolve().parent
+        names = {Path(file).name for file in self.cmake(f"""include(Potentials)
+gale_potential_files(files [[{tree}]] "MANYBODY;MEAM")
+message("${{files}}")""").split(";")}
+        self.assertLessEqual({"Cu_u3.eam", "Si.sw", "library.meam", "charmm22.cmap"}, names)
+        self.assertFalse({"ffield.reax.cho", "Ta06A.snapcoeff", "CH.KC"} & names)
 
 
 class Gpus(SetupCase):
@@ -199,3 +219,53 @@ message("CUDA ${{GALE_CUDA}} for '${{CMAKE_CUDA_ARCHITECTURES}}'")""")
         self.assertRegex(self.choice("7.0"),
                          "sm_70, and .* knows only 75 .* host back end alone CUDA OFF")
         self.assertRegex(self.choice("7.0 9.0"), "sm_70, .* CUDA ON for '90'")
+
+
+class OwnKokkos(SetupCase):
+    """With a tree that has a version and the names of some GPUs, and an nvcc that lists its own."""
+
+    def choice(self, version: str = "4.7.2", gpus: str = "90", status: int = 0, cuda: str = "13.0",
+               cmake: str = "3.16", compiler: str = "12.2") -> str:
+        nvcc = self.program("bin/nvcc", "printf 'sm_%s\\n' 70 75 80 86 90 100 103 120 121")
+        self.program("bin/nvidia-smi", "echo 12.1")
+        tree = self.folder / "lammps/lib/kokkos"
+        (tree / "cmake").mkdir(parents=True, exist_ok=True)
+        (tree / "CMakeLists.txt").write_text(f"cmake_minimum_required(VERSION {cmake})\n" + "".join(
+            f"set(Kokkos_VERSION_{part} {number})\n"
+            for part, number in zip(("MAJOR", "MINOR", "PATCH"), version.split("."))))
+        (tree / "cmake/kokkos_arch.cmake").write_text(
+            "VOLTA70 AMPERE80 AMPERE86 HOPPER90 BLACKWELL100 BLACKWELL120")
+        return self.cmake(f"""include(Gpus)
+set(ENV{{PATH}} "{nvcc.parent}:$ENV{{PATH}}")
+set(CMAKE_CUDA_COMPILER [[{nvcc}]])
+set(CMAKE_CUDA_COMPILER_VERSION {cuda})
+set(CMAKE_CUDA_ARCHITECTURES "{gpus}" CACHE STRING _)
+set(CMAKE_CXX_COMPILER_ID GNU)
+set(CMAKE_CXX_COMPILER_VERSION {compiler})
+set(CMAKE_CXX_COMPILE_FEATURES cxx_std_20)
+set(GALE_CUDA ON)
+set(GALE_LAMMPS_SOURCE [[{self.folder}/lammps]])
+set(GALE_KOKKOS_SOURCE lammps CACHE STRING _)
+gale_choose_gpus()
+include(Kokkos)
+gale_code_for_chosen_gpus(code)
+message("${{GALE_KOKKOS_ARCHITECTURE}}${{code}}")""", status)
+
+    def test_it_is_built_for_the_oldest_gpu_and_has_code_for_each(self) -> None:
+        self.assertEqual(self.choice(gpus="90-real;80-real;120-virtual"),
+                         "AMPERE80 -gencode arch=compute_90,code=sm_90 -gencode "
+                         "arch=compute_80,code=sm_80 -gencode arch=compute_120,code=compute_120")
+
+    def test_a_gpu_that_it_has_no_name_for_takes_an_older_ones(self) -> None:
+        for gpus, name, code in (("70", "VOLTA70", 70), ("103", "BLACKWELL100", 103),
+                                 ("native", "BLACKWELL120", 121), ("all-major", "VOLTA70", 120)):
+            self.assertRegex(self.choice(gpus=gpus), f"^{name} .*code=sm_{code}")
+
+    def test_what_cannot_work_is_refused_in_words(self) -> None:
+        self.assertIn("CUDA 13.0 takes at least 4.7.1", self.choice("4.5.1", status=1))
+        self.assertIn("takes CUDA 12.2, not 11.8", self.choice("5.0.2", cuda="11.8", status=1))
+        self.assertIn("takes C++20", self.choice("5.0.2", compiler="9.4", status=1))
+        self.assertIn("takes CMake 99.1, not", self.choice(cmake="99.1", status=1))
+        self.assertIn("Name one of version 4 or later", self.choice("3.7.0", status=1))
+        self.assertIn("is not a source tree of Kokkos", self.choice("", status=1))
+        self.assertIn("names '61', and", self.choice(gpus="61", status=1))

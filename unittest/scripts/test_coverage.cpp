@@ -17,6 +17,9 @@ using Names = std::set<std::string>;
 const std::map<std::string, std::string> fixes_left_out{
     {"alchemy", "takes two partitions"},
     {"neb", "takes partitions; Ranks.NebOverPartitions runs it"},
+    {"imd", "talks to another program"},
+    {"ipi", "talks to another program"},
+    {"acks2/reax", "another name of acks2/reaxff"},
     {"qeq/comb", "takes pair_style comb, and GALE has none"},
     {"ffl", "LAMMPS 4 Feb 2025 refuses to run it: it lacks 'extscalar'"},
     {"tune/kspace", "goes by timings, so no two runs agree; Lifetimes.TuneKspace runs it"},
