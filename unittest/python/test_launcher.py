@@ -4,7 +4,8 @@ import os
 import shutil
 from pathlib import Path
 
-from program_case import BUILD, FINISHED, LIQUID, LMP, ON_TWO_RANKS, USED, ProgramCase
+from program_case import (BUILD, FINISHED, LIQUID, LIQUID_SYSTEM, LMP, ON_TWO_RANKS, USED,
+                          ProgramCase)
 
 EAM = """
 units metal
@@ -15,6 +16,12 @@ create_atoms 1 box
 pair_style eam
 pair_coeff 1 1 Cu_u3.eam
 run 0
+"""
+BESIDE = "atom_style charge" + LIQUID_SYSTEM + """
+pair_style hybrid/overlay lj/cut 2.5 own/kinked 1.0 2.0
+pair_coeff * * lj/cut 1 1
+pair_coeff * * own/kinked 1
+run 5
 """
 
 
@@ -75,6 +82,28 @@ class Linked(ProgramCase):
         screen = self.simulate([self.gale, "-sf", "hybrid", "gpu", "omp"], status=1)
         self.assertIn("leaves no room for gale", screen)
 
+    def test_a_value_that_looks_like_the_suffix_option_is_none(self) -> None:
+        script = LIQUID + 'print "got ${name}"\n'
+        for words in (["-var", "name", "-sf"], ["-v", "name", "-sf", "-nocite"],
+                      ["-log", "-sf", "-var", "name", "-sf"]):
+            with self.subTest(words):
+                screen = self.simulate([self.gale, *words], script)
+                self.assertIn(USED, screen)
+                self.assertIn("got -sf", screen)
+
+    def test_it_works_beside_another_plugin(self) -> None:
+        others = self.folder / "others"
+        others.mkdir()
+        plugin = shutil.copy(BUILD / "plugins/tests/own_pair_plugin.so", others)
+        script = BESIDE + 'print "energy $(pe:%.10g)"\n'
+        stock = self.simulate([LMP], script, LAMMPS_PLUGIN_PATH=others)
+        for start, path in (("", others), (f'plugin load "{plugin}"\n', "")):
+            with self.subTest(start):
+                screen = self.simulate([self.gale], "clear\n".join([start + script] * 2),
+                                       LAMMPS_PLUGIN_PATH=path)
+                self.assertEqual(screen.count("on host, double, resident"), 2, screen)
+                self.assertEqual(screen.count(self.the_line_with("energy -", stock)), 2)
+
     def test_an_error_in_the_script_ends_every_rank(self) -> None:
         for launch in ([], ON_TWO_RANKS):
             for script, cause in (("nonsense", "Unknown command"), ("include none", "Cannot open")):
@@ -112,3 +141,15 @@ class Linked(ProgramCase):
 
 class Handover(Linked):
     program = BUILD / "unittest/handover"
+
+
+class MissingPackage(ProgramCase):
+    def test_the_error_says_how_to_add_it(self) -> None:
+        for script, package in (("pair_style pace", "ML-PACE"), ("atom_style smd", "MACHDYN")):
+            screen = self.simulate([*ON_TWO_RANKS, BUILD / "bin/gale"], script, status=1)
+            self.assertRegex(self.the_line_with("GALE note:", screen),
+                             f"to add the {package} package, .*(--packages .*|PKG_){package}")
+
+    def test_other_errors_get_no_such_note(self) -> None:
+        screen = self.simulate([BUILD / "bin/gale"], "pair_style nonsense", status=1)
+        self.assertNotIn("GALE note:", screen)
