@@ -1,29 +1,89 @@
 // compute temp/deform/gale
+#include <cstring>
+
+#include "base/scoped.h"
 #include "compat/flow.h"
 #include "compute/temperature.h"
 #include "compute_temp_deform.h"
 #include "domain.h"
 #include "host/data.h"
+#include "interface/actions/flow.h"
 
 using namespace LAMMPS_NS;
 
 namespace gale {
 namespace {
 
+// Where LAMMPS leaves the sums to an inner compute, that one's degrees of freedom count. One that
+// does more than compute temp is shown the velocities without the flow, and may add a bias.
 class ComputeTempDeformGale : public TemperatureTwin<ComputeTempDeform> {
  public:
   using TemperatureTwin::TemperatureTwin;
 
-  std::string host_only() const override { return why_flow_is_on_host(); }
+  std::string host_only() const override {
+    if (!delegates()) return {};
+    const auto *twin = dynamic_cast<const DeviceStyle *>(inner());
+    const bool served = twin != nullptr && twin->host_only().empty() &&
+                        dynamic_cast<DeviceTemperature *>(inner()) != nullptr;
+    return served ? "" : fmt::format("with compute {} ({})", inner()->id, inner()->style);
+  }
+  Words inputs() const override {
+    return delegates() ? Words{std::string("c_") + inner()->id} : Words{};
+  }
 
-  Bias bias(ResidentSystem & /*system*/) override {
-    const double *low = domain->h_ratelo;
-    Bias made;
-    made.constant = {low[0], low[1], low[2]};
+  double compute_scalar() override {
+    if (device() == nullptr || inner() == nullptr) return TemperatureTwin::compute_scalar();
+    {
+      const Scoped<double> until_counted(dof, dof);
+      TemperatureTwin::compute_scalar();
+    }
+    if (dynamic != 0) dof = inner()->dof;
+    return scalar = delegates() ? inner()->scalar : scalar;
+  }
+
+  void compute_vector() override {
+    TemperatureTwin::compute_vector();
+    if (device() != nullptr && delegates()) std::copy_n(inner_tensor_.begin(), 6, vector);
+  }
+
+  Bias bias(ResidentSystem &system) override {
+    Bias made = delegates() ? dynamic_cast<DeviceTemperature &>(*inner()).bias(system) : Bias{};
+    made.constant += corner_velocity();
     made.origin = box_of(lmp).lo;
     made.gradient = flow_gradient(lmp);
     return made;
   }
+
+ protected:
+  void find_bias(ResidentSystem &system, bool for_tensor) override {
+    if (!delegates()) return;
+    auto *kept = reinterpret_cast<Vec3d *>(system.atom_array(this, 3));
+    system.apply({this, 2}, groupbit,
+                 RemoveFlow{{}, flow_gradient(lmp), box_of(lmp).lo, corner_velocity(), kept});
+    for_tensor ? inner()->compute_vector() : static_cast<void>(inner()->compute_scalar());
+    if (for_tensor) std::copy_n(inner()->vector, 6, inner_tensor_.begin());
+    system.apply({this, 2}, groupbit, RestoreFlow{{}, kept});
+  }
+
+  double count_freedom(ResidentSystem &system, double in_region) override {
+    if (inner() == nullptr) return TemperatureTwin::count_freedom(system, in_region);
+    if (!delegates() && inner()->dynamic != 0 &&
+        std::exchange(inner_counted_at_, system.revision()) != system.revision()) {
+      inner()->setup();
+    }
+    dof = inner()->dof;
+    return inner()->natoms_temp;
+  }
+
+ private:
+  Compute *inner() const { return inner_temperature<ComputeTempDeform>(*this); }
+  bool delegates() const { return inner() != nullptr && std::strcmp(inner()->style, "temp") != 0; }
+  Vec3d corner_velocity() const {
+    return {domain->h_ratelo[0], domain->h_ratelo[1], domain->h_ratelo[2]};
+  }
+
+  std::array<double, 6> inner_tensor_{};  // the two computes share their `vector`
+  std::int64_t inner_counted_at_ = 0;
 };
 
 const Offer offer_temp_deform([](Catalog &catalog) {

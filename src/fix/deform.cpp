@@ -1,5 +1,4 @@
 // fix deform/gale. The inherited code moves the box, and the device the atoms.
-#include "compat/flow.h"
 #include "domain.h"
 #include "fix/twin.h"
 #include "fix_deform.h"
@@ -13,9 +12,9 @@ class FixDeformGale : public FixTwin<FixDeform> {
  public:
   using FixTwin::FixTwin;
 
-  std::string host_only() const override { return why_flow_is_on_host(); }
   bool needs_host_rebuild() const override { return flip != 0; }
 
+  // Where N may be 0, post_integrate() calls this too.
   void end_of_step() override {
     ResidentSystem *system = device();
     if (system == nullptr) return FixDeform::end_of_step();

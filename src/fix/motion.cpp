@@ -2,6 +2,7 @@
 
 #include "interface/actions/motion.h"
 
+#include "compat/flow.h"
 #include "domain.h"
 #include "fix/twin.h"
 #include "fix_dt_reset.h"
@@ -132,7 +133,11 @@ class FixMomentumGale : public FixTwin<FixMomentum> {
   }
 
  private:
-  Vec3d spin_of(ResidentSystem &system, const BulkRotation &rotation) {
+  Vec3d spin_of(ResidentSystem &system, BulkRotation rotation) {
+    if (unwraps_velocities<> && domain->deform_vremap != 0) {
+      rotation.streaming_bit = domain->deform_groupbit;
+      rotation.box_rate = box_rate(lmp);
+    }
     std::vector<double> s = system.measure(this, groupbit, rotation);
     // NOLINTNEXTLINE(modernize-avoid-c-arrays): as Group takes it
     double inertia[3][3]{{s[3], s[6], s[7]}, {s[6], s[4], s[8]}, {s[7], s[8], s[5]}};

@@ -6,9 +6,12 @@
 #include <mutex>
 #include <typeinfo>
 
+#include "compat/flow.h"
 #include "compat/stock_names.h"
 #include "compute_pe.h"
 #include "compute_pressure.h"
+#include "compute_temp.h"
+#include "compute_temp_deform.h"
 #include "fix.h"
 #include "modify.h"
 #include "resident/device_style.h"
@@ -140,6 +143,7 @@ const std::map<std::string, Footprint> &fix_footprints() {
       {"planeforce", on_group(f, f)},
       {"drag", on_group(x, f)},
       {"addtorque", on_group(unwrapped | v, f)},
+      {"addtorque/group", on_group(unwrapped | v, f)},
       {"spring/rg", on_group(unwrapped, f)},
       {"viscous/sphere", on_group(omega, torque)},
       {"nve/noforce", on_group(v, x)},
@@ -237,7 +241,15 @@ std::optional<Listed> listed(LAMMPS *lmp, const Compute &compute) {
   if (typeid(compute) == typeid(ComputePE) || typeid(compute) == typeid(ComputePressure)) {
     return Listed{{}, {compute.id, "all", compute.style}};
   }
-  return look_up(compute_footprints(), instance_of(lmp).computes, compute);
+  std::optional<Listed> entry = look_up(compute_footprints(), instance_of(lmp).computes, compute);
+  // It takes the flow from the host's velocities, for another compute to see.
+  const auto *deform = dynamic_cast<const ComputeTempDeform *>(&compute);
+  const Compute *inner = deform != nullptr ? inner_temperature(*deform) : nullptr;
+  if (entry && inner != nullptr) {
+    if (typeid(*inner) != typeid(ComputeTemp)) return {};
+    entry->footprint.reads |= rounding;
+  }
+  return entry;
 }
 
 void record_definitions(LAMMPS *lmp) {

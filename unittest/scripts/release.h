@@ -14,11 +14,6 @@ namespace gale::test {
 inline constexpr std::string_view release = LAMMPS_VERSION;
 inline constexpr bool is_july_2026 = release == "4 Jul 2026";
 
-// See src/compat/flow.h.
-inline bool has_flow_on_host(const std::string &script) {
-  return is_july_2026 && std::regex_search(script, std::regex("[ /](deform|sllod)\\b"));
-}
-
 // In 4 Jul 2026, a run of fix rigid starts with what the array of its `langevin` holds: the forces
 // of the run before or, in the first run of rigid/small, memory that was never set.
 inline bool has_stale_rigid_bath(const std::string &script) {

@@ -83,12 +83,17 @@ struct BulkRotation : Action {
   static constexpr const char *label = "gale::bulk_rotation";
   static constexpr int sums = 9;
   Vec3d center, velocity;
+  // The images of this group's atoms move with the edges of a deforming box.
+  int streaming_bit = 0;
+  Triangular box_rate{};
 
   GALE_INLINE void operator()(const AtomView &atoms, int i, double *share) const {
     const double m = atoms.mass[i];
+    Vec3d v = atoms.v[i] - velocity;
+    if ((atoms.mask[i] & streaming_bit) != 0) v += box_rate * image_counts(atoms.image[i]);
     const Vec3d r = atoms.unwrapped(i) - center;
     const Vec3d sq = componentwise(r, r);
-    put(share, cross(r, atoms.v[i] - velocity) * m);
+    put(share, cross(r, v) * m);
     put(share + 3, Vec3d{sq.y + sq.z, sq.x + sq.z, sq.x + sq.y} * m);
     put(share + 6, Vec3d{r.x * r.y, r.x * r.z, r.y * r.z} * -m);
   }
