@@ -31,7 +31,6 @@ void expect_residence(const Case &test, const ScriptRun &run) {
     EXPECT_GE(run.used.resident_evaluations, test.resident_steps.value_or(sum_of(steps)))
         << "some steps were not resident";
   }
-  if (has_flow_on_host(test.script)) return;
   if (test.no_visits) {
     EXPECT_LE(run.used.bytes_to_host, sum_of(atoms_of_runs(run.log)) * run.bytes_an_atom)
         << "more than one copy of the atoms came to the host in a run";
@@ -85,7 +84,6 @@ class CaseTest : public testing::Test {
     if (as_written) {
       for (const std::string &text : test_.in_log) EXPECT_TRUE(contains(run.log, text)) << text;
       for (const std::string &text : test_.not_in_log) {
-        if (text == "atoms to the host" && has_flow_on_host(script)) continue;
         EXPECT_FALSE(contains(run.log, text)) << text;
       }
     }
