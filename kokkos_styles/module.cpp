@@ -17,7 +17,7 @@ class Module : public Backend {
   std::vector<std::string> devices() override { return runtime::devices(); }
   void open(int device) override { runtime::open(device); }
   int opened_device() const override { return runtime::opened_device(); }
-  std::string device_identity() const override { return device::identity(); }
+  std::string device_identity(int number) const override { return device::identity(number); }
   std::unique_ptr<Engine> make_engine(Precision precision) override {
     return gale::make_engine(precision);
   }

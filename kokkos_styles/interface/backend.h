@@ -43,8 +43,8 @@ class Backend {
   // A process can open only one device. Opening that one again does nothing.
   virtual void open(int device) = 0;
   virtual int opened_device() const = 0;  // -1 before open()
-  // Tells the opened GPU from any other. Empty for the host, where each process has its own cores.
-  virtual std::string device_identity() const = 0;
+  // Tells a GPU from any other, without opening it. Empty for the host.
+  virtual std::string device_identity(int device) const = 0;
 
   virtual std::unique_ptr<Engine> make_engine(Precision precision) = 0;
   virtual std::unique_ptr<Dynamics> make_dynamics(Precision precision, Peers &peers) = 0;

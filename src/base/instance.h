@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "base/gpu_seat.h"
 #include "base/settings.h"
 #include "base/traffic.h"
 #include "lammps.h"
@@ -26,6 +27,7 @@ struct Definition {
 
 struct Instance {
   Settings settings;
+  GpuSeat gpu;
   bool suffix_seen = false;  // the user has asked for GALE, so no run may be silent
   std::map<std::string, Definition> fixes, computes;  // by ID
   std::uint32_t noise_streams = 0;

@@ -289,7 +289,8 @@ void PairDriver::start(int eflag, int vflag) {
   style_.begin_tally(eflag, vflag);
   if (!precision_checked_) check_precision();
   guarded(lmp, [&] {
-    Backend &chosen = module();
+    const auto &plan = instance_of(lmp).plan;
+    Backend &chosen = backend_for_own_atoms(lmp, module(), !plan || !plan->resident());
     if (!offload_ || !offload_->runs_on(chosen, precision())) {
       spare_memory_ = chosen.keep_spare_memory();
       offload_.emplace(lmp, chosen, precision(), messenger_);

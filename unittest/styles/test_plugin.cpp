@@ -2,7 +2,6 @@
 
 #include <filesystem>
 
-#include "base/gpu_map.h"
 #include "support/parity.h"
 #include "support/systems.h"
 
@@ -162,20 +161,6 @@ TEST(Plugin, InfoListsBackEndsRanksAndStyles) {
   if (on_gpu()) {
     EXPECT_THAT(log, HasSubstr("GPU 0 (" + backend().devices()[0]));
   }
-}
-
-TEST(GpuMap, NeighborsShareAGpuAndChosenOnesGoInTurn) {
-  const auto of_ranks = [](int visible, const std::vector<int> &chosen) {
-    std::vector<int> gpus(5);
-    for (int rank = 0; rank < 5; ++rank) gpus[rank] = gpu_for_rank({rank, 5, 0}, visible, chosen);
-    return gpus;
-  };
-  EXPECT_THAT(of_ranks(1, {}), testing::ElementsAre(0, 0, 0, 0, 0));
-  EXPECT_THAT(of_ranks(2, {}), testing::ElementsAre(0, 0, 0, 1, 1));
-  EXPECT_THAT(of_ranks(8, {}), testing::ElementsAre(0, 1, 2, 3, 4));
-  EXPECT_EQ(gpu_for_rank({0, 1, 6}, 4, {}), 2) << "the seventh of several partitions";
-  EXPECT_THAT(of_ranks(4, {3, 1}), testing::ElementsAre(3, 1, 3, 1, 3));
-  EXPECT_THROW(of_ranks(2, {0, 2}), std::runtime_error);
 }
 
 }  // namespace
