@@ -12,7 +12,7 @@ function(gale_add_module name)
 endfunction()
 
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */*.cpp)
-set(with_own_flags base/backends.cpp fix/host_motion.cpp)
+set(with_own_flags fix/host_motion.cpp)
 list(FILTER sources EXCLUDE REGEX "^(launcher|loader)/")
 list(REMOVE_ITEM sources ${with_own_flags})
 gale_bundle(bundles cpp ${sources})
@@ -32,9 +32,6 @@ set_property(SOURCE fix/host_motion.cpp APPEND PROPERTY COMPILE_OPTIONS
              -fno-math-errno -fno-trapping-math)
 set_property(SOURCE fix/host_motion.cpp PROPERTY SKIP_PRECOMPILE_HEADERS ON)
 target_compile_definitions(gale_styles PRIVATE GALE_VERSION="${PROJECT_VERSION}")
-if(GALE_CUDA) # for this source alone, so that builds with and without CUDA share the other objects
-  set_source_files_properties(base/backends.cpp PROPERTIES COMPILE_DEFINITIONS GALE_HAS_CUDA)
-endif()
 
 install(TARGETS gale_styles LIBRARY DESTINATION plugins)
 

@@ -53,6 +53,9 @@ gale_test(a_failed_dump_ends_all_ranks LABEL programs ENVIRONMENT "GALE_OPTIONS=
           PASS "Error writing dump 1: No space left on device")
 set_tests_properties(a_failed_dump_ends_all_ranks PROPERTIES TIMEOUT 60)
 
+gale_test_module(pretend_gpus tools tools/pretend_gpus.cpp)
+gale_test_module(pretend_mpi tools tools/pretend_mpi.cpp)
+
 gale_test_module(label_printer tools tools/label_printer.cpp)
 gale_test(kokkos_tools_see_labels LABEL programs COMMAND ${liquid} PASS "profiled gale::build_list.*profiled gale::lj"
           ENVIRONMENT "GALE_OPTIONS=device host" "KOKKOS_PROFILE_LIBRARY=$<TARGET_FILE:label_printer>")

@@ -14,8 +14,8 @@ std::string version();
 std::vector<std::string> names();
 // Throws if the module has no code for the device, where Kokkos would abort.
 void select(int device);
-// The same in all processes that have selected one GPU. The host back end has none.
-std::string identity();
+// The same in all processes that see this GPU, and known without opening it. The host has none.
+std::string identity(int device);
 std::size_t memory_bytes();
 // CUDA's current device belongs to a thread, and other libraries may move it. This puts it back on
 // the selected one, as each call below does for itself.

@@ -105,8 +105,8 @@ void select(int device) {
   selected = device;
 }
 
-std::string identity() {
-  static const cudaUUID_t id = properties(selected).uuid;
+std::string identity(int device) {
+  const cudaUUID_t id = properties(device).uuid;
   return {id.bytes, sizeof id.bytes};
 }
 

@@ -18,7 +18,7 @@ std::atomic<bool> fault_pending{false};
 std::string version() { return Execution::name(); }
 std::vector<std::string> names() { return {"CPU"}; }
 void select(int /*device*/) {}
-std::string identity() { return {}; }
+std::string identity(int /*device*/) { return {}; }
 void bind_thread() {}
 void lock_pages(void * /*data*/, std::size_t /*bytes*/) {}
 void unlock_pages(void * /*data*/) {}
@@ -64,16 +64,16 @@ Status beside(const std::function<void()> &work) {
 }
 void write_out_of_bounds() { fault_pending = true; }
 
-// There is one part, unless the user's Kokkos has threads of its own.
+// Kokkos Tools hear of it, but no execution space runs it: from Kokkos 4 on, one holds a lock
+// through each kernel, and its threads would race in the kernels that are written for one.
 void run(const char *label, int count, const std::function<void(int, int)> &range) {
-  const int parts = Execution().concurrency();
-  const int team = threads::wanted && parts == 1 ? threads::offered : 1;
-  const auto start = [&](std::int64_t part) { return static_cast<int>(count * part / parts); };
-  Kokkos::parallel_for(label, Kokkos::RangePolicy<Execution>(0, parts), [&](int part) {
-    if (threads::share(start(part), start(part + 1), team, range) > 1) {
-      runtime::count(&Usage::shared_launches);
-    }
-  });
+  const bool watched = Kokkos::Profiling::profileLibraryLoaded();
+  std::uint64_t kernel = 0;
+  if (watched) Kokkos::Profiling::beginParallelFor(label, 0, &kernel);
+  if (threads::share(0, count, threads::wanted ? threads::offered : 1, range) > 1) {
+    runtime::count(&Usage::shared_launches);
+  }
+  if (watched) Kokkos::Profiling::endParallelFor(kernel);
 }
 
 }  // namespace gale::device

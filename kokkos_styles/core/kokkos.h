@@ -1,6 +1,12 @@
 // The spaces of this back end, and all that differs between the versions of Kokkos.
 #pragma once
 
+// After a kernel's illegal address, the next launch of a Kokkos from version 4 on would abort. This
+// has it throw, as 3.4 does, so that LAMMPS can stop with the kernel's name.
+#ifdef GALE_CUDA
+#define cuda_internal_error_abort cuda_internal_error_throw
+#endif
+
 #include <Kokkos_Core.hpp>
 
 namespace gale {

@@ -22,8 +22,17 @@ Backend &backend(Device device);
 // This rank's GPU. Collective; throws if there is none.
 int gpu_of_this_rank(LAMMPS_NS::LAMMPS *lmp);
 
-// Opens a GPU on every rank. Collective; returns why that failed, the same on all, or nothing.
+// Gives every rank a GPU, which only the first of those that share it opens. Collective; returns
+// why that failed, the same on all, or nothing.
 std::string open_gpus(LAMMPS_NS::LAMMPS *lmp);
+
+// This rank's seat, or null if `module` is not that of a GPU.
+const GpuSeat *seat_in(LAMMPS_NS::LAMMPS *lmp, const Backend &module);
+
+// Where this rank computes the forces of the host's atoms, in place of `module`. One that shares
+// the GPU of another opens it only `for_steps`, and if that fails or is not so takes the host back
+// end.
+Backend &backend_for_own_atoms(LAMMPS_NS::LAMMPS *lmp, Backend &module, bool for_steps);
 
 // Runs `work`, and turns a failure of the engine into a LAMMPS error that ends every rank.
 template <class Work>

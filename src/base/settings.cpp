@@ -42,7 +42,7 @@ class Parser {
       } else if (keyword_ == "migrate") {
         settings.migrate = count_or_auto();
       } else if (keyword_ == "direct") {
-        settings.direct = choice<bool>({{"auto", true}, {"off", false}});
+        settings.direct = choice<std::optional<bool>>({{"auto", {}}, {"on", true}, {"off", false}});
       } else if (keyword_ == "profile") {
         settings.profile = choice<bool>({{"on", true}, {"off", false}});
       } else if (keyword_ == "gpus") {

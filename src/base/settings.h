@@ -23,9 +23,9 @@ struct Settings {
   bool debug = false;
   bool audit = false;
   bool keep_lists = false;
-  int engines = 0;     // among the ranks of a resident run; 0 for one on each GPU
-  int migrate = 0;     // rebuilds between the engines' trades of atoms; 0 for when it pays
-  bool direct = true;  // whether MPI is handed the GPU's memory, if it says that it can be
+  int engines = 0;             // among the ranks of a resident run; 0 for one on each GPU
+  int migrate = 0;             // rebuilds between the engines' trades of atoms; 0 for when it pays
+  std::optional<bool> direct;  // whether MPI is handed the GPU's memory; none for where it is safe
   bool profile = false;
   std::vector<int> gpus;              // empty for all that are visible
   std::vector<std::string> tabulate;  // pair styles of the user's own; none is ever taken off

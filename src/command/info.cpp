@@ -38,8 +38,10 @@ std::string memory_of(Device device) {
 std::string of_each_rank(LAMMPS *lmp) {
   const std::string gpu = or_the_cause([&] {
     const int number = gpu_of_this_rank(lmp);
-    return fmt::format("{} ({}); {}", number, backend(Device::cuda).devices().at(number),
-                       memory_of(Device::cuda));
+    Backend &cuda = backend(Device::cuda);
+    return fmt::format(
+        "{} ({}); {}", number, cuda.devices().at(number),
+        cuda.opened_device() >= 0 ? memory_of(Device::cuda) : "not opened by this rank");
   });
   std::array<char, 1024> mine{};
   fmt::format("  rank {}\n    GPU {}\n    host back end: {}; threads {}\n", lmp->comm->me, gpu,
@@ -103,7 +105,10 @@ void print_info(LAMMPS *lmp) {
                  settings.resident ? "auto" : "off", settings.keep_lists ? "keep" : "auto",
                  settings.debug ? "on" : "off", settings.audit ? "on" : "off", tabulated,
                  gpus.empty() ? " all" : gpus, count(settings.engines), count(settings.migrate),
-                 settings.direct ? "auto" : "off", settings.profile ? "on" : "off", ranks,
+                 !settings.direct   ? "auto"
+                 : *settings.direct ? "on"
+                                    : "off",
+                 settings.profile ? "on" : "off", ranks,
                  plan_of_the_last_run(lmp) + dump_statistics(lmp), styles_on_offer());
 }
 

@@ -7,22 +7,26 @@
 #include "base/instance.h"
 #include "base/messages.h"
 #include "comm.h"
+#include "error.h"
+#include "team/gpu_aware_mpi.h"
 
 using namespace LAMMPS_NS;
 
 namespace gale {
 namespace {
 
-// Open MPI and MPICH both have this call, where they have been built to know of CUDA.
-bool mpi_takes_gpu_memory() {
+GpuAware awareness_of_this_mpi() {
+  std::string library(MPI_MAX_LIBRARY_VERSION_STRING, 0);
+  int length = 0;
+  MPI_Get_library_version(library.data(), &length);
   auto *query = reinterpret_cast<int (*)()>(dlsym(RTLD_DEFAULT, "MPIX_Query_cuda_support"));
-  return query != nullptr && query() == 1;
+  return gpu_awareness(library, query != nullptr ? std::optional(query() == 1) : std::nullopt);
 }
 
 class MpiPeers : public Peers {
  public:
-  MpiPeers(MPI_Comm drivers, Instance &instance, bool on_gpu)
-      : comm_(drivers), instance_(instance), can_be_direct_(!on_gpu || mpi_takes_gpu_memory()) {
+  MpiPeers(MPI_Comm drivers, Instance &instance, GpuAware aware)
+      : comm_(drivers), instance_(instance), aware_(aware) {
     MPI_Comm_size(comm_, &count_);
     MPI_Comm_rank(comm_, &self_);
   }
@@ -51,7 +55,9 @@ class MpiPeers : public Peers {
     });
   }
 
-  bool swaps_device_memory() const override { return can_be_direct_ && instance_.settings.direct; }
+  bool swaps_device_memory() const override {
+    return aware_ != GpuAware::no && instance_.settings.direct.value_or(aware_ == GpuAware::yes);
+  }
 
   void add_integers(void *words, std::size_t count) override {
     transmit(count * sizeof(long long), [&] {
@@ -89,17 +95,30 @@ class MpiPeers : public Peers {
 
   MPI_Comm comm_;
   Instance &instance_;
-  bool can_be_direct_;
+  GpuAware aware_;
   int count_ = 0, self_ = 0;
 };
 
 }  // namespace
 
-std::unique_ptr<Peers> make_peers(LAMMPS *lmp, bool drives, bool on_gpu) {
+std::unique_ptr<Peers> make_peers(LAMMPS *lmp, bool drives, const GpuSeat *seat) {
+  GpuAware aware = GpuAware::yes;
+  if (seat != nullptr) {
+    const GpuAware own = awareness_of_this_mpi();
+    // Ranks that cannot see each other's GPUs, as under Slurm's --gpus-per-task, may abort in MPI.
+    if (on_any_rank(lmp->world, own != GpuAware::yes || !seat->sees_the_others))
+      aware = GpuAware::perhaps;
+    if (on_any_rank(lmp->world, own == GpuAware::no)) aware = GpuAware::no;
+  }
+  if (aware == GpuAware::no && settings_of(lmp).direct == true) {
+    lmp->error->all(FLERR,
+                    "GALE cannot use 'direct on': this MPI library has no support for CUDA, or has "
+                    "it switched off");
+  }
   MPI_Comm comm{};
   MPI_Comm_split(lmp->world, drives ? 0 : MPI_UNDEFINED, lmp->comm->me, &comm);
   if (!drives) return nullptr;
-  return std::make_unique<MpiPeers>(comm, instance_of(lmp), on_gpu);
+  return std::make_unique<MpiPeers>(comm, instance_of(lmp), aware);
 }
 
 }  // namespace gale

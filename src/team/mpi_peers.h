@@ -3,12 +3,13 @@
 
 #include <memory>
 
+#include "base/gpu_seat.h"
 #include "interface/peers.h"
 #include "lammps.h"
 
 namespace gale {
 
-// Collective. Null on a rank that drives no engine.
-std::unique_ptr<Peers> make_peers(LAMMPS_NS::LAMMPS *lmp, bool drives, bool on_gpu);
+// Collective. Null on a rank that drives no engine. Engines on the host have no `seat`.
+std::unique_ptr<Peers> make_peers(LAMMPS_NS::LAMMPS *lmp, bool drives, const GpuSeat *seat);
 
 }  // namespace gale

@@ -2,11 +2,10 @@
 
 #include <algorithm>
 #include <chrono>
-#include <functional>
 #include <map>
 #include <thread>
 
-#include "base/instance.h"
+#include "base/backends.h"
 #include "comm.h"
 #include "team/mpi_peers.h"
 
@@ -23,14 +22,14 @@ std::vector<int> engines_of_ranks(LAMMPS *lmp, const Backend &module, bool just_
   const int ranks = lmp->comm->nprocs;
   std::vector<int> engines(ranks);
   if (ranks == 1 || just_one) return engines;
-  const std::string device = module.device_identity();
+  const GpuSeat *seat = seat_in(lmp, module);
   const int asked = settings_of(lmp).engines;
-  if (asked > 0 || device.empty()) {
+  if (asked > 0 || seat == nullptr) {
     const std::int64_t count = asked > 0 ? std::min(asked, ranks) : ranks;
     for (int rank = 0; rank < ranks; ++rank) engines[rank] = static_cast<int>(rank * count / ranks);
     return engines;
   }
-  std::size_t own = std::hash<std::string>()(device);
+  std::size_t own = seat->identity;
   std::vector<std::size_t> devices(ranks);
   MPI_Allgather(&own, sizeof own, MPI_BYTE, devices.data(), sizeof own, MPI_BYTE, lmp->world);
   std::map<std::size_t, int> numbers;
@@ -50,10 +49,10 @@ Team::Team(LAMMPS *lmp, std::vector<int> engine_of_rank, const Backend &module)
       followers_.push_back(rank);
     }
   }
+  const GpuSeat *seat = seat_in(lmp, module);
+  if (seat != nullptr && drives()) seat->module->open(seat->number);
+  if (engines() > 1 || settings_of(lmp).profile) peers_ = make_peers(lmp, drives(), seat);
   if (ranks() > 1) MPI_Comm_dup(lmp->world, &everyone_);
-  if (engines() > 1 || settings_of(lmp).profile) {
-    peers_ = make_peers(lmp, drives(), !module.device_identity().empty());
-  }
 }
 
 Team::~Team() {
