@@ -5,7 +5,7 @@
     lmp.file("in.anything")
 """
 
-from .home import EXAMPLES, HOME
+from .home import EXAMPLES, HOME, LAUNCHER
 from .instance import lammps, lammps_module
 
-__all__ = ["EXAMPLES", "HOME", "lammps", "lammps_module"]
+__all__ = ["EXAMPLES", "HOME", "LAUNCHER", "lammps", "lammps_module"]

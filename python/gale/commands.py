@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 from typing import NoReturn
 
-from .home import EXAMPLES, HOME
+from .home import EXAMPLES, HOME, LAUNCHER
 
 
 def _become(program: Path, arguments: list[str]) -> NoReturn:
@@ -20,12 +20,12 @@ def _use_this_installation() -> None:
     """A GALE that the shell was set up for would otherwise take the place of this one."""
     others = [folder for folder in os.environ.get("LAMMPS_PLUGIN_PATH", "").split(":")
               if folder and not Path(folder, "galeplugin.so").exists()]
-    os.environ.update(GALE_ROOT=str(HOME), GALE_LMP=str(HOME / "bin/gale"),
+    os.environ.update(GALE_ROOT=str(HOME), GALE_LMP=str(LAUNCHER),
                       GALE_PYTHON=sys.executable, LAMMPS_PLUGIN_PATH=":".join(others))
 
 
 def gale() -> NoReturn:
-    _become(HOME / "bin/gale", sys.argv[1:])
+    _become(LAUNCHER, sys.argv[1:])
 
 
 def amber2gale() -> NoReturn:

@@ -16,18 +16,34 @@ _STOCK = HOME / "lib/python/lammps"
 
 
 def lammps_module() -> ModuleType:
-    """LAMMPS's module, with its constants. After this call, `import lammps` gives it too."""
+    """LAMMPS's module, which `import lammps` gives too. Its instances have GALE's styles."""
     source = _STOCK / "__init__.py"
     module = sys.modules.get("lammps")
     if module is None:
+        _library()
         spec = importlib.util.spec_from_file_location("lammps", source)
         assert spec is not None and spec.loader is not None
         module = sys.modules["lammps"] = importlib.util.module_from_spec(spec)
         spec.loader.exec_module(module)
+        _attach_to_new_instances(module.lammps)
     if Path(module.__file__ or "").resolve() != source.resolve():
         raise ImportError(f"another LAMMPS is imported already ({module.__file__}), and a process "
                           "can hold only one. Call gale.lammps_module() in place of that import")
     return module
+
+
+def _attach_to_new_instances(stock: Any) -> None:
+    construct = stock.__init__
+
+    @functools.wraps(construct)
+    def construct_with_gale(instance: Any, *words: Any, **keywords: Any) -> None:
+        construct(instance, *words, **keywords)
+        reason = _library().gale_attach(instance.lmp)
+        if reason is not None:
+            instance.close()
+        _check(reason)
+
+    stock.__init__ = construct_with_gale
 
 
 def _check(reason: Optional[bytes]) -> None:
@@ -60,10 +76,4 @@ def lammps(cmdargs: Optional[Sequence[str]] = None, comm: Any = None) -> Any:
     """
     if isinstance(cmdargs, str):
         raise TypeError(f"cmdargs takes a list of words, not the one string {cmdargs!r}")
-    module = lammps_module()
-    instance = module.lammps(cmdargs=_with_gale_suffix(cmdargs or ()), comm=comm)
-    reason = _library().gale_attach(instance.lmp)
-    if reason is not None:
-        instance.close()
-    _check(reason)
-    return instance
+    return lammps_module().lammps(cmdargs=_with_gale_suffix(cmdargs or ()), comm=comm)

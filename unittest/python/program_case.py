@@ -30,8 +30,10 @@ FINISHED = "Loop time of"
 
 
 class ProgramCase(unittest.TestCase):
+    prefix = "gale test "
+
     def setUp(self) -> None:
-        self.folder = Path(tempfile.mkdtemp(prefix="gale test ")).resolve()
+        self.folder = Path(tempfile.mkdtemp(prefix=self.prefix)).resolve()
         self.addCleanup(shutil.rmtree, self.folder)
 
     def start(self, command: Sequence[object], status: int = 0, stdin: str = "",
