@@ -47,12 +47,14 @@ expect_demo() {
   sed -n '/^after clear/,$p' "$scratch/screen" | grep -E '^GALE: gayberne on (host|cuda)' > /dev/null
 }
 
+debian_mirror() { apt-get indextargets --format "\$(REPO_URI)" "Label: Debian" | sed -n 1p; }
+
 # make_debian_13 FOLDER: a bare one, with Python.
 make_debian_13() {
   if [ ! -x "$1/usr/bin/python3" ]; then
     install_packages debootstrap
     debootstrap --variant=minbase --include=python3,python3-venv,ca-certificates trixie "$1" \
-      "$(apt-get indextargets --format "\$(REPO_URI)" "Label: Debian" | sed -n 1p)" > /dev/null
+      "$(debian_mirror)" > /dev/null
   fi
   cp /etc/hosts /etc/resolv.conf "$1/etc"
 }
