@@ -82,6 +82,13 @@ function(gale_test_program name folder)
 endfunction()
 gale_test_program(style_tests styles)
 gale_test_program(case_tests scripts)
+set(further ${GALE_LAMMPS_PACKAGES})
+list(REMOVE_ITEM further ${GALE_BUNDLED_PACKAGES})
+set(bundled 0)
+if(NOT further AND GALE_LAMMPS_RELEASE IN_LIST GALE_TESTED_RELEASES)
+  set(bundled 1)
+endif()
+set_property(SOURCE scripts/test_coverage.cpp PROPERTY COMPILE_DEFINITIONS GALE_BUNDLED_LAMMPS=${bundled})
 
 # Cases load them from here. LAMMPS itself does not look into a plugin folder's folders.
 foreach(plugin stranger_plugin own_pair_plugin)

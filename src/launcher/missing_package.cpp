@@ -16,8 +16,9 @@ std::string way_to_add(const std::string &package) {
 #if defined(GALE_OWN_LAMMPS)
   return "build your LAMMPS with -DPKG_" + package + "=ON, and then GALE again";
 #elif defined(GALE_FROM_PIP)
-  return "pip install GALE's source with CMAKE_ARGS=-DGALE_EXTRA_PACKAGES=" GALE_EXTRA_PACKAGES +
-         package + " in the environment";
+  return "pip install GALE's source with CMAKE_ARGS='-DGALE_MANY_PACKAGES=ON "
+         "-DGALE_EXTRA_PACKAGES=" GALE_EXTRA_PACKAGES +
+         package + "' in the environment";
 #else
   return "run 'tools/setup --packages " GALE_EXTRA_PACKAGES + package + "' in GALE's source";
 #endif

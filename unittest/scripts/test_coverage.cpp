@@ -16,13 +16,21 @@ using Names = std::set<std::string>;
 
 const std::map<std::string, std::string> fixes_left_out{
     {"alchemy", "takes two partitions"},
+    {"gemc", "takes two partitions"},
+    {"graphics/replica", "takes partitions"},
+    {"pimd/langevin/bosonic", "takes partitions"},
+    {"pimd/nvt/bosonic", "takes partitions"},
+    {"neighbor/swap", "takes the VORONOI package"},
     {"neb", "takes partitions; Ranks.NebOverPartitions runs it"},
     {"imd", "talks to another program"},
     {"ipi", "talks to another program"},
     {"acks2/reax", "another name of acks2/reaxff"},
     {"qeq/comb", "takes pair_style comb, and GALE has none"},
-    {"ffl", "LAMMPS 4 Feb 2025 refuses to run it: it lacks 'extscalar'"},
+    {"ffl", "LAMMPS refuses to run it: it lacks 'extscalar'"},
     {"tune/kspace", "goes by timings, so no two runs agree; Lifetimes.TuneKspace runs it"},
+    {"atc", "removed from LAMMPS"},
+    {"nve/awpmd", "removed from LAMMPS"},
+    {"poems", "removed from LAMMPS"},
     {"ave/spatial", "removed from LAMMPS"},
     {"ave/spatial/sphere", "removed from LAMMPS"},
     {"lb/pc", "removed from LAMMPS"},
@@ -42,11 +50,11 @@ void add_styles(const std::string &command, const Case &test, Names &styles) {
 }
 
 TEST(Coverage, EachFixOfLammpsHasACaseOrAReason) {
+  if (GALE_BUNDLED_LAMMPS == 0) GTEST_SKIP() << "takes a tested release, with no further package";
   Names tested;
   for (const Case &test : cases_under(test_folder() + "/cases")) add_styles("fix", test, tested);
 
   const Simulation simulation;
-  if (lammps_version(simulation.handle()) != 20250204) GTEST_SKIP() << "takes the bundled LAMMPS";
   const int count = lammps_style_count(simulation.handle(), "fix");
   EXPECT_GT(count, 100);
   for (int k = 0; k < count; ++k) {
