@@ -19,7 +19,7 @@ function(gale_build_lammps result source home)
   list(TRANSFORM packages REPLACE ".+" "-DPKG_\\0=ON")
   if(SKBUILD OR GALE_COMPILER_OPTION) # these would find the system's libraries, and come to need them
     list(APPEND options -DWITH_PNG=OFF -DMPI_CXX_SKIP_MPICXX=ON -DCMAKE_DISABLE_FIND_PACKAGE_PkgConfig=ON
-         -DWITH_CURL=OFF)
+         -DCMAKE_DISABLE_FIND_PACKAGE_FFTW3=ON -DWITH_CURL=OFF)
   endif()
   if(OPENMP IN_LIST extra)
     list(APPEND options -DBUILD_OMP=ON)
