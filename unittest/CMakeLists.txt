@@ -59,7 +59,7 @@ add_executable(engine_tests engine/main.cpp engine/test_gradients.cpp engine/tes
 target_link_libraries(engine_tests PRIVATE test_support GTest::gtest)
 gale_test_each_device(Engine engine_tests)
 
-set(needed ${GALE_BUNDLED_PACKAGES})
+gale_packages_in_tree(needed "${GALE_LAMMPS_SOURCE}" ${GALE_BUNDLED_PACKAGES})
 list(REMOVE_ITEM needed ${GALE_LAMMPS_PACKAGES})
 if(needed OR NOT GALE_LAMMPS_LIBRARY OR NOT MPI_FOUND)
   message(STATUS "Only the engine is tested: the rest takes a shared LAMMPS with MPI and: ${needed}")
@@ -82,6 +82,13 @@ function(gale_test_program name folder)
 endfunction()
 gale_test_program(style_tests styles)
 gale_test_program(case_tests scripts)
+set(further ${GALE_LAMMPS_PACKAGES})
+list(REMOVE_ITEM further ${GALE_BUNDLED_PACKAGES})
+set(bundled 0)
+if(NOT further AND GALE_LAMMPS_RELEASE IN_LIST GALE_TESTED_RELEASES)
+  set(bundled 1)
+endif()
+set_property(SOURCE scripts/test_coverage.cpp PROPERTY COMPILE_DEFINITIONS GALE_BUNDLED_LAMMPS=${bundled})
 
 # Cases load them from here. LAMMPS itself does not look into a plugin folder's folders.
 foreach(plugin stranger_plugin own_pair_plugin)

@@ -176,7 +176,8 @@ void PairDriver::start(int eflag, int vflag) {
   const Scoped<Arithmetic> safe(instance_.arithmetic,
                                 unmeasured ? Arithmetic{} : instance_.arithmetic);
   guarded(lmp, [&] {
-    Backend &chosen = module();
+    const auto &plan = instance_.plan;
+    Backend &chosen = backend_for_own_atoms(lmp, module(), !plan || !plan->resident());
     if (!offload_ || !offload_->runs_on(chosen)) {
       spare_memory_ = chosen.keep_spare_memory();
       offload_.emplace(lmp, chosen, messenger_);
