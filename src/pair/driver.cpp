@@ -20,6 +20,7 @@
 #include "host/data.h"
 #include "modify.h"
 #include "neighbor.h"
+#include "plan/plan.h"
 #include "update.h"
 
 using namespace LAMMPS_NS;

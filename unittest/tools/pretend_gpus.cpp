@@ -50,15 +50,13 @@ class PretendGpus : public Backend {
     say("opens " + gpu);
   }
 
-  std::unique_ptr<Engine> make_engine(Precision precision) override {
-    return opened().make_engine(precision);
-  }
-  std::unique_ptr<Dynamics> make_dynamics(Precision precision, Peers &peers) override {
+  std::unique_ptr<Engine> make_engine() override { return opened().make_engine(); }
+  std::unique_ptr<Dynamics> make_dynamics(Peers &peers) override {
     if (peers.count() > 1) say(peers.swaps_device_memory() ? "sends directly" : "stages");
-    return opened().make_dynamics(precision, peers);
+    return opened().make_dynamics(peers);
   }
-  std::unique_ptr<KSpaceEngine> make_kspace_engine(Precision precision) override {
-    return opened().make_kspace_engine(precision);
+  std::unique_ptr<KSpaceEngine> make_kspace_engine() override {
+    return opened().make_kspace_engine();
   }
 
   std::string fft_obstacle() override { return host_.fft_obstacle(); }
