@@ -143,3 +143,15 @@ class Linked(ProgramCase):
 
 class Handover(Linked):
     program = BUILD / "unittest/handover"
+
+
+class MissingPackage(ProgramCase):
+    def test_the_error_says_how_to_add_it(self) -> None:
+        for script, package in (("pair_style pace", "ML-PACE"), ("atom_style smd", "MACHDYN")):
+            screen = self.simulate([*ON_TWO_RANKS, BUILD / "bin/gale"], script, status=1)
+            self.assertRegex(self.the_line_with("GALE note:", screen),
+                             f"to add the {package} package, .*(--packages .*|PKG_){package}")
+
+    def test_other_errors_get_no_such_note(self) -> None:
+        screen = self.simulate([BUILD / "bin/gale"], "pair_style nonsense", status=1)
+        self.assertNotIn("GALE note:", screen)
