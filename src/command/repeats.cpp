@@ -17,6 +17,7 @@
 #include "plan/obstacles.h"
 #include "precision/probes.h"
 #include "resident/operations.h"
+#include "resident/residence.h"
 #include "update.h"
 
 using namespace LAMMPS_NS;
@@ -45,14 +46,14 @@ double safe_span(LAMMPS *lmp) {
 void run_resident(LAMMPS *lmp, int steps, double dt) {
   const Scoped<int> no_fixes(lmp->modify->nfix, 0);
   const Scoped<int> no_computes(lmp->modify->ncompute, 0);
-  ResidentSystem system(lmp);
+  Residence residence(lmp);
   for (int step = 1; step <= steps; ++step) {
-    system.compute_forces(0, 0);
-    system.push(advance(Operation::kick, all_atoms, true, dt * lmp->force->ftm2v));
-    system.push(advance(Operation::drift, all_atoms, true, dt));
-    if (step % 5 == 0 && !system.rebuild_on_device()) break;
+    residence.forces().compute(0, 0);
+    residence.system().push(advance(Operation::kick, all_atoms, true, dt * lmp->force->ftm2v));
+    residence.system().push(advance(Operation::drift, all_atoms, true, dt));
+    if (step % 5 == 0 && !residence.rebuilds().rebuild_on_device()) break;
   }
-  system.come_home(/*with_ghosts=*/false);
+  residence.coherence().come_home(/*with_ghosts=*/false);
 }
 
 // No atom changes its rank. The list is rebuilt at each step, since `ago` stays zero.

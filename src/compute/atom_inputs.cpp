@@ -11,6 +11,7 @@
 #include "force.h"
 #include "kspace.h"
 #include "modify.h"
+#include "resident/pair_parts.h"
 #include "resident/topology.h"
 #include "update.h"
 
@@ -125,10 +126,8 @@ void AtomInputs::mark_as_invoked() const {
 
 std::optional<std::vector<AtomValue>> AtomInputs::values(ResidentSystem &system,
                                                          const std::string &cause) const {
-  system.revision();  // sends the host's changes, which may cost the device its tallies
-  const auto tallied = [&](bigint step) {
-    return step == update->ntimestep && system.has_tallies();
-  };
+  const bool has_tallies = system.has_tallies();
+  const auto tallied = [&](bigint step) { return step == update->ntimestep && has_tallies; };
   std::vector<AtomValue> values;
   for (const Input &input : inputs_) {
     values.push_back(value_of(input));

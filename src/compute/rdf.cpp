@@ -18,6 +18,7 @@
 #include "modify.h"
 #include "neighbor.h"
 #include "plan/needs.h"
+#include "resident/pair_parts.h"
 #include "update.h"
 
 using namespace LAMMPS_NS;

@@ -41,11 +41,11 @@ class DeviceTemperature {
 
  protected:
   static Asker asker(const ResidentSystem &system) {
-    return system.fix_is_acting ? acting_fix : output;
+    return system.caller().acts ? acting_fix : output;
   }
   // Whose bias the asker is to use.
   Asker holder(const ResidentSystem &system) const {
-    return system.fix_is_acting ? acting_fix : last_asker_;
+    return system.caller().acts ? acting_fix : last_asker_;
   }
 
   Asker last_asker_ = acting_fix;
@@ -116,7 +116,7 @@ class TemperatureTwin : public ComputeTwin<Stock>, public DeviceTemperature {
  private:
   void after_stock_code() {
     const ResidentSystem *system = this->instance_.resident;
-    if (system == nullptr || system->fix_is_acting) take_bias_from_host();
+    if (system == nullptr || system->caller().acts) take_bias_from_host();
   }
 
   Sums find(ResidentSystem &system, bool for_tensor) {

@@ -6,6 +6,7 @@
 #include "base/catalog.h"
 #include "compat/stock_names.h"
 #include "compute.h"
+#include "resident/device_style.h"
 #include "resident/system.h"
 
 namespace gale {

@@ -12,6 +12,7 @@
 #include "fix/twin.h"
 #include "fix_cmap.h"
 #include "host/data.h"
+#include "resident/terms.h"
 #include "resident/topology.h"
 #include "team/deal.h"
 #include "update.h"

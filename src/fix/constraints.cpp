@@ -17,6 +17,7 @@
 #include "fix_shake.h"
 #include "force.h"
 #include "host/data.h"
+#include "resident/terms.h"
 #include "team/deal.h"
 #include "update.h"
 

@@ -18,6 +18,7 @@
 #include "force.h"
 #include "group.h"
 #include "interface/actions/forces.h"
+#include "resident/pair_parts.h"
 #include "update.h"
 #ifdef GALE_HAS_EXTRA_FIX
 #include "fix_electron_stopping.h"
@@ -111,7 +112,6 @@ class FixSpringSelfGale : public FixTwin<FixSpringSelf> {
     ResidentSystem *system = device();
     if (system == nullptr) return FixSpringSelf::post_force(vflag);
     without_members(*system, [&] { FixSpringSelf::post_force(vflag); });
-    system->revision();  // takes in the host's changes, which can reorder the anchors
     const double *anchors = system->constant_atom_array(this, xoriginal[0], 3);
     const Vec3d stiffness = Vec3<int>{xflag, yflag, zflag}.as<double>() * k;
     act(*system, groupbit, Tether{{}, reinterpret_cast<const Vec3d *>(anchors), stiffness});

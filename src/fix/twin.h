@@ -16,6 +16,7 @@
 #include "compute.h"
 #include "input.h"
 #include "modify.h"
+#include "resident/device_style.h"
 #include "resident/operations.h"
 #include "variable.h"
 
@@ -114,9 +115,9 @@ class FixTwin : private Arguments, public Stock, public DeviceFix {
   // Its loop over the atoms is skipped too, unless a variable may have to count them.
   template <class Code>
   void without_members(const ResidentSystem &system, const Code &code) {
-    if (!system.inputs_are_plain) settle();  // a variable may read this fix's own output
+    if (!system.caller().plain_inputs) settle();  // a variable may read this fix's own output
     const Scoped<int> nobody(this->groupbit, 0);
-    system.inputs_are_plain ? without_atoms(this->lmp, code) : code();
+    system.caller().plain_inputs ? without_atoms(this->lmp, code) : code();
   }
 
   // The device keeps the action's sums until someone asks for an output, and collect() gets this

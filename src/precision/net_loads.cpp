@@ -193,13 +193,14 @@ NetLoads Movers::on_host() const {
   return loads;
 }
 
-NetLoads Movers::on_device(ResidentSystem &system, Key key) const {
+NetLoads Movers::on_device(Residence &residence, Key key) const {
   if (!rigid_.empty()) {
     NetLoads loads;
-    system.lend_forces("precision", [&] { loads = on_host(); });
+    residence.coherence().lend_forces("precision", [&] { loads = on_host(); });
     return loads;
   }
   using Net = SumOfNetForces;
+  ResidentSystem &system = residence.system();
   const Key second{key.owner, key.index + 1};
   system.apply(second, all_atoms, LargestNetForces{{}, free_});
   const std::vector<double> sums = system.measure(key, all_atoms, Net{{}, free_});

@@ -8,7 +8,7 @@
 
 #include "interface/actions/net_forces.h"
 #include "lammps.h"
-#include "resident/system.h"
+#include "resident/residence.h"
 
 namespace gale {
 
@@ -44,7 +44,7 @@ class Movers {
 
   // From whatever the forces and torques of that side hold.
   NetLoads on_host() const;
-  NetLoads on_device(ResidentSystem &system, Key key) const;
+  NetLoads on_device(Residence &residence, Key key) const;
 
  private:
   void add_total(NetLoads &loads, const std::vector<double> &sums) const;

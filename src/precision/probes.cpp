@@ -60,16 +60,18 @@ void HostProbe::compare(CompareForces::Stage stage, bool with_edges) {
 void ResidentProbe::evaluate(Arithmetic arithmetic) {
   arithmetic.trial = true;
   const Scoped<Arithmetic> trial(instance_of(lmp_).arithmetic, arithmetic);
-  system_.try_forces();
+  residence_.forces().compute_without_alarms();
 }
 
 void ResidentProbe::compare(CompareForces::Stage stage, bool with_edges) {
   const int vectors = vectors_of_an_atom(*lmp_->atom);
   const auto array = [&](int index) {
-    return reinterpret_cast<Vec3d *>(system_.atom_array({&system_, index}, 3 * vectors));
+    return reinterpret_cast<Vec3d *>(
+        residence_.system().atom_array({&residence_, index}, 3 * vectors));
   };
-  system_.apply({&system_, 2}, all_atoms,
-                CompareForces{{}, stage, vectors, array(0), with_edges ? array(1) : nullptr});
+  residence_.system().apply(
+      {&residence_, 2}, all_atoms,
+      CompareForces{{}, stage, vectors, array(0), with_edges ? array(1) : nullptr});
 }
 
 void with_atoms_shifted(LAMMPS *lmp, Probe &probe, const std::function<Vec3d(int)> &shift,

@@ -34,17 +34,17 @@ class HostProbe : public Probe {
 
 class ResidentProbe : public Probe {
  public:
-  ResidentProbe(LAMMPS_NS::LAMMPS *lmp, ResidentSystem &system)
-      : lmp_(lmp), system_(system), movers_(lmp) {}
+  ResidentProbe(LAMMPS_NS::LAMMPS *lmp, Residence &residence)
+      : lmp_(lmp), residence_(residence), movers_(lmp) {}
 
   void evaluate(Arithmetic arithmetic) override;
   void compare(CompareForces::Stage stage, bool with_edges) override;
-  NetLoads loads() override { return movers_.on_device(system_, &system_); }
-  void follow_host_positions() override { system_.take_from_host(column::x); }
+  NetLoads loads() override { return movers_.on_device(residence_, &residence_); }
+  void follow_host_positions() override { residence_.coherence().take_from_host(column::x); }
 
  private:
   LAMMPS_NS::LAMMPS *lmp_;
-  ResidentSystem &system_;
+  Residence &residence_;
   Movers movers_;
 };
 

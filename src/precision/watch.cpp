@@ -221,18 +221,18 @@ void PrecisionWatch::adopt(const Finding &finding, bool at_set_up) {
                                  said.empty() ? "in mixed precision" : said));
 }
 
-void PrecisionWatch::follow(ResidentSystem &system) {
-  watch_strays(system);
+void PrecisionWatch::follow(Residence &residence) {
+  watch_strays(residence);
   if (!is_due()) return;
-  ResidentProbe probe(lmp, system);
+  ResidentProbe probe(lmp, residence);
   measure(probe, /*at_set_up=*/false);
 }
 
 // The sites of a pair seem close again once its atoms have flown 30 cutoffs apart.
-void PrecisionWatch::watch_strays(ResidentSystem &system) {
+void PrecisionWatch::watch_strays(Residence &residence) {
   const int steps = neighbor->ago;
   if (!instance_.arithmetic.mixed() || steps == 0 || steps % unwatched_steps != 0) return;
-  if (!system.has_strayed(4 * neighbor->cutneighmax)) return;
+  if (!residence.rebuilds().has_strayed(4 * neighbor->cutneighmax)) return;
   barred_ = true;
   fault_ = "atoms have moved several cutoffs since the neighbor lists were built";
   instance_.arithmetic = {};

@@ -27,7 +27,7 @@ class PrecisionWatch : protected LAMMPS_NS::Pointers {
   // Sets the instance's arithmetic. Collective.
   void measure(Probe &probe, bool at_set_up);
   // Before each evaluation of a resident system's forces. Collective.
-  void follow(ResidentSystem &system);
+  void follow(Residence &residence);
 
   // What the last measurement was judged by.
   const NetLoads &loads() const { return loads_; }
@@ -46,7 +46,7 @@ class PrecisionWatch : protected LAMMPS_NS::Pointers {
   };
 
   std::string obstacle(bool resident) const;
-  void watch_strays(ResidentSystem &system);
+  void watch_strays(Residence &residence);
   Finding examine(Probe &probe);
   bool clears_failure(const Finding &passed) const;
   Arithmetic arithmetic_of(int rung) const;

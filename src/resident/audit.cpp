@@ -16,13 +16,13 @@ using namespace LAMMPS_NS;
 
 namespace gale {
 
-void poison_all_but(LAMMPS *lmp, ResidentSystem &system, Fields reads) {
-  system.transfer();  // the device must have what the host is about to lose
+void poison_all_but(LAMMPS *lmp, Residence &residence, Fields reads) {
+  residence.coherence().send_changes();  // the device must have what the host is about to lose
   const Fields with_ghosts = field::ghosts | field::pair_lists | field::tallies;
   const bool ghosts = (reads & with_ghosts) != 0;
   if (ghosts) reads |= column::x | column::orientation | column::dipole;
   const Columns poisoned = field::motion & ~field::search & ~reads;
-  const Atoms atoms = system.mirror().arrays();
+  const Atoms atoms = residence.mirror().arrays();
   constexpr int not_a_number = 0xff;
   for_each_column(
       poisoned,
@@ -31,19 +31,19 @@ void poison_all_but(LAMMPS *lmp, ResidentSystem &system, Fields reads) {
           std::memset(static_cast<void *>(array), not_a_number, atoms.owned * sizeof *array);
       },
       atoms);
-  system.mirror().scatter(poisoned);
-  system.forget(poisoned);
+  residence.mirror().scatter(poisoned);
+  residence.coherence().forget(poisoned);
   if (ghosts || lmp->atom->nghost == 0) return;
   std::memset(lmp->atom->x[atoms.owned], not_a_number, lmp->atom->nghost * sizeof(Vec3d));
-  system.forget(field::ghosts);
+  residence.coherence().forget(field::ghosts);
 }
 
-HiddenResults::HiddenResults(LAMMPS *lmp, const ResidentSystem &system, Fields reads,
+HiddenResults::HiddenResults(LAMMPS *lmp, Residence &residence, Fields reads,
                              const std::string &visitor) {
   const std::size_t atoms = lmp->atom->nlocal;
   if (lmp->comm->nprocs > 1 || atoms == 0) return;
   Pair &pair = *lmp->force->pair;
-  if ((reads & field::tallies) == 0 && system.has_tallies()) {
+  if ((reads & field::tallies) == 0 && residence.forces().has_tallies()) {
     if (pair.eflag_atom != 0) hide([&pair] { return pair.eatom; }, atoms);
     if (pair.vflag_atom != 0) hide([&pair] { return pair.vatom[0]; }, 6 * atoms);
   }

@@ -4,19 +4,19 @@
 #include <map>
 #include <string>
 
-#include "resident/system.h"
+#include "resident/residence.h"
 
 namespace gale {
 
 // Fills with NaN whatever is not among `reads`, so that code which reads it shows in the results.
-void poison_all_but(LAMMPS_NS::LAMMPS *lmp, ResidentSystem &system, Fields reads);
+void poison_all_but(LAMMPS_NS::LAMMPS *lmp, Residence &residence, Fields reads);
 
 // While it lives, the per-atom tallies and the per-atom outputs of /gale fixes are NaN, unless they
 // are among `reads` or the `visitor`'s own. On several ranks they may travel meanwhile, and are
 // left alone.
 class HiddenResults {
  public:
-  HiddenResults(LAMMPS_NS::LAMMPS *lmp, const ResidentSystem &system, Fields reads,
+  HiddenResults(LAMMPS_NS::LAMMPS *lmp, Residence &residence, Fields reads,
                 const std::string &visitor);
   HiddenResults(const HiddenResults &) = delete;
   HiddenResults &operator=(const HiddenResults &) = delete;

@@ -1,4 +1,4 @@
-// Which side has each field, and the transfers that follow from that.
+#include "resident/coherence.h"
 
 #include <algorithm>
 #include <atomic>
@@ -12,14 +12,12 @@
 #include "compat/pair_lists.h"
 #include "compute.h"
 #include "domain.h"
-#include "error.h"
-#include "force.h"
 #include "host/data.h"
 #include "host/migration.h"
 #include "host/reneighbor.h"
 #include "modify.h"
 #include "neighbor.h"
-#include "resident/system.h"
+#include "resident/residence.h"
 #include "update.h"
 
 using namespace LAMMPS_NS;
@@ -41,66 +39,57 @@ void for_each_device_fix(Modify &modify, const Visit &visit) {
 
 }  // namespace
 
-void ResidentSystem::renew_revision() {
+void Coherence::renew_revision() {
   static std::atomic<std::int64_t> last{0};
   revision_ = ++last;
 }
 
-std::int64_t ResidentSystem::revision() {
+std::int64_t Coherence::revision() {
   send_changes();
   return revision_;
 }
 
-bool ResidentSystem::fits_host() {
+bool Coherence::fits_host() {
   constexpr Fields other_count = field::ranks;
   const Fields found =
-      team_.unite(mirror_.columns() | (atom->nlocal != routes_.rank_atoms() ? other_count : 0));
-  return found == columns_ && forces_->fits_styles();
+      residence_.team().unite(residence_.mirror().columns() |
+                              (atom->nlocal != residence_.routes().rank_atoms() ? other_count : 0));
+  return found == columns_ && residence_.forces().field().fits_styles();
 }
 
-void ResidentSystem::count_bytes_of(Columns columns) {
-  instance_.traffic.count_bytes(bytes_of(columns, routes_.rank_atoms()));
+void Coherence::count_bytes_of(Columns columns) {
+  instance_.traffic.count_bytes(bytes_of(columns, residence_.routes().rank_atoms()));
 }
 
-void ResidentSystem::load() {
+void Coherence::load() {
   lock_pages();
-  const PairParts parts(force->pair);
-  if (parts.on_device.empty()) {
-    error->all(FLERR, "The pair style has left GALE in the middle of a run");
-  }
-  if (!forces_ || !forces_->fits_styles()) forces_.emplace(lmp, routes_);
-  for (const PairParts::Part &part : parts.on_device) part.device->evaluated_by(dynamics_);
-  routes_.start();
-  columns_ = team_.unite(mirror_.columns());
+  residence_.forces().follow_styles();
+  residence_.routes().start();
+  columns_ = residence_.team().unite(residence_.mirror().columns());
   on_device_ = field::everything;
-  eflag_ = vflag_ = 0;
-  totals_due_ = false;
   renew_revision();
 
-  mirror_.gather(all_columns);
-  transfer().set_type_masses(mirror_.type_masses());
-  transfer().load(mirror_.arrays());
+  residence_.mirror().gather(all_columns);
+  transfer().set_type_masses(residence_.mirror().type_masses());
+  transfer().load(residence_.mirror().arrays());
   count_bytes_of(columns_);
-  topology_stale_ = true;
-  dynamics_->integrator().survey();
-  list();
-  mingling_ = {team_.engines() > 1 ? dynamics_->forces().guests() : 0};
+  residence_.rebuilds().follow_load();
   on_host_ = field::everything;
   host_has_listed_ghosts_ = true;
   for_each_device_fix(*modify, [](DeviceFix &fix) { fix.follow_ghosts(); });
 }
 
-void ResidentSystem::resume() {
+void Coherence::resume() {
   touch(field::everything);
   renew_revision();
 }
 
-Dynamics &ResidentSystem::device() {
+Dynamics &Coherence::device() {
   send_changes();
-  return *dynamics_;
+  return residence_.dynamics();
 }
 
-Transfer &ResidentSystem::transfer() {
+Transfer &Coherence::transfer() {
   lock_pages();
   return device().transfer();
 }
@@ -108,23 +97,24 @@ Transfer &ResidentSystem::transfer() {
 // Locking takes about as long as three transfers, so a run that has had few goes without. LAMMPS
 // moves its arrays as they grow, so this follows whatever may add atoms or ghosts, and comes before
 // any transfer could use memory that is locked in their name.
-void ResidentSystem::lock_pages() {
+void Coherence::lock_pages() {
   const bool pays = whole_transfers_ > 3;
-  dynamics_->transfer().lock_pages(pays ? mirror_.own_arrays() : Atoms{}, atom->nmax);
+  residence_.dynamics().transfer().lock_pages(pays ? residence_.mirror().own_arrays() : Atoms{},
+                                              atom->nmax);
 }
 
-void ResidentSystem::touch(Fields fields) {
+void Coherence::touch(Fields fields) {
   on_device_ &= ~(fields & (all_columns | field::coefficients | field::topology));
 }
 
-void ResidentSystem::forget(Fields fields) { on_host_ &= ~fields; }
+void Coherence::forget(Fields fields) { on_host_ &= ~fields; }
 
-void ResidentSystem::take_from_host(Fields fields) {
+void Coherence::take_from_host(Fields fields) {
   on_host_ |= fields;
   touch(fields);
 }
 
-void ResidentSystem::lend_forces(const std::string &cause, const std::function<void()> &code) {
+void Coherence::lend_forces(const std::string &cause, const std::function<void()> &code) {
   fetch(field::unwrapped, cause);
   std::vector<std::pair<Vec3d *, std::vector<Vec3d>>> kept;
   for (Vec3d *array : {rows(atom->f), rows(atom->torque)}) {
@@ -136,23 +126,33 @@ void ResidentSystem::lend_forces(const std::string &cause, const std::function<v
   forget(field::forces);
 }
 
-void ResidentSystem::note_device_wrote(Columns columns) { forget(columns | field::fix_data); }
+void Coherence::add_host_forces() {
+  transfer().add_forces(residence_.mirror().own_arrays());
+  count_bytes_of(field::forces & columns_);
+}
 
-void ResidentSystem::send_changes() {
+void Coherence::discard_changes(Columns columns) { on_device_ |= columns; }
+
+void Coherence::note_device_wrote(Columns columns) { forget(columns | field::fix_data); }
+
+void Coherence::send_changes() {
   const Fields stale = ~std::exchange(on_device_, field::everything) & field::everything;
   if (stale == 0) return;
   lock_pages();
   Columns changed = column::tag;
   if (fits_host()) {
     const Columns sent = stale & columns_;
-    mirror_.gather(sent);
-    if ((stale & column::mass) != 0) dynamics_->transfer().set_type_masses(mirror_.type_masses());
-    changed = sent != 0 ? dynamics_->transfer().send(sent, mirror_.arrays()) : 0;
+    residence_.mirror().gather(sent);
+    if ((stale & column::mass) != 0)
+      residence_.dynamics().transfer().set_type_masses(residence_.mirror().type_masses());
+    changed =
+        sent != 0 ? residence_.dynamics().transfer().send(sent, residence_.mirror().arrays()) : 0;
     count_bytes_of(sent);
   }
   if ((changed & column::tag) != 0) {
     reneighbor_with_forces(lmp);
-    if (mirror_.search() != nullptr) mirror_.search()->follow_reneighboring();
+    if (residence_.mirror().search() != nullptr)
+      residence_.mirror().search()->follow_reneighboring();
     return load();
   }
   if ((changed & (column::type | column::charge)) != 0) instance_.force_field_changed = true;
@@ -163,17 +163,18 @@ void ResidentSystem::send_changes() {
   }
   if (!host_has_listed_ghosts_) forget(field::ghosts);
   // An atom that was wrapped has left its listed neighbors behind.
-  if ((changed & column::image) != 0) must_rebuild_ = true;
+  if ((changed & column::image) != 0) residence_.rebuilds().demand();
   // As on the host, new bonds act from the next rebuild.
-  if ((stale & field::topology) != 0) topology_stale_ = true;
-  if ((stale & field::coefficients) != 0) forces_->send(*dynamics_, /*with_topology=*/false);
+  if ((stale & field::topology) != 0) residence_.rebuilds().note_new_bonds();
+  if ((stale & field::coefficients) != 0)
+    residence_.forces().field().send(residence_.dynamics(), /*with_topology=*/false);
 }
 
-void ResidentSystem::fetch(Fields fields, const std::string &cause) {
-  if (!has_tallies()) fields &= ~field::tallies;
+void Coherence::fetch(Fields fields, const std::string &cause) {
+  if (!residence_.forces().has_tallies()) fields &= ~field::tallies;
   if (!host_lists_are_read(lmp)) fields &= ~field::pair_lists;
   const bool tallies = (fields & field::tallies) != 0;
-  if ((fields & field::pair_lists) != 0 || (tallies && forces_->tallies_need_ghosts(vflag_))) {
+  if ((fields & field::pair_lists) != 0 || (tallies && residence_.forces().tallies_need_ghosts())) {
     fields |= field::ghosts;
   }
   if ((fields & field::ghosts) != 0) fields |= in_ghosts(*comm);
@@ -197,37 +198,37 @@ void ResidentSystem::fetch(Fields fields, const std::string &cause) {
   }
   fetch_columns(fields);
   if (lacks(field::tallies)) {
-    collect_totals();
-    instance_.traffic.count_bytes(forces_->fetch_tallies(device(), eflag_, vflag_));
+    residence_.forces().fetch_tallies();
     on_host_ |= field::tallies;
   }
   if (lacks(field::fix_data)) {
     for_each_device_fix(*modify, [&](DeviceFix &fix) {
       fix.settle();
-      fix.follow_to_host(*this);
+      fix.follow_to_host(residence_.system());
     });
     for (Compute *compute : modify->get_compute_list()) {
-      if (auto *twin = dynamic_cast<DeviceStyle *>(compute)) twin->follow_to_host(*this);
+      if (auto *twin = dynamic_cast<DeviceStyle *>(compute))
+        twin->follow_to_host(residence_.system());
     }
     on_host_ |= field::fix_data;
-    check_fixes();
+    residence_.system().check_fixes();
   }
 }
 
 // `meanwhile` runs while the columns travel.
-void ResidentSystem::fetch_columns(Fields fields, const std::function<void()> &meanwhile) {
+void Coherence::fetch_columns(Fields fields, const std::function<void()> &meanwhile) {
   const Columns missing = fields & columns_ & ~on_host_;
   if (missing == 0) return meanwhile();
-  dynamics_->transfer().fetch(missing, mirror_.arrays(), meanwhile);
-  mirror_.scatter(missing);
+  residence_.dynamics().transfer().fetch(missing, residence_.mirror().arrays(), meanwhile);
+  residence_.mirror().scatter(missing);
   on_host_ |= missing;
   count_bytes_of(missing);
-  report_alarms();
+  residence_.forces().report_alarms();
 }
 
 // Ghosts and lists are made for the positions and the box of the last rebuild, as they would have
 // been on the host.
-void ResidentSystem::list_ghosts(bool with_pair_lists) {
+void Coherence::list_ghosts(bool with_pair_lists) {
   const bool migrates = (std::exchange(on_host_, on_host_ | field::ranks) & field::ranks) == 0;
   // Forward communication leaves out a dipole's length.
   fetch_columns(column::dipole);
@@ -240,13 +241,13 @@ void ResidentSystem::list_ghosts(bool with_pair_lists) {
   auto counters = std::tie(neighbor->ago, neighbor->ncalls, neighbor->lastcall);
   const std::tuple<int, bigint, bigint> kept = counters;
 
-  dynamics_->transfer().fetch_listed_positions(rows(atom->x));
+  residence_.dynamics().transfer().fetch_listed_positions(rows(atom->x));
   count_bytes_of(column::x);
-  if (domain->box_change != 0) set_box(lmp, listed_box_);
+  if (domain->box_change != 0) set_box(lmp, residence_.rebuilds().listed_box());
   if (migrates) {
-    const auto moves = migrate_atoms(lmp, routes_.homes());
+    const auto moves = migrate_atoms(lmp, residence_.routes().homes());
     lock_pages();
-    routes_.follow(moves, dynamics_->transfer());
+    residence_.routes().follow(moves, residence_.dynamics().transfer());
   }
   // With the lists LAMMPS notes these positions, from which `run ... pre no` may go on.
   rebuild_host_ghosts(lmp, with_pair_lists || update->whichflag == 2);
@@ -257,22 +258,29 @@ void ResidentSystem::list_ghosts(bool with_pair_lists) {
   for_each_device_fix(*modify, [](DeviceFix &fix) { fix.follow_ghosts(); });
 
   // The ghosts' part of the tallies has to be there, and to be zero.
-  if (!host_has_listed_ghosts_ && !forces_->has_host_terms()) forget(field::tallies);
+  if (!host_has_listed_ghosts_ && !residence_.forces().field().has_host_terms())
+    forget(field::tallies);
   host_has_listed_ghosts_ = true;
   ++listings_;
   if (with_pair_lists) on_host_ |= field::pair_lists;
 }
 
-void ResidentSystem::note_partial_listing() {
+void Coherence::note_device_listing() {
+  forget(field::ghosts | field::pair_lists | (residence_.team().ranks() > 1 ? field::ranks : 0));
+  host_has_listed_ghosts_ = false;
+  ++listings_;
+}
+
+void Coherence::note_partial_listing() {
   forget(column::x | field::ghosts | field::pair_lists);
   host_has_listed_ghosts_ = false;
   ++listings_;
 }
 
-void ResidentSystem::come_home(bool with_ghosts) {
+void Coherence::come_home(bool with_ghosts) {
   const Fields around = field::ghosts | field::pair_lists;
   fetch(field::everything & ~field::search & ~(with_ghosts ? 0 : around), {});
-  collect_totals();
+  residence_.forces().collect_totals();
   forget_stencils(lmp);
   whole_transfers_ = 0;
   lock_pages();

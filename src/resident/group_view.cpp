@@ -9,8 +9,8 @@ using namespace LAMMPS_NS;
 
 namespace gale {
 
-void GroupView::find_members(ResidentSystem &system) {
-  const Atoms all = system.engine_labels();
+void GroupView::find_members(Residence &residence) {
+  const Atoms all = residence.system().engine_labels();
   members_.clear();
   for (int i = 0; i < all.owned; ++i) {
     if ((all.mask[i] & group_bit_) != 0) members_.push_back(i);
@@ -23,7 +23,7 @@ void GroupView::find_members(ResidentSystem &system) {
         for (const int member : members_) own.push_back(whole[member]);
       },
       labels_, all);
-  system.transfer().choose(this, members_);
+  residence.coherence().transfer().choose(this, members_);
 }
 
 double **GroupView::rows_of(void *data, int width, std::vector<double *> &pointers) const {
@@ -37,13 +37,14 @@ double **GroupView::rows_of(void *data, int width, std::vector<double *> &pointe
 }
 
 // The arrays that were not asked for are null meanwhile.
-void GroupView::visit(ResidentSystem &system, Columns reads, Columns writes,
-                      const std::string &cause, const std::function<void(const Atoms &)> &code) {
-  const std::int64_t revision = system.revision();
-  if (std::exchange(revision_, revision) != revision) find_members(system);
+void GroupView::visit(Residence &residence, Columns reads, Columns writes, const std::string &cause,
+                      const std::function<void(const Atoms &)> &code) {
+  Coherence &coherence = residence.coherence();
+  const std::int64_t revision = coherence.revision();
+  if (std::exchange(revision_, revision) != revision) find_members(residence);
   const int count = static_cast<int>(members_.size());
-  const Columns present = system.columns() & field::motion;
-  Atoms shown = system.transfer().fetch_chosen(this, (reads | writes) & present);
+  const Columns present = coherence.columns() & field::motion;
+  Atoms shown = coherence.transfer().fetch_chosen(this, (reads | writes) & present);
   for_each_column(
       field::labels, [](Columns, auto *&pointer, auto &own) { pointer = own.data(); }, shown,
       labels_);
@@ -77,8 +78,8 @@ void GroupView::visit(ResidentSystem &system, Columns reads, Columns writes,
     vectors.emplace_back(atom.mu, rows_of(shown.dipole, 4, rows_[column::dipole]));
     code(shown);
   }
-  system.transfer().send_chosen(this, writes & present);
-  system.note_device_wrote(writes & present);
+  coherence.transfer().send_chosen(this, writes & present);
+  coherence.note_device_wrote(writes & present);
 }
 
 }  // namespace gale

@@ -5,7 +5,7 @@
 #include <functional>
 #include <vector>
 
-#include "resident/system.h"
+#include "resident/residence.h"
 
 namespace gale {
 
@@ -14,11 +14,11 @@ class GroupView {
   GroupView(LAMMPS_NS::LAMMPS *lmp, int group_bit) : lmp_(lmp), group_bit_(group_bit) {}
 
   // `code` gets the arrays that it has been shown.
-  void visit(ResidentSystem &system, Columns reads, Columns writes, const std::string &cause,
+  void visit(Residence &residence, Columns reads, Columns writes, const std::string &cause,
              const std::function<void(const Atoms &)> &code);
 
  private:
-  void find_members(ResidentSystem &system);
+  void find_members(Residence &residence);
   double **rows_of(void *data, int width, std::vector<double *> &pointers) const;
 
   LAMMPS_NS::LAMMPS *lmp_;

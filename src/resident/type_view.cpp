@@ -59,27 +59,27 @@ std::optional<std::vector<int>> atoms_of_host_types(LAMMPS *lmp, const PairParts
   return few_atoms(atom, [&](int i) { return wanted[atom.type[i]] != 0; });
 }
 
-void TypeView::choose(ResidentSystem &system, std::optional<std::vector<int>> members) {
+void TypeView::choose(Residence &residence, std::optional<std::vector<int>> members) {
   if (members == members_) return;
   members_ = std::move(members);
-  if (members_) system.transfer().choose(this, *members_);
+  if (members_) residence.coherence().transfer().choose(this, *members_);
 }
 
-void TypeView::fetch_positions(ResidentSystem &system) {
-  const Vec3d *x = system.transfer().fetch_chosen(this, column::x).x;
+void TypeView::fetch_positions(Residence &residence) {
+  const Vec3d *x = residence.coherence().transfer().fetch_chosen(this, column::x).x;
   for (const int member : *members_) rows(lmp_->atom->x)[member] = *x++;
   instance_of(lmp_).traffic.count_bytes(bytes_of(column::x, static_cast<int>(members_->size())));
 }
 
-bool TypeView::list_members_alone(ResidentSystem &system, const PairParts &parts) {
-  choose(system, atoms_of_host_types(lmp_, parts));
+bool TypeView::list_members_alone(Residence &residence, const PairParts &parts) {
+  choose(residence, atoms_of_host_types(lmp_, parts));
   if (!members_ || members_->empty()) return false;
   Atom &atom = *lmp_->atom;
   // Such an atom gets no ghost. The sizes differ, so that no tilt of the box can cancel them.
   constexpr Vec3d nowhere{1e30, 1e40, 1e50};
-  system.note_partial_listing();
+  residence.coherence().note_partial_listing();
   std::fill_n(rows(atom.x), atom.nlocal, nowhere);
-  fetch_positions(system);
+  fetch_positions(residence);
   {
     const Scoped<int> no_bonded_lists(atom.molecular, Atom::ATOMIC);
     rebuild_host_ghosts(lmp_, /*with_pair_lists=*/false);
@@ -91,36 +91,38 @@ bool TypeView::list_members_alone(ResidentSystem &system, const PairParts &parts
   return true;
 }
 
-bool TypeView::fetch(ResidentSystem &system, bool tallies, const std::string &cause) {
+bool TypeView::fetch(Residence &residence, bool tallies, const std::string &cause) {
   if (lmp_->comm->nprocs > 1) return false;
-  const PairParts &parts = system.force_field().pair().parts();
-  system.revision();  // sends the host's changes, which may cost it its ghosts
-  const bool listed = system.host_has_lists() || (!tallies && listing_ == system.listings());
-  if (!listed && !tallies && system.just_rebuilt() && list_members_alone(system, parts)) {
-    listing_ = system.listings();
+  Coherence &coherence = residence.coherence();
+  const PairParts &parts = residence.forces().field().pair().parts();
+  coherence.send_changes();  // which may cost the host its ghosts
+  const bool listed = coherence.host_has_lists() || (!tallies && listing_ == coherence.listings());
+  if (!listed && !tallies && residence.rebuilds().just_rebuilt() &&
+      list_members_alone(residence, parts)) {
+    listing_ = coherence.listings();
   } else if (!listed) {
-    system.fetch(field::pair_lists, cause);
+    coherence.fetch(field::pair_lists, cause);
   }
-  if (std::exchange(listing_, system.listings()) != system.listings()) {
-    choose(system, listed_atoms(*lmp_->atom, parts));
+  if (std::exchange(listing_, coherence.listings()) != coherence.listings()) {
+    choose(residence, listed_atoms(*lmp_->atom, parts));
   }
   if (!members_) return false;
-  if (settings_of(lmp_).audit) poison_all_but(lmp_, system, 0);
+  if (settings_of(lmp_).audit) poison_all_but(lmp_, residence, 0);
 
-  fetch_positions(system);
+  fetch_positions(residence);
   for (const int member : *members_) rows(lmp_->atom->f)[member] = {};
-  system.forget(field::forces);
+  coherence.forget(field::forces);
   clear_host_forces(lmp_, lmp_->atom->nlocal);
   lmp_->comm->forward_comm();
   instance_of(lmp_).traffic.count_visit(cause);
   return true;
 }
 
-void TypeView::add_forces(ResidentSystem &system) {
+void TypeView::add_forces(Residence &residence) {
   if (lmp_->force->newton != 0) lmp_->comm->reverse_comm();
   forces_.clear();
   for (const int member : *members_) forces_.push_back(rows(lmp_->atom->f)[member]);
-  system.transfer().add_chosen_forces(this, forces_);
+  residence.coherence().transfer().add_chosen_forces(this, forces_);
   instance_of(lmp_).traffic.count_bytes(bytes_of(column::f, static_cast<int>(forces_.size())));
 }
 

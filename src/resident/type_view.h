@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "resident/system.h"
+#include "resident/residence.h"
 
 namespace gale {
 
@@ -22,14 +22,14 @@ class TypeView {
 
   // Brings the atoms' positions and clears their forces. Returns false if all atoms have to come.
   // Per-atom `tallies` fall on ghosts too, and whoever reads them expects all the ghosts.
-  bool fetch(ResidentSystem &system, bool tallies, const std::string &cause);
+  bool fetch(Residence &residence, bool tallies, const std::string &cause);
   // Adds the forces on the atoms and their ghosts to the device's.
-  void add_forces(ResidentSystem &system);
+  void add_forces(Residence &residence);
 
  private:
-  void choose(ResidentSystem &system, std::optional<std::vector<int>> members);
-  bool list_members_alone(ResidentSystem &system, const PairParts &parts);
-  void fetch_positions(ResidentSystem &system);
+  void choose(Residence &residence, std::optional<std::vector<int>> members);
+  bool list_members_alone(Residence &residence, const PairParts &parts);
+  void fetch_positions(Residence &residence);
 
   LAMMPS_NS::LAMMPS *lmp_;
   std::int64_t listing_ = -1;  // of the system, when the members were chosen

@@ -52,7 +52,7 @@ class FireMin : public ResidentMin<MinFire> {
     FireStep step;
     step.from_rest = true;
     step.first_kick = -dt * force->ftm2v / 2;
-    system_->apply(this, all_atoms, step);
+    system().apply(this, all_atoms, step);
   }
 
   // Turns the velocities toward the forces, and after a while takes longer steps.
@@ -82,7 +82,7 @@ class FireMin : public ResidentMin<MinFire> {
       if (dt * dtshrink >= dtmin) update->dt = dt *= dtshrink;
     }
     if (++vdotf_negatif > max_vdotf_negatif && max_vdotf_negatif > 0) return false;
-    system_->apply(this, all_atoms, FireHalt{{}, halfstepback_flag != 0 ? dt / 2 : 0});
+    system().apply(this, all_atoms, FireHalt{{}, halfstepback_flag != 0 ? dt / 2 : 0});
     flagv0 = 1;
     return true;
   }
@@ -100,7 +100,7 @@ class FireMin : public ResidentMin<MinFire> {
     step.from_rest = std::exchange(flagv0, 0) != 0;
     const double kick = step.drift * force->ftm2v / (integrator == VERLET ? 2 : 1);
     (integrator == EULEREXPLICIT ? step.second_kick : step.first_kick) = kick;
-    system_->apply(this, all_atoms, step);
+    system().apply(this, all_atoms, step);
     eprevious = ecurrent;
     ecurrent = probe(integrator == VERLET ? kick : 0);
   }
@@ -108,7 +108,7 @@ class FireMin : public ResidentMin<MinFire> {
   // Evaluates the forces, kicks the atoms with them, and returns the energy.
   double probe(double kick) {
     const double energy = evaluate([&] {
-      if (kick != 0) system_->push(advance(Operation::kick, all_atoms, false, kick));
+      if (kick != 0) system().push(advance(Operation::kick, all_atoms, false, kick));
       take_sums();
     });
     ++neval;
@@ -117,13 +117,13 @@ class FireMin : public ResidentMin<MinFire> {
   }
 
   void take_sums() {
-    system_->apply({this, 1}, all_atoms, FireProducts{});
-    system_->apply({this, 2}, all_atoms, FireExtremes{});
+    system().apply({this, 1}, all_atoms, FireProducts{});
+    system().apply({this, 2}, all_atoms, FireExtremes{});
   }
 
   void read_sums() {
-    const std::vector<double> products = system_->sums({this, 1});
-    const std::vector<double> extremes = system_->sums({this, 2});
+    const std::vector<double> products = system().sums({this, 1});
+    const std::vector<double> extremes = system().sums({this, 2});
     motion_ = {products[0], products[1], products[2], extremes[0], extremes[1]};
   }
 

@@ -40,7 +40,7 @@ class LineSearchMin : public ResidentMin<Stock>, public SearchVectors {
   void follow_reneighboring() override { this->fix_minimize->reset_coords(); }
 
  private:
-  using ResidentLoop::system_;
+  using ResidentLoop::system;
   using Stock::fextra, Stock::gextra, Stock::hextra, Stock::nextra_global;
 
   // Of the force with itself, with the direction, and with the last force.
@@ -58,13 +58,13 @@ class LineSearchMin : public ResidentMin<Stock>, public SearchVectors {
   SearchVectors *search_vectors() override { return this; }
 
   void show_slope(Coordinate &shown, double slope) const {
-    shown.force = shown.direction > 0 ? system_->share({slope})[0] / shown.direction : 0;
+    shown.force = shown.direction > 0 ? system().share({slope})[0] / shown.direction : 0;
   }
 
   int descend(int last) override {
     std::fill_n(hextra, nextra_global, 0.0);
     std::fill_n(gextra, nextra_global, 0.0);
-    system_->apply(this, all_atoms, ForceProducts{});
+    system().apply(this, all_atoms, ForceProducts{});
     read_products();
     Products all = with_box();
     double beta = 0;
@@ -98,7 +98,7 @@ class LineSearchMin : public ResidentMin<Stock>, public SearchVectors {
       gextra[k] = fextra[k];
       hextra[k] = fextra[k] + beta * hextra[k];
     }
-    const double fastest = system_->measure({this, 1}, all_atoms, Steer{{}, beta})[0];
+    const double fastest = system().measure({this, 1}, all_atoms, Steer{{}, beta})[0];
     start_edges_ = box_of(this->lmp).edges;
     Coordinate shown{0, 0, std::max(fastest, 0.0), 0, this->neval};
     show_slope(shown, atoms_.force_sq + beta * atoms_.along);
@@ -116,9 +116,9 @@ class LineSearchMin : public ResidentMin<Stock>, public SearchVectors {
     if (shown_ == nullptr) return ResidentMin<Stock>::energy_force(reset);
     // Fix box/relax has already put the atoms at the start, in the new box.
     if (std::exchange(shown_->evaluations, this->neval) != this->neval) {
-      system_->apply(this, all_atoms, MoveAlong{{}, shown_->step(), nextra_global == 0});
+      system().apply(this, all_atoms, MoveAlong{{}, shown_->step(), nextra_global == 0});
     }
-    const double energy = this->evaluate([&] { system_->apply(this, all_atoms, ForceProducts{}); });
+    const double energy = this->evaluate([&] { system().apply(this, all_atoms, ForceProducts{}); });
     read_products();
     show_slope(*shown_, atoms_.along);
     return energy;
@@ -130,11 +130,11 @@ class LineSearchMin : public ResidentMin<Stock>, public SearchVectors {
     Box box = box_of(this->lmp);
     const Triangular &now = box.edges;
     box.edges = {start_edges_.xx, start_edges_.yy, start_edges_.zz, now.yz, now.xz, now.xy};
-    system_->apply(this, all_atoms, WrapStart{{}, Periods(box)});
+    system().apply(this, all_atoms, WrapStart{{}, Periods(box)});
   }
 
   void read_products() {
-    const std::vector<double> sums = system_->sums(this);
+    const std::vector<double> sums = system().sums(this);
     atoms_ = {sums[0], sums[1], sums[2]};
   }
 

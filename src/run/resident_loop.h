@@ -7,7 +7,7 @@
 #include "integrate.h"
 #include "min.h"
 #include "pair/driver.h"
-#include "resident/system.h"
+#include "resident/residence.h"
 #include "update.h"
 
 namespace gale {
@@ -23,13 +23,15 @@ class ResidentLoop : public DeviceLoop {
   static void release_systems(LAMMPS_NS::LAMMPS *lmp) {
     for (auto *loop : {dynamic_cast<ResidentLoop *>(lmp->update->integrate),
                        dynamic_cast<ResidentLoop *>(lmp->update->minimize)}) {
-      if (loop != nullptr) loop->system_.reset();
+      if (loop != nullptr) loop->residence_.reset();
     }
   }
 
+  ResidentSystem &system() const { return residence_->system(); }
+
   // It outlasts the steps: `run ... pre no` goes on with it, and the pair style's per-atom
   // quantities are read from it.
-  std::unique_ptr<ResidentSystem> system_;
+  std::unique_ptr<Residence> residence_;
 };
 
 }  // namespace gale

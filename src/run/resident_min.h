@@ -74,8 +74,8 @@ class ResidentMin : public Stock, public ResidentLoop {
   double energy_force(int reset) override {
     if (stepper_ == nullptr) return Stock::energy_force(reset);
     const double energy = evaluate([] {});
-    system_->come_home(/*with_ghosts=*/true);
-    system_->runs_stock_code = true;
+    residence_->coherence().come_home(/*with_ghosts=*/true);
+    residence_->caller() = Caller::stock();
     return energy;
   }
 
@@ -132,7 +132,7 @@ class ResidentMin : public Stock, public ResidentLoop {
   bool forces_have_vanished(double force_sq) {
     if (update->ftol == 0) return false;
     if (this->normstyle != Stock::TWO) {
-      const std::vector<double> most = system_->measure({this, -1}, all_atoms, LargestForces{});
+      const std::vector<double> most = system().measure({this, -1}, all_atoms, LargestForces{});
       const Scoped<int> box_alone(this->nvec, 0);
       force_sq = this->normstyle == Stock::MAX ? std::max(most[0], this->fnorm_max())
                                                : std::max(most[1], this->fnorm_inf());
@@ -143,14 +143,14 @@ class ResidentMin : public Stock, public ResidentLoop {
  private:
   void run_resident(int iterations) {
     release_systems(lmp);
-    guarded(lmp, [&] { system_ = ResidentSystem::set_up(lmp, search_vectors()); });
+    guarded(lmp, [&] { residence_ = Residence::set_up(lmp, search_vectors()); });
     energy_ = {"minimize", Needs(lmp).add_compute(this->pe_compute).fields()};
-    Stepper stepper(lmp, *system_);
+    Stepper stepper(lmp, *residence_);
     const Scoped<Stepper *> stepping(stepper_, &stepper);
     stepper.take([&] {
-      const Scoped<bool> on_device(system_->runs_stock_code, false);
+      const Scoped<Caller> until_the_end(residence_->caller(), Caller{});
       Stock::run(iterations);
-      system_->come_home(/*with_ghosts=*/true);
+      residence_->coherence().come_home(/*with_ghosts=*/true);
     });
     this->reset_vectors();  // for the final statistics
   }

@@ -120,13 +120,13 @@ void before_host_forces(LAMMPS *lmp) {
   if (at_set_up) announce(lmp);
 }
 
-void finish_set_up(LAMMPS *lmp, ResidentSystem *system) {
-  if (system != nullptr) {
-    ResidentProbe probe(lmp, *system);
+void finish_set_up(LAMMPS *lmp, Residence *residence) {
+  if (residence != nullptr) {
+    ResidentProbe probe(lmp, *residence);
     PrecisionWatch::of(lmp).measure(probe, /*at_set_up=*/true);
     probe.evaluate({});  // output may ask the pair style for its per-atom quantities
-    system->take_from_host(field::forces);
-    system->transfer();  // sends them, as the rest of the set-up has been
+    residence->coherence().take_from_host(field::forces);
+    residence->coherence().send_changes();  // as the rest of the set-up has been
   }
   announce(lmp);
 }

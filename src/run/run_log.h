@@ -2,7 +2,7 @@
 #pragma once
 
 #include "lammps.h"
-#include "resident/system.h"
+#include "resident/residence.h"
 
 namespace gale {
 
@@ -14,6 +14,6 @@ void resume_run(LAMMPS_NS::LAMMPS *lmp);
 void before_host_forces(LAMMPS_NS::LAMMPS *lmp);
 
 // The same for a resident run's set-up, whose own forces are the host's and in double.
-void finish_set_up(LAMMPS_NS::LAMMPS *lmp, ResidentSystem *system);
+void finish_set_up(LAMMPS_NS::LAMMPS *lmp, Residence *residence);
 
 }  // namespace gale

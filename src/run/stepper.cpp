@@ -30,10 +30,12 @@ constexpr std::array<Hook, 3> around_rebuilds{pre_exchange, pre_neighbor, post_n
 
 }  // namespace
 
-Stepper::Stepper(LAMMPS *lmp, ResidentSystem &system)
+Stepper::Stepper(LAMMPS *lmp, Residence &residence)
     : Pointers(lmp),
       instance_(instance_of(lmp)),
-      system_(system),
+      residence_(residence),
+      coherence_(residence.coherence()),
+      forces_(residence.forces()),
       watch_(PrecisionWatch::of(lmp)),
       plan_(instance_.plan),
       host_types_(lmp) {
@@ -45,11 +47,11 @@ Stepper::Stepper(LAMMPS *lmp, ResidentSystem &system)
 }
 
 void Stepper::take(const std::function<void()> &steps) {
-  const Scoped<ResidentSystem *> active(instance_.resident, &system_);
+  const Scoped<ResidentSystem *> active(instance_.resident, &residence_.system());
   try {
     guarded(lmp, [&] {
       with_dumps_in_background(lmp, steps);
-      system_.come_home(/*with_ghosts=*/false);
+      coherence_.come_home(/*with_ghosts=*/false);
     });
   } catch (const LAMMPSAbortException &) {
     if (comm->nprocs == 1) rescue_atoms();  // other ranks would not take part
@@ -64,7 +66,7 @@ void Stepper::take(const std::function<void()> &steps) {
 void Stepper::rescue_atoms() {
   for (const bool last_try : {false, true}) {
     try {
-      return system_.come_home(/*with_ghosts=*/false);
+      return coherence_.come_home(/*with_ghosts=*/false);
     } catch (const LAMMPSException &) {  // an alarm, which is raised once
       if (comm->nprocs > 1) throw;
     } catch (const std::exception &failure) {
@@ -81,46 +83,48 @@ bool Stepper::is_due(const Task &task) const {
   return update->ntimestep % task.period == 0 && task.acts_on(update->ntimestep);
 }
 
-void Stepper::visit(const Visitor &visitor, const std::function<void()> &code) {
-  if ((visitor.reads & column::mask) != 0) system_.collect_totals();
+void Stepper::visit(const Visitor &visitor, const std::function<void()> &code, Caller caller) {
+  if ((visitor.reads & column::mask) != 0) forces_.collect_totals();
   const bool anything = (visitor.reads & field::stock_code) != 0;
   const bool audits = instance_.settings.audit && !anything;
   if (anything) wait_for_dumps(lmp);
   // Its sums over what it has written must not depend on whether output has moved atoms.
-  if ((visitor.writes & all_columns) != 0) system_.settle_ranks();
-  if (audits) poison_all_but(lmp, system_, visitor.reads);
-  if (visitor.reads != 0) system_.fetch(visitor.reads, visitor.name);
+  if ((visitor.writes & all_columns) != 0) residence_.system().settle_ranks();
+  if (audits) poison_all_but(lmp, residence_, visitor.reads);
+  if (visitor.reads != 0) coherence_.fetch(visitor.reads, visitor.name);
   if (anything && comm->nprocs > 1) {
-    for (const auto &part : system_.force_field().pair().parts().on_device)
-      part.device->follow_to_host();
+    for (const auto &part : forces_.field().pair().parts().on_device) part.device->follow_to_host();
   }
 
   const Fields rounded =
       (visitor.reads & field::rounding) != 0 ? (column::x | column::v) & ~visitor.writes : 0;
-  if (rounded != 0) system_.transfer();  // the device keeps the exact values
+  if (rounded != 0) coherence_.send_changes();  // the device keeps the exact values
 
-  const Scoped<bool> stock(system_.runs_stock_code, anything);
+  caller.needs_stock = anything;
+  const Scoped<Caller> call(residence_.caller(), caller);
   if (audits) {
-    HostMirror &mirror = system_.mirror();
+    HostMirror &mirror = residence_.mirror();
     mirror.gather(all_columns);
     const Checksums before(mirror.arrays(), all_columns & ~(visitor.writes | rounded));
-    const std::int64_t listings = system_.listings();
-    const HiddenResults hidden(lmp, system_, visitor.reads, visitor.name);
+    const std::int64_t listings = coherence_.listings();
+    const HiddenResults hidden(lmp, residence_, visitor.reads, visitor.name);
     code();
     mirror.gather(all_columns);
     // A /gale style may have had the ranks trade atoms.
-    const bool traded = comm->nprocs > 1 && system_.listings() != listings;
+    const bool traded = comm->nprocs > 1 && coherence_.listings() != listings;
     if (!traded) before.verify(lmp, mirror.arrays(), visitor.name);
   } else {
     code();
   }
-  system_.forget(rounded);
-  if (visitor.writes != 0) system_.touch(visitor.writes);
+  coherence_.forget(rounded);
+  if (visitor.writes != 0) coherence_.touch(visitor.writes);
 }
 
-void Stepper::visit_group(const Task &task, const std::function<void()> &code) {
+void Stepper::visit_group(const Task &task, const std::function<void()> &code,
+                          const Caller &caller) {
+  const Scoped<Caller> call(residence_.caller(), caller);
   GroupView &view = views_.try_emplace(task.fix, lmp, task.fix->groupbit).first->second;
-  view.visit(system_, task.reads, task.writes, task.name, [&](const Atoms &shown) {
+  view.visit(residence_, task.reads, task.writes, task.name, [&](const Atoms &shown) {
     if (!instance_.settings.audit) return code();
     const Checksums before(shown, all_columns & ~task.writes);
     code();
@@ -131,13 +135,12 @@ void Stepper::visit_group(const Task &task, const std::function<void()> &code) {
 void Stepper::perform(const Task &task, Hook hook, int eflag, int vflag, Fields withheld) {
   if (update->ntimestep % task.period != 0) return;
   const auto code = [&] { call_hook(*task.fix, hook, plan_->minimizing, eflag, vflag); };
-  const Scoped<bool> acting(system_.fix_is_acting, task.way == Task::on_device || task.writes != 0);
-  const Scoped<bool> plain(system_.inputs_are_plain, task.reads == 0);
-  if (!task.acts_on(update->ntimestep)) return visit({}, std::ref(code));
-  if (task.when == When::at_next_sample) system_.check_fixes();  // it may write a file
-  if (task.way == Task::visit_by_group) return visit_group(task, std::ref(code));
-  if (withheld == 0) return visit(task, std::ref(code));
-  visit({task.name, task.reads & ~withheld, task.writes & ~withheld}, std::ref(code));
+  const Caller caller{task.way == Task::on_device || task.writes != 0, task.reads == 0};
+  if (!task.acts_on(update->ntimestep)) return visit({}, std::ref(code), caller);
+  if (task.when == When::at_next_sample) residence_.system().check_fixes();  // it may write a file
+  if (task.way == Task::visit_by_group) return visit_group(task, std::ref(code), caller);
+  if (withheld == 0) return visit(task, std::ref(code), caller);
+  visit({task.name, task.reads & ~withheld, task.writes & ~withheld}, std::ref(code), caller);
 }
 
 void Stepper::serve(Hook hook, int eflag, int vflag) {
@@ -158,26 +161,26 @@ const Task *Stepper::needs_host_rebuild() const {
 
 void Stepper::reneighbor_and_compute_forces(int eflag, int vflag) {
   const bool nothing_between = !acts_around_rebuilds_ && plan_->tasks[pre_force].empty() &&
-                               !plan_->scales && !system_.force_field().has_host_terms();
+                               !plan_->scales && !forces_.field().has_host_terms();
   reneighbor([&] {
-    if (nothing_between && !watch_.is_due()) system_.start_forces(eflag, vflag);
+    if (nothing_between && !watch_.is_due()) forces_.start(eflag, vflag);
   });
   compute_forces(eflag, vflag);
 }
 
 bool Stepper::reneighbor(const std::function<void()> &meanwhile) {
-  if (acts_around_rebuilds_) system_.keep_forces();
-  if (!system_.rebuild_due(meanwhile)) return false;
+  if (acts_around_rebuilds_) coherence_.device().integrator().keep_forces();
+  if (!residence_.rebuilds().is_due(meanwhile)) return false;
   timer->stamp(Timer::PAIR);
   if (const Task *task = needs_host_rebuild()) {
     rebuild_on_host(task->name);
   } else if (plan_->exchanges_atoms || (plan_->sorts_atoms && sort_is_due(lmp))) {
     rebuild_on_host("atom sort");
-  } else if (system_.migration_due()) {
+  } else if (residence_.rebuilds().migration_due()) {
     rebuild_on_host("migration");
   } else {
     serve(pre_exchange);
-    if (system_.rebuild_on_device()) {
+    if (residence_.rebuilds().rebuild_on_device()) {
       serve(pre_neighbor);
       serve(post_neighbor);
     } else {
@@ -194,30 +197,30 @@ void Stepper::rebuild_on_host(const std::string &cause) {
   const bool looks = std::any_of(first.begin(), first.end(), [&](const Task &task) {
     return (task.reads & lists) != 0 && is_due(task);
   });
-  system_.collect_totals();
-  system_.fetch(field::everything & ~(looks ? field::tallies : lists | field::tallies), cause);
+  forces_.collect_totals();
+  coherence_.fetch(field::everything & ~(looks ? field::tallies : lists | field::tallies), cause);
   const auto call = [&](Hook hook) {
     for (const Task &task : plan_->tasks[hook]) call_hook(*task.fix, hook, plan_->minimizing, 0, 0);
   };
   wait_for_dumps(lmp);
   {
-    const Scoped<bool> stock(system_.runs_stock_code, true);
+    const Scoped<Caller> stock(residence_.caller(), Caller::stock());
     call(pre_exchange);
     prepare_for_lists(lmp, sort_is_due(lmp));
     call(pre_neighbor);
     neighbor->build(1);
     call(post_neighbor);
   }
-  if (SearchVectors *search = system_.mirror().search()) search->follow_reneighboring();
-  system_.load();
+  if (SearchVectors *search = residence_.mirror().search()) search->follow_reneighboring();
+  coherence_.load();
 }
 
 // Not by visit(), whose audit would wipe out the forces that fixes have added on the host.
 void Stepper::renew_scales() {
   const Visitor &visitor = *plan_->scales;
   if (visitor.reads != 0) {
-    system_.collect_totals();
-    system_.fetch(visitor.reads, visitor.name);
+    forces_.collect_totals();
+    coherence_.fetch(visitor.reads, visitor.name);
   }
   if (auto *hybrid = dynamic_cast<PairHybrid *>(force->pair)) HybridView::renew_scales(*hybrid);
 }
@@ -225,44 +228,44 @@ void Stepper::renew_scales() {
 // The host's part of the forces starts from zero, and is added to the device's.
 void Stepper::compute_forces(int eflag, int vflag) {
   const Fields not_yet = field::forces | field::tallies;
-  const bool host_terms = system_.force_field().has_host_terms();
+  const bool host_terms = forces_.field().has_host_terms();
   const auto begin_on_host = [&] {
-    if (host_terms) system_.fetch(plan_->host_forces.reads, plan_->host_forces.name);
-    system_.forget(field::forces);
+    if (host_terms) coherence_.fetch(plan_->host_forces.reads, plan_->host_forces.name);
+    coherence_.forget(field::forces);
     clear_host_forces(lmp, 0);
   };
-  system_.forget(field::ghosts);
+  coherence_.forget(field::ghosts);
   bool fixes_add = false;
   for (const Task &task : plan_->tasks[pre_force]) {
     if ((task.writes & column::f) == 0 || !is_due(task)) continue;
-    system_.fetch(task.reads & ~not_yet, task.name);
+    coherence_.fetch(task.reads & ~not_yet, task.name);
     fixes_add = true;
   }
   if (fixes_add) begin_on_host();
   for (const Task &task : plan_->tasks[pre_force]) perform(task, pre_force, eflag, vflag, not_yet);
   if (plan_->scales) renew_scales();
-  watch_.follow(system_);
+  watch_.follow(residence_);
   const bool by_types =
-      !fixes_add && system_.force_field().host_has_only_pairs() &&
-      host_types_.fetch(system_, tallies_by_atom(eflag, vflag), plan_->host_forces.name);
+      !fixes_add && forces_.field().host_has_only_pairs() &&
+      host_types_.fetch(residence_, tallies_by_atom(eflag, vflag), plan_->host_forces.name);
   if (host_terms && !fixes_add && !by_types) begin_on_host();
 
-  system_.compute_forces(eflag, vflag);
+  forces_.compute(eflag, vflag);
   if (host_terms) {
-    system_.compute_host_terms(eflag, vflag);
-    system_.touch(plan_->host_forces.writes);
+    forces_.compute_host_terms(eflag, vflag);
+    coherence_.touch(plan_->host_forces.writes);
   }
   if (by_types) {
-    host_types_.add_forces(system_);
+    host_types_.add_forces(residence_);
   } else if (host_terms || fixes_add) {
     if (force->newton != 0) comm->reverse_comm();
-    system_.add_host_forces();
+    coherence_.add_host_forces();
   }
 
   for (const Task &task : plan_->tasks[pre_reverse]) {
     const bool adds = (task.writes & column::f) != 0 && is_due(task);
     if (adds) {
-      system_.fetch(task.reads, task.name);
+      coherence_.fetch(task.reads, task.name);
       clear_host_forces(lmp, atom->nlocal);
     }
     perform(task, pre_reverse, eflag, vflag);
@@ -277,10 +280,10 @@ void Stepper::hold_ghosts(int vflag) {
   if ((vflag & VIRIAL_CENTROID) != 0) held |= field::tallies;
   const auto hold = [&](const Visitor &visitor) {
     if ((per_atom_part(visitor.reads) | (visitor.reads & (field::fix_data | field::ranks))) != 0)
-      system_.settle_ranks();
-    if ((visitor.reads & held) != 0) system_.fetch(visitor.reads & held, visitor.name);
+      residence_.system().settle_ranks();
+    if ((visitor.reads & held) != 0) coherence_.fetch(visitor.reads & held, visitor.name);
   };
-  if (update->ntimestep == update->laststep) system_.settle_ranks();
+  if (update->ntimestep == update->laststep) residence_.system().settle_ranks();
   for (const Task &task : plan_->tasks[end_of_step]) {
     if (is_due(task) && task.way != Task::visit_by_group) hold(task);
   }
@@ -305,10 +308,10 @@ std::vector<Visitor> Stepper::due_output() const {
 }
 
 void Stepper::write_output() {
-  system_.check_fixes();
+  residence_.system().check_fixes();
   Visitor all{"output", column::mask};
   for (const Visitor &visitor : due_output()) {
-    system_.fetch(visitor.reads, visitor.name);
+    coherence_.fetch(visitor.reads, visitor.name);
     all.reads |= visitor.reads;
   }
   visit(all, [&] { output->write(update->ntimestep); });

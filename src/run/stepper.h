@@ -7,7 +7,7 @@
 
 #include "plan/plan.h"
 #include "resident/group_view.h"
-#include "resident/system.h"
+#include "resident/residence.h"
 #include "resident/type_view.h"
 
 namespace gale {
@@ -15,7 +15,7 @@ namespace gale {
 class Stepper : protected LAMMPS_NS::Pointers {
  public:
   // With the present plan of the instance.
-  Stepper(LAMMPS_NS::LAMMPS *lmp, ResidentSystem &system);
+  Stepper(LAMMPS_NS::LAMMPS *lmp, Residence &residence);
 
   // Runs the steps. However they end, the host has the atoms afterwards.
   void take(const std::function<void()> &steps);
@@ -31,20 +31,22 @@ class Stepper : protected LAMMPS_NS::Pointers {
   void write_output();
 
   // Runs code on the host, with the fields that it needs.
-  void visit(const Visitor &visitor, const std::function<void()> &code);
+  void visit(const Visitor &visitor, const std::function<void()> &code, Caller caller = {});
 
  private:
   bool is_due(const Task &task) const;
   std::vector<Visitor> due_output() const;
   void perform(const Task &task, Hook hook, int eflag, int vflag, Fields withheld = 0);
-  void visit_group(const Task &task, const std::function<void()> &code);
+  void visit_group(const Task &task, const std::function<void()> &code, const Caller &caller);
   void renew_scales();
   const Task *needs_host_rebuild() const;
   void rebuild_on_host(const std::string &cause);
   void rescue_atoms();
 
   Instance &instance_;
-  ResidentSystem &system_;
+  Residence &residence_;
+  Coherence &coherence_;
+  ResidentForces &forces_;
   PrecisionWatch &watch_;
   std::shared_ptr<const StepPlan> plan_;
   std::map<const LAMMPS_NS::Fix *, GroupView> views_;

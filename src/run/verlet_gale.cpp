@@ -33,16 +33,16 @@ class VerletGale : public OffloadedVerlet, public ResidentLoop {
   }
 
   void setup(int flag) override {
-    system_.reset();
+    residence_.reset();
     OffloadedVerlet::setup(flag);
     just_set_up_ = steps_on_device();
-    if (just_set_up_ && !system_) guarded(lmp, [&] { system_ = ResidentSystem::set_up(lmp); });
+    if (just_set_up_ && !residence_) guarded(lmp, [&] { residence_ = Residence::set_up(lmp); });
   }
 
   void setup_minimal(int flag) override {
     // Without `flag` it relies on the host's ghosts and lists.
-    if (system_ && flag == 0) reneighbor_host(lmp);
-    system_.reset();
+    if (residence_ && flag == 0) reneighbor_host(lmp);
+    residence_.reset();
     just_set_up_ = false;
     Verlet::setup_minimal(flag);
   }
@@ -54,25 +54,25 @@ class VerletGale : public OffloadedVerlet, public ResidentLoop {
     const bool was_resident = is_resident();
     if (!fresh) resume_run(lmp);
     if (!is_resident()) {
-      if (system_) reneighbor_with_forces(lmp);
+      if (residence_) reneighbor_with_forces(lmp);
       if (was_resident) relist_bonded_hybrids(lmp);
-      system_.reset();
+      residence_.reset();
       return run_offloaded(steps);
     }
     if (!fresh) guarded(lmp, [&] { resume(after_minimization); });
-    Stepper stepper(lmp, *system_);
+    Stepper stepper(lmp, *residence_);
     try {
       stepper.take([&] { repeat(steps, [&] { step(stepper); }); });
     } catch (...) {
-      system_.reset();
+      residence_.reset();
       throw;
     }
   }
 
   // Commands such as temper take many short runs in a row, and read no ghosts between them.
   void cleanup() override {
-    if (system_ && system_->fits_host()) {
-      guarded(lmp, [&] { system_->come_home(/*with_ghosts=*/true); });
+    if (residence_ && residence_->coherence().fits_host()) {
+      guarded(lmp, [&] { residence_->coherence().come_home(/*with_ghosts=*/true); });
       if (update->nsteps > 0) sum_thermo_on_host();
     }
     Verlet::cleanup();
@@ -83,8 +83,8 @@ class VerletGale : public OffloadedVerlet, public ResidentLoop {
 
   void set_up_steps() override {
     guarded(lmp, [&] {
-      if (PrecisionWatch::of(lmp).is_due()) system_ = ResidentSystem::set_up(lmp);
-      finish_set_up(lmp, system_.get());
+      if (PrecisionWatch::of(lmp).is_due()) residence_ = Residence::set_up(lmp);
+      finish_set_up(lmp, residence_.get());
     });
   }
 
@@ -106,16 +106,16 @@ class VerletGale : public OffloadedVerlet, public ResidentLoop {
   }
 
   void resume(bool after_minimization) {
-    if (system_ && system_->fits_host()) return system_->resume();
+    if (residence_ && residence_->coherence().fits_host()) return residence_->coherence().resume();
     release_systems(lmp);
-    if (after_minimization) system_ = ResidentSystem::as_listed(lmp);
-    if (system_) return;
+    if (after_minimization) residence_ = Residence::as_listed(lmp);
+    if (residence_) return;
     // The script asked for no rebuild, so the next comes when it would have.
     auto counters = std::tie(neighbor->ago, neighbor->ncalls);
     const std::tuple<int, bigint> kept = counters;
     reneighbor_with_forces(lmp);
     counters = kept;
-    system_ = std::make_unique<ResidentSystem>(lmp);
+    residence_ = std::make_unique<Residence>(lmp);
   }
 
   // The device works ahead of the host, so its time is booked where the host next waits for it.
@@ -126,7 +126,7 @@ class VerletGale : public OffloadedVerlet, public ResidentLoop {
     stepper.reneighbor_and_compute_forces(eflag, vflag);
     stepper.serve(post_force, eflag, vflag);
     stepper.serve(final_integrate);
-    system_->collect_totals();
+    residence_->forces().collect_totals();
     timer->stamp(Timer::PAIR);
     stepper.hold_ghosts(vflag);
     stepper.serve(end_of_step);

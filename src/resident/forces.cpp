@@ -1,0 +1,82 @@
+#include "resident/forces.h"
+
+#include <utility>
+
+#include "base/scoped.h"
+#include "error.h"
+#include "force.h"
+#include "host/data.h"
+#include "neighbor.h"
+#include "resident/residence.h"
+#include "update.h"
+
+using namespace LAMMPS_NS;
+
+namespace gale {
+
+void ResidentForces::follow_styles() {
+  const PairParts parts(force->pair);
+  if (parts.on_device.empty()) {
+    error->all(FLERR, "The pair style has left GALE in the middle of a run");
+  }
+  if (!field_ || !field_->fits_styles()) field_.emplace(lmp, residence_.routes());
+  for (const PairParts::Part &part : parts.on_device)
+    part.device->evaluated_by(residence_.lasting_dynamics());
+  note_lost_tallies();
+  totals_due_ = false;
+}
+
+void ResidentForces::start(int eflag, int vflag) {
+  if (residence_.team().engines() > 1) return;  // the verdict is not this engine's alone
+  residence_.dynamics().forces().start(box_of(lmp), field().pair().begin_evaluation(eflag, vflag));
+}
+
+void ResidentForces::compute(int eflag, int vflag) {
+  Coherence &coherence = residence_.coherence();
+  coherence.discard_changes(field::forces);
+  Forces &forces = coherence.device().forces();
+  residence_.rebuilds().before_forces(instance_.arithmetic.trial);
+  eflag_ = eflag;
+  vflag_ = vflag;
+  const Request request = field().pair().begin_evaluation(eflag, vflag);
+  field().renew_kspace(forces, coherence.revision());
+  forces.compute(box_of(lmp), request);
+  coherence.note_device_wrote(field::forces | field::tallies);
+  totals_due_ = request.tally;
+}
+
+void ResidentForces::compute_without_alarms() {
+  report_alarms();
+  compute(0, 0);
+  residence_.dynamics().forces().alarms();
+}
+
+// Some pair styles renew their own tables of the ghosts on the step of a rebuild.
+void ResidentForces::compute_host_terms(int eflag, int vflag) {
+  const std::int64_t listing = residence_.coherence().listings();
+  const bool relisted = std::exchange(host_listing_, listing) != listing;
+  const Scoped<int> ago(neighbor->ago, relisted ? 0 : neighbor->ago);
+  field().compute_host_terms(eflag, vflag);
+}
+
+void ResidentForces::collect_totals() {
+  if (!std::exchange(totals_due_, false)) return;
+  field().collect_totals(residence_.dynamics().forces());
+  report_alarms();
+}
+
+void ResidentForces::fetch_tallies() {
+  collect_totals();
+  instance_.traffic.count_bytes(
+      field().fetch_tallies(residence_.coherence().device(), eflag_, vflag_));
+}
+
+void ResidentForces::report_alarms() {
+  const Alarms alarms = residence_.dynamics().forces().alarms();
+  if (alarms.bond_broken) error->one(FLERR, "Bad FENE bond by step {}", update->ntimestep);
+  if (alarms.bond_clamped)
+    error->warning(FLERR, "FENE bond too long by step {}", update->ntimestep);
+  field().pair().report(alarms);
+}
+
+}  // namespace gale
