@@ -90,7 +90,7 @@ struct CountPairs {
       const double bin = std::sqrt(d.x * d.x + d.y * d.y + d.z * d.z) * rule.per_length;
       if (!(bin < rule.bins)) return;
       const int other_type = kernel.type[other.atom];
-      const double *range = rule.type_ranges;
+      const int *range = rule.type_ranges;
       for (int k = 0; k < rule.histograms; ++k, range += 4) {
         if (own_type >= range[0] && own_type <= range[1] && other_type >= range[2] &&
             other_type <= range[3]) {

@@ -51,24 +51,24 @@ std::vector<double> DeviceActions::sums(Key key) {
   return sums;
 }
 
-double *DeviceActions::array(Key key, std::size_t size) {
-  Buffer<double> &buffer = arrays_.try_emplace(key, "data of a fix or compute").first->second;
-  if (buffer.size() != size) {
+void *DeviceActions::memory(const void *owner, const char *name, std::size_t bytes) {
+  Buffer<char> &buffer = arrays_.try_emplace(owner, name).first->second;
+  if (buffer.size() != bytes) {
     queue_.flush(false);
-    buffer.zeroed(size);
+    buffer.zeroed(bytes);
   }
   return buffer.data();
 }
 
-void DeviceActions::upload(double *device, const double *host, std::size_t size) {
+void DeviceActions::upload(void *device, const void *host, std::size_t bytes) {
   queue_.flush(false);
-  runtime::copy(device, host, size * sizeof(double));
+  runtime::copy(device, host, bytes);
   runtime::wait();
 }
 
-void DeviceActions::download(const double *device, double *host, std::size_t size) {
+void DeviceActions::download(const void *device, void *host, std::size_t bytes) {
   queue_.flush(false);
-  runtime::copy(host, device, size * sizeof(double));
+  runtime::copy(host, device, bytes);
   runtime::wait();
 }
 

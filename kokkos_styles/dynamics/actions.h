@@ -17,9 +17,9 @@ class DeviceActions : public Actions {
   void apply(Key key, const char *label, const void *action, const Selection &selection,
              const Box &box) override;
   std::vector<double> sums(Key key) override;
-  double *array(Key key, std::size_t size) override;
-  void upload(double *device, const double *host, std::size_t size) override;
-  void download(const double *device, double *host, std::size_t size) override;
+  void *memory(const void *owner, const char *name, std::size_t bytes) override;
+  void upload(void *device, const void *host, std::size_t bytes) override;
+  void download(const void *device, void *host, std::size_t bytes) override;
 
  private:
   struct Slot {
@@ -30,7 +30,7 @@ class DeviceActions : public Actions {
   Workspace &work_;
   OperationQueue &queue_;
   std::map<Key, Slot> slots_;
-  std::map<Key, Buffer<double>> arrays_;
+  std::map<const void *, Buffer<char>> arrays_;  // by owner
 };
 
 }  // namespace gale

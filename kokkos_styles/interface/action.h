@@ -47,7 +47,7 @@ struct AtomView : ColumnSet<Pointer> {
   // On steps with per-atom tallies; null for a class without terms.
   const BondedTally *bonded_tallies[bonded_classes] = {};
 
-  // The place of atom i in the caller's order, and in per-atom arrays from Actions::array().
+  // The place of atom i in the caller's order, and in the per-atom arrays of an action.
   GALE_INLINE int host_index(int i) const {
     if (i >= owned) return i - guests;
     return origin != nullptr ? origin[i] : i;

@@ -10,7 +10,7 @@ struct Bias {
   // The flow is `constant`, plus `gradient` times the distance from `origin`, plus that of the bin.
   Vec3d constant{}, origin{};
   Triangular gradient{};
-  const double *bin_of = nullptr;  // in the host's order
+  const int *bin_of = nullptr;  // in the host's order
   const Vec3d *bin_flow = nullptr;
   RegionShape region{};  // outside it nothing is thermal
 
@@ -18,7 +18,7 @@ struct Bias {
     const Vec3d x = atoms.x[i];
     if (!region.contains(x)) return {};
     Vec3d v = atoms.v[i] - (gradient * (x - origin) + constant);
-    if (bin_of != nullptr) v = v - bin_flow[static_cast<int>(bin_of[atoms.host_index(i)])];
+    if (bin_of != nullptr) v = v - bin_flow[bin_of[atoms.host_index(i)]];
     return {thermal_axes.x ? v.x : 0, thermal_axes.y ? v.y : 0, thermal_axes.z ? v.z : 0};
   }
 };

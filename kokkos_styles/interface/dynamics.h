@@ -137,9 +137,9 @@ class Actions {
 
   // Memory on the device for an action's tables and per-atom data. It starts at zero, and keeps its
   // place and contents while the size stays the same.
-  virtual double *array(Key key, std::size_t size) = 0;
-  virtual void upload(double *device, const double *host, std::size_t size) = 0;
-  virtual void download(const double *device, double *host, std::size_t size) = 0;
+  virtual void *memory(const void *owner, const char *name, std::size_t bytes) = 0;
+  virtual void upload(void *device, const void *host, std::size_t bytes) = 0;
+  virtual void download(const void *device, void *host, std::size_t bytes) = 0;
 };
 
 class Dynamics {

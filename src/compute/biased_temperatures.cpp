@@ -1,7 +1,6 @@
 // compute temp/com, temp/partial, temp/region and temp/profile, each with /gale
 
 #include <cmath>
-#include <cstring>
 
 #include "atom.h"
 #include "compat/regions.h"
@@ -90,27 +89,23 @@ class ComputeTempProfileGale : public TemperatureTwin<ComputeTempProfile> {
 
   Bias bias(ResidentSystem &system) override {
     Bias made;
-    double *bins = bins_of(system);
+    const AtomArray<int> &bins = bins_[holder(system)];
+    made.bin_of = bins.on(system);
     if (holder(system) == acting_fix && host_bins_) {
       host_bins_->resize(atom->nlocal);
-      system.upload_atoms(bins, host_bins_->data(), 1);
+      bins.upload(system, host_bins_->data());
       host_bins_.reset();
     }
     std::vector<Vec3d> &flow = flow_[holder(system)];
     flow.resize(nbins);
-    double *table = system.array({this, 4}, 3 * flow.size());
-    system.upload(table, &flow[0].x, 3 * flow.size());
-    made.bin_of = bins;
-    made.bin_flow = reinterpret_cast<const Vec3d *>(table);
+    made.bin_flow = device_flow_.upload(system, flow);
     return made;
   }
 
   void follow_to_host(ResidentSystem &system) override {
     if (!std::exchange(found_on_device_, false)) return;
-    std::vector<double> bins(atom->nlocal);
-    system.download_atoms(system.atom_array({this, last_asker_}, 1), bins.data(), 1);
     maxatom = std::max(maxatom, atom->nmax);
-    std::copy(bins.begin(), bins.end(), memory->grow(bin, maxatom, "temp/profile:bin"));
+    bins_[last_asker_].download(system, memory->grow(bin, maxatom, "temp/profile:bin"));
     for (int b = 0; b < nbins; ++b) {
       const Vec3d flow = flow_[last_asker_][b];
       if (xflag != 0) binave[b][ivx] = flow.x;
@@ -131,9 +126,8 @@ class ComputeTempProfileGale : public TemperatureTwin<ComputeTempProfile> {
     };
     const double per_momentum = per_unit(std::max({most[0], most[1], most[2]}));
     const double per_mass = per_unit(most[3]);
-    std::vector<double> words(std::size_t{4} * nbins);
-    double *quanta = system.array({this, 3}, words.size());
-    system.upload(quanta, words.data(), words.size());
+    const std::size_t size = std::size_t{4} * nbins;
+    std::int64_t *quanta = quanta_.upload(system, std::vector<std::int64_t>(size));
     const Box box = box_of(lmp);
     system.apply({this, 2}, groupbit,
                  BinMomenta{{},
@@ -143,23 +137,22 @@ class ComputeTempProfileGale : public TemperatureTwin<ComputeTempProfile> {
                             {nbinx, nbiny, nbinz},
                             per_momentum,
                             per_mass,
-                            bins_of(system),
-                            reinterpret_cast<std::int64_t *>(quanta)});
-    system.download(quanta, words.data(), words.size());
+                            bins_[holder(system)].on(system),
+                            quanta});
+    std::vector<std::int64_t> words = download(system, quanta, size);
     MPI_Allreduce(MPI_IN_PLACE, words.data(), static_cast<int>(words.size()), MPI_LONG_LONG,
                   MPI_SUM, world);
 
     if (asker(system) == acting_fix) host_bins_.reset();
     set_flow(asker(system), [&](int b) {
-      std::array<std::int64_t, 4> sums{};
-      std::memcpy(sums.data(), &words[4 * b], sizeof sums);
+      const std::int64_t *sums = &words[std::size_t{4} * b];
       const double scale = sums[3] > 0 ? per_mass / per_momentum / static_cast<double>(sums[3]) : 0;
       return Vec3<std::int64_t>{sums[0], sums[1], sums[2]}.as<double>() * scale;
     });
   }
 
   void take_bias_from_host() override {
-    std::vector<double> &bins = host_bins_.emplace(atom->nlocal);
+    std::vector<int> &bins = host_bins_.emplace(atom->nlocal);
     for (int i = 0; i < atom->nlocal; ++i) {
       if ((atom->mask[i] & groupbit) != 0) bins[i] = std::clamp(bin[i], 0, nbins - 1);
     }
@@ -170,10 +163,6 @@ class ComputeTempProfileGale : public TemperatureTwin<ComputeTempProfile> {
   }
 
  private:
-  double *bins_of(ResidentSystem &system) const {
-    return system.atom_array({this, holder(system)}, 1);
-  }
-
   template <class Mean>
   void set_flow(Asker who, const Mean &mean_of) {
     flow_[who].clear();
@@ -184,7 +173,11 @@ class ComputeTempProfileGale : public TemperatureTwin<ComputeTempProfile> {
   }
 
   std::array<std::vector<Vec3d>, askers> flow_;
-  std::optional<std::vector<double>> host_bins_;  // that the device has yet to get
+  std::array<AtomArray<int>, askers> bins_{AtomArray<int>("bins of the output"),
+                                           AtomArray<int>("bins of a thermostat")};
+  DeviceArray<Vec3d> device_flow_{"flow in the bins"};
+  DeviceArray<std::int64_t> quanta_{"momenta in the bins"};
+  std::optional<std::vector<int>> host_bins_;  // that the device has yet to get
   bool found_on_device_ = false;
 };
 

@@ -114,7 +114,7 @@ class ComputeMsdGale : public ComputeTwin<ComputeMSD> {
 
   void compute_vector() override {
     ResidentSystem *system = device();
-    if (system == nullptr && avflag != 0) sent_at_ = 0;
+    if (system == nullptr && avflag != 0) sent_.forget();
     if (system == nullptr && !corrected_) return ComputeMSD::compute_vector();
     invoked_vector = update->ntimestep;
     const std::vector<double> sums = system != nullptr ? sums_on(*system) : sums_on_host();
@@ -128,21 +128,16 @@ class ComputeMsdGale : public ComputeTwin<ComputeMSD> {
   }
 
   void follow_to_host(ResidentSystem &system) override {
-    if (std::exchange(device_is_ahead_, false))
-      system.download_atoms(system.atom_array(this, 3), stored(), 3);
+    if (std::exchange(device_is_ahead_, false)) reference_.download(system, rows(fix->astore));
   }
 
  private:
-  double *stored() const { return fix->astore[0]; }
-
   std::vector<double> sums_on(ResidentSystem &system) {
     const Vec3d center = comflag != 0 ? center_of_mass(system, *this, false) : Vec3d{};
-    const bool changed = std::exchange(sent_at_, system.revision()) != system.revision();
-    double *reference = system.atom_array(this, 3);
-    if (changed && !device_is_ahead_) system.upload_atoms(reference, stored(), 3);
+    if (sent_.is_new(system) && !device_is_ahead_) reference_.upload(system, rows(fix->astore));
     device_is_ahead_ = avflag != 0;
     const SquaredDisplacement action{
-        {}, reinterpret_cast<Vec3d *>(reference), center, avflag != 0 ? ++naverage : 0};
+        {}, reference_.on(system), center, avflag != 0 ? ++naverage : 0};
     return system.measure(this, groupbit, action);
   }
 
@@ -155,7 +150,8 @@ class ComputeMsdGale : public ComputeTwin<ComputeMSD> {
     return sums;
   }
 
-  std::int64_t sent_at_ = 0;
+  AtomArray<Vec3d> reference_{"reference positions"};
+  Revision sent_;
   bool corrected_ = false;
   bool device_is_ahead_ = false;  // its reference positions have taken samples into their average
 };
@@ -168,10 +164,13 @@ class ComputeVacfGale : public ComputeTwin<ComputeVACF> {
     ResidentSystem *system = device();
     if (system == nullptr) return ComputeVACF::compute_vector();
     invoked_vector = update->ntimestep;
-    const double *reference = system->constant_atom_array(this, fix->astore[0], 3);
-    const VelocityCorrelation action{{}, reinterpret_cast<const Vec3d *>(reference)};
+    const VelocityCorrelation action{
+        {}, reference_.holding(*system, [&] { return rows(fix->astore); })};
     put_means(vector, system->measure(this, groupbit, action), nvacf);
   }
+
+ private:
+  AtomArray<Vec3d> reference_{"reference velocities"};
 };
 
 const Offer offer_group_motion([](Catalog &catalog) {

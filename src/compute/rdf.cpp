@@ -57,10 +57,9 @@ class ComputeRdfGale : public ComputeTwin<ComputeRDF> {
     if (system == nullptr) return ComputeRDF::compute_array();
     invoked_array = update->ntimestep;
     if (std::exchange(natoms_old, atom->natoms) != atom->natoms) dynamic = 1;
-    const bool changed = std::exchange(counted_at_, system->revision()) != system->revision();
-    if (dynamic != 0 && changed) init_norm();
+    if (counted_.is_new(*system) && dynamic != 0) init_norm();
 
-    std::vector<double> ranges;
+    std::vector<int> ranges;
     for (int m = 0; m < npairs; ++m) {
       for (const int *bound : {ilo, ihi, jlo, jhi}) ranges.push_back(bound[m]);
     }
@@ -68,7 +67,7 @@ class ComputeRdfGale : public ComputeTwin<ComputeRDF> {
     for (int level = 1; level <= 3; ++level) {
       if (force->special_lj[level] == 0 && force->special_coul[level] == 0) skipped |= 1 << level;
     }
-    const double *types = system->constant_array(this, ranges.data(), ranges.size());
+    const int *types = ranges_.holding(*system, ranges);
     const auto counts =
         system->measure(this, groupbit, PairDistances{{}, types, npairs, nbin, delrinv, skipped});
     for (int m = 0; m < npairs; ++m) normalize(m, &counts[static_cast<std::size_t>(m) * nbin]);
@@ -113,7 +112,8 @@ class ComputeRdfGale : public ComputeTwin<ComputeRDF> {
     }
   }
 
-  std::int64_t counted_at_ = 0;
+  Revision counted_;
+  DeviceArray<int> ranges_{"types of distance histograms"};
 };
 
 const Offer offer_rdf([](Catalog &catalog) {

@@ -57,7 +57,7 @@ class ComputeTempDeformGale : public TemperatureTwin<ComputeTempDeform> {
  protected:
   void find_bias(ResidentSystem &system, bool for_tensor) override {
     if (!delegates()) return;
-    auto *kept = reinterpret_cast<Vec3d *>(system.atom_array(this, 3));
+    Vec3d *kept = kept_.on(system);
     system.apply({this, 2}, groupbit,
                  RemoveFlow{{}, flow_gradient(lmp), box_of(lmp).lo, corner_velocity(), kept});
     for_tensor ? inner()->compute_vector() : static_cast<void>(inner()->compute_scalar());
@@ -67,8 +67,7 @@ class ComputeTempDeformGale : public TemperatureTwin<ComputeTempDeform> {
 
   double count_freedom(ResidentSystem &system, double in_region) override {
     if (inner() == nullptr) return TemperatureTwin::count_freedom(system, in_region);
-    if (!delegates() && inner()->dynamic != 0 &&
-        std::exchange(inner_counted_at_, system.revision()) != system.revision()) {
+    if (!delegates() && inner()->dynamic != 0 && inner_counted_.is_new(system)) {
       inner()->setup();
     }
     dof = inner()->dof;
@@ -83,7 +82,8 @@ class ComputeTempDeformGale : public TemperatureTwin<ComputeTempDeform> {
   }
 
   std::array<double, 6> inner_tensor_{};  // the two computes share their `vector`
-  std::int64_t inner_counted_at_ = 0;
+  Revision inner_counted_;
+  AtomArray<Vec3d> kept_{"velocities of the flow"};
 };
 
 const Offer offer_temp_deform([](Catalog &catalog) {

@@ -125,8 +125,7 @@ class ComputeTempAsphereGale : public ComputeTurningTemp<ComputeTempAsphere, Spi
   double count_freedom(ResidentSystem &system, double in_region) override {
     if (by_region()) {
       leave_out(idle_.of_each().value_or(0) * in_region);
-    } else if (dynamic != 0 &&
-               std::exchange(idle_counted_at_, system.revision()) != system.revision()) {
+    } else if (dynamic != 0 && idle_counted_.is_new(system)) {
       count_idle();
     }
     return ComputeTurningTemp::count_freedom(system, in_region);
@@ -150,7 +149,7 @@ class ComputeTempAsphereGale : public ComputeTurningTemp<ComputeTempAsphere, Spi
 
   double usual_, own_;
   IdleRotations idle_;
-  std::int64_t idle_counted_at_ = 0;
+  Revision idle_counted_;
   bool has_doubted_ = false;
 };
 #endif

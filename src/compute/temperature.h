@@ -104,7 +104,7 @@ class TemperatureTwin : public ComputeTwin<Stock>, public DeviceTemperature {
 
   // Sets `dof`, and returns the number of atoms that count.
   virtual double count_freedom(ResidentSystem &system, double /*in_region*/) {
-    if (this->dynamic != 0 && std::exchange(counted_at_, system.revision()) != system.revision()) {
+    if (this->dynamic != 0 && counted_.is_new(system)) {
       Stock::setup();
     }
     return this->natoms_temp;
@@ -135,7 +135,7 @@ class TemperatureTwin : public ComputeTwin<Stock>, public DeviceTemperature {
     return sums;
   }
 
-  std::int64_t counted_at_ = 0;
+  Revision counted_;
   std::array<std::array<LAMMPS_NS::bigint, 2>, askers>
       found_at_{};  // by the scalar, and the tensor
 };

@@ -6,8 +6,8 @@
 #include "base/catalog.h"
 #include "compat/stock_names.h"
 #include "compute.h"
+#include "resident/arrays.h"
 #include "resident/device_style.h"
-#include "resident/system.h"
 
 namespace gale {
 

@@ -62,7 +62,7 @@ class FixCmapGale : public FixTwin<FixCMAP> {
       return FixCMAP::post_force(vflag);
     }
     Routes &routes = system->routes();
-    if (std::exchange(revision_, system->revision()) != system->revision()) {
+    if (dealt_.is_new(*system)) {
       terms_ = deal(routes, own_terms(), [this](const CrossTerm &term) { refuse(term); });
       atoms_named_ = -1;
     }
@@ -76,16 +76,17 @@ class FixCmapGale : public FixTwin<FixCMAP> {
     ecmap = 0;
 
     const bool by_atom = eflag_atom != 0 || vflag_atom != 0;
-    double *tallies = by_atom ? system->atom_array({this, 0}, CrossTerms::tally_size) : nullptr;
+    auto *tallies = by_atom ? reinterpret_cast<double *>(tallies_.on(*system)) : nullptr;
     system->apply({this, 1}, all_atoms, PlaceCorners{{}, on_device_});
     act(*system, all_atoms, CrossTermForces{{}, on_device_, Periods(box_of(lmp)), tallies});
     if (vflag_global != 0) std::copy_n(system->share(system->sums(this)).begin() + 1, 6, virial);
-    if (by_atom) take_tallies(*system, tallies);
+    if (by_atom) take_tallies(*system);
   }
 
  private:
   static constexpr int most_maps = 6;
 
+  using Tally = std::array<double, CrossTerms::tally_size>;
   struct CrossTerm {
     int map;
     int atoms[CrossTerms::width];
@@ -136,32 +137,27 @@ class FixCmapGale : public FixTwin<FixCMAP> {
 
   void send_terms(ResidentSystem &system) {
     std::vector<int> next(atoms_named_ + 1);
-    std::vector<double> map_of;
+    std::vector<int> map_of;
     for (const CrossTerm &term : terms_) {
       for (const int i : term.atoms) ++next[i + 1];
       map_of.push_back(term.map);
     }
     std::partial_sum(next.begin(), next.end(), next.begin());
-    const std::vector<double> start(next.begin(), next.end());
-    std::vector<double> memberships(next.back());
+    const std::vector<int> start = next;
+    std::vector<int> memberships(next.back());
     int corner = 0;
     for (const CrossTerm &term : terms_) {
       for (const int i : term.atoms) memberships[next[i]++] = corner++;
     }
 
-    const auto send = [&](int index, const std::vector<double> &values) {
-      double *device = system.array({this, index}, values.size());
-      system.upload(device, values.data(), values.size());
-      return device;
-    };
-    on_device_ = {send(1, start), send(2, memberships), send(3, map_of), send(4, fitted_maps()),
-                  reinterpret_cast<Vec3d *>(system.array({this, 5}, 3 * memberships.size()))};
+    on_device_ = {start_.upload(system, start), memberships_.upload(system, memberships),
+                  map_of_.upload(system, map_of), maps_.upload(system, fitted_maps()),
+                  corners_.on(system, memberships.size())};
   }
 
-  void take_tallies(ResidentSystem &system, const double *on_device) {
-    std::vector<std::array<double, CrossTerms::tally_size>> tallies(atom->nlocal);
-    system.download_atoms(on_device, reinterpret_cast<double *>(tallies.data()),
-                          CrossTerms::tally_size);
+  void take_tallies(ResidentSystem &system) {
+    std::vector<Tally> tallies(atom->nlocal);
+    tallies_.download(system, tallies.data());
     for (int i = 0; i < atom->nlocal; ++i) {
       if (eflag_atom != 0) eatom[i] = tallies[i][0];
       if (vflag_atom != 0) std::copy_n(&tallies[i][1], 6, vatom[i]);
@@ -170,7 +166,12 @@ class FixCmapGale : public FixTwin<FixCMAP> {
 
   std::vector<CrossTerm> terms_;
   CrossTerms on_device_{};
-  std::int64_t revision_ = 0;  // of the system, when these were made
+  Revision dealt_;
+  DeviceArray<int> start_{"starts of CMAP memberships"}, memberships_{"CMAP memberships"},
+      map_of_{"maps of CMAP terms"};
+  DeviceArray<double> maps_{"CMAP maps"};
+  DeviceArray<Vec3d> corners_{"CMAP corners"};
+  AtomArray<Tally> tallies_{"CMAP tallies"};
   int atoms_named_ = 0;
   bool was_resident_ = false;
 };

@@ -26,11 +26,6 @@ using namespace LAMMPS_NS;
 namespace gale {
 namespace {
 
-template <class T>
-std::size_t doubles_in(const std::vector<T> &items) {
-  return items.size() * sizeof(T) / sizeof(double);
-}
-
 template <class Stock>
 class FixConstraints : public FixTwin<Stock> {
  public:
@@ -83,13 +78,12 @@ class FixConstraints : public FixTwin<Stock> {
   }
 
   ClusterAction on_clusters(ResidentSystem &system) {
-    if (std::exchange(listed_at_, system.revision()) != system.revision())
-      list_clusters(system.routes());
+    if (listed_.is_new(system)) list_clusters(system.routes());
     return {{},
-            send(system, 0, clusters_),
+            device_clusters_.holding(system, clusters_),
             static_cast<int>(clusters_.size()),
-            send(system, 1, free_atoms_),
-            free_count_,
+            device_free_atoms_.holding(system, free_atoms_),
+            static_cast<int>(free_atoms_.size()),
             Periods(box_of(this->lmp))};
   }
 
@@ -103,12 +97,11 @@ class FixConstraints : public FixTwin<Stock> {
     this->vflag_post_force = vflag;
     const bool statistics = update->ntimestep == this->next_output;
     const bool per_atom = this->vflag_atom != 0 || this->cvflag_atom != 0;
-    constexpr int width = sizeof(Tensions) / sizeof(double);
-    double *found = statistics || per_atom ? system.atom_array({this, 2}, width) : nullptr;
+    Tensions *found = statistics || per_atom ? tensions_.on(system) : nullptr;
 
     system.apply(this, all_atoms,
                  Shake{common, this->dtv, this->dtfsq, this->tolerance, this->max_iter,
-                       this->vflag_global != 0, reinterpret_cast<Tensions *>(found)});
+                       this->vflag_global != 0, found});
     unchecked_ = this->vflag_global == 0;
     if (this->vflag_global != 0) {
       const std::vector<double> sums = system.sums(this);
@@ -117,7 +110,7 @@ class FixConstraints : public FixTwin<Stock> {
     }
     if (!statistics && !per_atom) return;
     std::vector<Tensions> tensions(atom->nlocal);
-    system.download_atoms(found, reinterpret_cast<double *>(tensions.data()), width);
+    tensions_.download(system, tensions.data());
     this->instance_.traffic.count_visit(
         fmt::format("fix {} {}", this->id, stock_name(this->style)));
     if (per_atom) tally_on_atoms(tensions);
@@ -200,15 +193,6 @@ class FixConstraints : public FixTwin<Stock> {
     // Single bonds have a formula of their own, which should not hold up a warp of the others.
     std::stable_partition(clusters_.begin(), clusters_.end(),
                           [](const Cluster &cluster) { return cluster.size > 2; });
-    free_count_ = static_cast<int>(free_atoms_.size());
-    free_atoms_.resize(free_count_ + free_count_ % 2);  // whole doubles
-  }
-
-  template <class T>
-  const T *send(ResidentSystem &system, int index, const std::vector<T> &items) {
-    if (items.empty()) return nullptr;
-    return reinterpret_cast<const T *>(system.constant_array(
-        {this, index}, reinterpret_cast<const double *>(items.data()), doubles_in(items)));
   }
 
   // Each atom takes its own part, as if the others of its cluster were ghosts.
@@ -255,8 +239,10 @@ class FixConstraints : public FixTwin<Stock> {
 
   std::vector<Cluster> clusters_;
   std::vector<int> free_atoms_;
-  int free_count_ = 0;
-  std::int64_t listed_at_ = 0;  // the system's revision
+  Revision listed_;
+  DeviceArray<Cluster> device_clusters_{"constrained clusters"};
+  DeviceArray<int> device_free_atoms_{"unconstrained atoms"};
+  AtomArray<Tensions> tensions_{"tensions of constraints"};
   double longest_bond_ = 0;
   bool host_list_stale_ = false, unchecked_ = false;
 };

@@ -112,13 +112,15 @@ class FixSpringSelfGale : public FixTwin<FixSpringSelf> {
     ResidentSystem *system = device();
     if (system == nullptr) return FixSpringSelf::post_force(vflag);
     without_members(*system, [&] { FixSpringSelf::post_force(vflag); });
-    const double *anchors = system->constant_atom_array(this, xoriginal[0], 3);
+    const Vec3d *anchors = anchors_.holding(*system, [&] { return rows(xoriginal); });
     const Vec3d stiffness = Vec3<int>{xflag, yflag, zflag}.as<double>() * k;
-    act(*system, groupbit, Tether{{}, reinterpret_cast<const Vec3d *>(anchors), stiffness});
+    act(*system, groupbit, Tether{{}, anchors, stiffness});
   }
 
  private:
   void collect(const std::vector<double> &sums) override { espring = sums[0]; }
+
+  AtomArray<Vec3d> anchors_{"anchors of springs"};
 };
 
 class FixViscousGale : public FixTwin<FixViscous> {
@@ -128,8 +130,11 @@ class FixViscousGale : public FixTwin<FixViscous> {
   void post_force(int vflag) override {
     ResidentSystem *system = device();
     if (system == nullptr) return FixViscous::post_force(vflag);
-    act(*system, groupbit, ViscousDrag{{}, system->constant_array(this, gamma, atom->ntypes + 1)});
+    act(*system, groupbit, ViscousDrag{{}, gamma_.holding(*system, gamma, atom->ntypes + 1)});
   }
+
+ private:
+  DeviceArray<double> gamma_{"drag coefficients"};
 };
 
 class FixGravityGale : public FixTwin<FixGravity> {
@@ -204,7 +209,7 @@ class FixElectronStoppingGale : public FixTwin<FixElectronStopping> {
     const std::size_t size = static_cast<std::size_t>(maxlines) * (atom->ntypes + 1);
     act(*system, groupbit,
         ElectronicStopping{{},
-                           system->constant_array(this, elstop_ranges[0], size),
+                           table_.holding(*system, elstop_ranges[0], size),
                            table_entries,
                            maxlines,
                            Ecut,
@@ -212,8 +217,8 @@ class FixElectronStoppingGale : public FixTwin<FixElectronStopping> {
                            update->dt,
                            minneigh,
                            present_shape(region, false),
-                           losses(*system),
-                           excesses(*system),
+                           losses_.on(*system),
+                           excesses_.on(*system),
                            beyond_table_.arm(*system, update->ntimestep)});
     has_losses_ = true;
   }
@@ -222,8 +227,8 @@ class FixElectronStoppingGale : public FixTwin<FixElectronStopping> {
   void settle() override {
     ResidentSystem *system = instance_.resident;
     if (!std::exchange(has_losses_, false) || system == nullptr) return;
-    SeLoss +=
-        system->share(system->measure({this, 1}, all_atoms, TakeLosses{{}, losses(*system)}))[0];
+    SeLoss += system->share(
+        system->measure({this, 1}, all_atoms, TakeLosses{{}, losses_.on(*system)}))[0];
     SeLoss_sync_flag = 0;
   }
 
@@ -231,9 +236,10 @@ class FixElectronStoppingGale : public FixTwin<FixElectronStopping> {
     const auto step = beyond_table_.take(system);
     if (!step) return;
     const Atoms atoms = system.engine_labels();
-    std::vector<double> energy(atoms.owned);
-    system.download(excesses(system), energy.data(), energy.size());
-    system.upload(excesses(system), std::vector<double>(energy.size()).data(), energy.size());
+    double *excesses = excesses_.on(system);
+    const std::vector<double> energy = download(system, excesses, atoms.owned);
+    system.upload(excesses, std::vector<double>(energy.size()).data(),
+                  energy.size() * sizeof(double));
     const auto first = std::find_if(energy.begin(), energy.end(), [](double e) { return e > 0; });
     error->one(
         FLERR, "Fix electron/stopping: kinetic energy too high for atom {}: {} vs {} (step {})",
@@ -241,9 +247,8 @@ class FixElectronStoppingGale : public FixTwin<FixElectronStopping> {
   }
 
  private:
-  double *losses(ResidentSystem &system) const { return system.atom_array({this, 1}, 1); }
-  double *excesses(ResidentSystem &system) const { return system.atom_array({this, 2}, 1); }
-
+  DeviceArray<double> table_{"stopping powers"};
+  AtomArray<double> losses_{"electronic losses"}, excesses_{"energies beyond the table"};
   bool has_losses_ = false, corrected_ = false;
   LateError beyond_table_;
 };

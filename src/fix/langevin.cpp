@@ -73,14 +73,13 @@ class FixLangevinGale : public FixTwin<FixLangevin> {
   void follow_to_host(ResidentSystem &system) override {
     if (tallyflag == 0 || update->whichflag != 1) return;
     if (std::exchange(tallied_on_device_, false)) {
-      system.download_atoms(system.atom_array({this, 1}, 3), &tally_array()->x, 3);
+      tallies_.download(system, tally_array());
     }
   }
 
  private:
   Vec3d *tally_on(ResidentSystem &system) const {
-    if (tallyflag == 0) return nullptr;
-    return reinterpret_cast<Vec3d *>(system.atom_array({this, 1}, 3));
+    return tallyflag != 0 ? tallies_.on(system) : nullptr;
   }
 
   // One over the `scale` of each type. As in stock, a new mass counts only from the next set-up.
@@ -124,7 +123,7 @@ class FixLangevinGale : public FixTwin<FixLangevin> {
   }
 
   void thermalize(ResidentSystem &system, const LangevinBath &bath) {
-    const double *coupling = system.constant_array(this, coupling_.data(), coupling_.size());
+    const double *coupling = device_coupling_.holding(system, coupling_);
     const bool biased = tbiasflag != 0;
     const BathAction common{
         {},
@@ -134,7 +133,7 @@ class FixLangevinGale : public FixTwin<FixLangevin> {
         biased ? dynamic_cast<DeviceTemperature &>(*temperature).bias(system) : Bias{}};
     Vec3d mean{};
     if (zeroflag != 0) {
-      if (std::exchange(counted_at_, system.revision()) != system.revision()) count_members();
+      if (counted_.is_new(system)) count_members();
       const std::vector<double> total = system.measure(this, groupbit, BathNoise{common});
       mean = Vec3d{total[0], total[1], total[2]} * (1 / members_);
     }
@@ -203,7 +202,9 @@ class FixLangevinGale : public FixTwin<FixLangevin> {
   bigint last_step_ = -1;
   NoiseStream stream_;
   double members_ = 0;
-  std::int64_t counted_at_ = 0;
+  Revision counted_;
+  DeviceArray<double> device_coupling_{"couplings to the bath"};
+  AtomArray<Vec3d> tallies_{"forces of the bath"};
 };
 
 const Offer offer_langevin([](Catalog &catalog) {

@@ -6,7 +6,7 @@
 
 #include "interface/tripwire.h"
 #include "lmptype.h"
-#include "resident/system.h"
+#include "resident/arrays.h"
 
 namespace gale {
 
@@ -14,25 +14,21 @@ class LateError {
  public:
   Tripwire arm(ResidentSystem &system, LAMMPS_NS::bigint step) {
     armed_ = true;
-    return {system.array(key(), 1), static_cast<double>(step + 1)};
+    return {word_.on(system, 1), step + 1};
   }
 
   // The first step on which the wire was tripped. It is told once, to the rank that drives the
   // engine.
   std::optional<LAMMPS_NS::bigint> take(ResidentSystem &system) {
     if (!std::exchange(armed_, false)) return {};
-    double *word = system.array(key(), 1);
-    double stamp = 0;
-    system.download(word, &stamp, 1);
+    const std::int64_t stamp = download(system, word_.on(system, 1), 1)[0];
     if (stamp == 0) return {};
-    const double clear = 0;
-    system.upload(word, &clear, 1);
-    return static_cast<LAMMPS_NS::bigint>(stamp) - 1;
+    word_.upload(system, {0});
+    return stamp - 1;
   }
 
  private:
-  Key key() const { return this; }
-
+  DeviceArray<std::int64_t> word_{"tripwire"};
   bool armed_ = false;
 };
 

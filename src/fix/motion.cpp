@@ -65,17 +65,17 @@ class FixNveLimitGale : public FixTwin<FixNVELimit> {
   void settle() override {
     ResidentSystem *system = instance_.resident;
     if (!std::exchange(has_counts_, false) || system == nullptr) return;
-    const CountSlowed count{{}, system->atom_array(this, 1)};
+    const CountSlowed count{{}, slowed_.on(*system)};
     ncount += static_cast<int>(system->share(system->measure(this, all_atoms, count))[0]);
   }
 
  private:
   void step(ResidentSystem &system, double drift) {
-    double *slowed = system.atom_array(this, 1);
-    act(system, groupbit, LimitedStep{{}, dtf, drift, vlimitsq, slowed});
+    act(system, groupbit, LimitedStep{{}, dtf, drift, vlimitsq, slowed_.on(system)});
     has_counts_ = true;
   }
 
+  AtomArray<double> slowed_{"counts of limited steps"};
   bool has_counts_ = false;  // on the device, that ncount lacks
 };
 

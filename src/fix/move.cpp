@@ -40,7 +40,7 @@ class FixMoveGale : public FixTwin<FixMove> {
                    paths[2],
                    dtf,
                    dtv,
-                   on_device<Vec3d>(*system, 0, xoriginal),
+                   on_device(*system, places_, xoriginal),
                    Periods(box_of(lmp))});
   }
 
@@ -113,19 +113,20 @@ class FixMoveGale : public FixTwin<FixMove> {
             unit * omega_rotate,
             travel * time,
             travel,
-            on_device<Vec3d>(system, 0, xoriginal),
-            on_device<Quaternion>(system, 1, qoriginal),
+            on_device(system, places_, xoriginal),
+            on_device(system, orientations_, qoriginal),
             Periods(box_of(lmp))};
   }
 
   // The stock class keeps these with the host's atoms, and in restart files. No step changes them.
   template <class Row>
-  const Row *on_device(ResidentSystem &system, int index, double **per_atom) {
+  static const Row *on_device(ResidentSystem &system, AtomArray<Row> &array, double **&per_atom) {
     if (per_atom == nullptr) return nullptr;
-    constexpr int width = sizeof(Row) / sizeof(double);
-    return reinterpret_cast<const Row *>(
-        system.constant_atom_array({this, index}, per_atom[0], width));
+    return array.holding(system, [&] { return reinterpret_cast<const Row *>(per_atom[0]); });
   }
+
+  AtomArray<Vec3d> places_{"original positions"};
+  AtomArray<Quaternion> orientations_{"original orientations"};
 };
 
 const Offer offer_move([](Catalog &catalog) { catalog.add<Fix, FixMoveGale>("fix", "move/gale"); });

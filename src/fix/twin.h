@@ -16,6 +16,7 @@
 #include "compute.h"
 #include "input.h"
 #include "modify.h"
+#include "resident/arrays.h"
 #include "resident/device_style.h"
 #include "resident/operations.h"
 #include "variable.h"

@@ -12,6 +12,7 @@
 #include "improper.h"
 #include "kspace.h"
 #include "pair/driver.h"
+#include "resident/arrays.h"
 #include "resident/on_host.h"
 #include "resident/topology.h"
 
@@ -19,6 +20,9 @@ using namespace LAMMPS_NS;
 
 namespace gale {
 namespace {
+
+// Their memory outlasts a probe.
+constexpr DeviceArray<Vec3d> reference_forces("forces in double"), bends("forces at the cutoff");
 
 int vectors_of_an_atom(const Atom &atom) { return atom.torque_flag != 0 ? 2 : 1; }
 
@@ -65,13 +69,14 @@ void ResidentProbe::evaluate(Arithmetic arithmetic) {
 
 void ResidentProbe::compare(CompareForces::Stage stage, bool with_edges) {
   const int vectors = vectors_of_an_atom(*lmp_->atom);
-  const auto array = [&](int index) {
-    return reinterpret_cast<Vec3d *>(
-        residence_.system().atom_array({&residence_, index}, 3 * vectors));
-  };
-  residence_.system().apply(
-      {&residence_, 2}, all_atoms,
-      CompareForces{{}, stage, vectors, array(0), with_edges ? array(1) : nullptr});
+  ResidentSystem &system = residence_.system();
+  const std::size_t size = std::size_t{1} * vectors * system.engine_atoms();
+  system.apply({&residence_, 2}, all_atoms,
+               CompareForces{{},
+                             stage,
+                             vectors,
+                             reference_forces.on(system, size),
+                             with_edges ? bends.on(system, size) : nullptr});
 }
 
 void with_atoms_shifted(LAMMPS *lmp, Probe &probe, const std::function<Vec3d(int)> &shift,

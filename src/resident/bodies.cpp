@@ -14,30 +14,6 @@ namespace {
 
 // What tells the keys of one fix apart.
 enum Sum : std::uint8_t { of_step, of_atoms, of_output, unsummed };
-enum Array : std::uint8_t { body_array, members, postures, roster, slices, atom_virials };
-
-template <class T>
-std::size_t doubles_in(std::size_t count) {
-  return (count * sizeof(T) + sizeof(double) - 1) / sizeof(double);
-}
-
-template <class T>
-T *upload(ResidentSystem &system, Key key, std::vector<T> values) {
-  const std::size_t size = doubles_in<T>(values.size());
-  double *device = system.array(key, size);
-  if (sizeof(T) % sizeof(double) != 0) values.emplace_back();  // to fill the last double
-  if (size > 0) system.upload(device, reinterpret_cast<const double *>(values.data()), size);
-  return reinterpret_cast<T *>(device);
-}
-
-template <class T>
-std::vector<T> download(ResidentSystem &system, const T *device, int count) {
-  std::vector<T> values(count);
-  if (count == 0) return values;
-  system.download(reinterpret_cast<const double *>(device),
-                  reinterpret_cast<double *>(values.data()), doubles_in<T>(count));
-  return values;
-}
 
 // For a team whose lanes get two to four of these terms each, up to a warp.
 int lane_bits_to_sum(std::int64_t terms) {
@@ -77,17 +53,17 @@ void ResidentBodies::send(ResidentSystem &system) {
   table_.count = static_cast<int>(dealt.bodies.size());
   table_.counted = dealt.counted;
   table_.flat = lmp_->domain->dimension == 2;
-  table_.slices = upload(system, {this, slices}, cut(dealt, table_));
-  table_.roster = upload(system, {this, roster}, std::move(dealt.roster));
-  table_.members = upload(system, {this, members}, std::move(dealt.members));
-  table_.postures = upload(system, {this, postures}, std::move(dealt.postures));
-  table_.bodies = upload(system, {this, body_array}, std::move(dealt.bodies));
+  table_.slices = slices_.upload(system, cut(dealt, table_));
+  table_.roster = roster_.upload(system, dealt.roster);
+  table_.members = members_.upload(system, dealt.members);
+  table_.postures = postures_.upload(system, dealt.postures);
+  table_.bodies = bodies_.upload(system, dealt.bodies);
   on_device_ = true;
 }
 
 // While the device is ahead, a new revision stands for groups or types, which bodies do not go by.
 BodyAction ResidentBodies::current(ResidentSystem &system) {
-  const bool revised = std::exchange(sent_at_, system.revision()) != system.revision();
+  const bool revised = sent_.is_new(system);
   if (on_host_ && (revised || !on_device_)) send(system);
   for (const Operation::Remap &map : std::exchange(maps_, {})) {
     system.apply({this, unsummed}, all_atoms, MapBodies{{{}, table_}, map});
@@ -145,9 +121,7 @@ void ResidentBodies::move_atoms(ResidentSystem &system, bool with_places, double
     return with_places ? system.apply(key, all_atoms, PlaceMembers{common})
                        : system.apply(key, all_atoms, KickMembers{common});
   }
-  double *by_atom =
-      virials.by_atom != nullptr ? system.atom_array({this, atom_virials}, 6) : nullptr;
-  common.virials = reinterpret_cast<Tensor6 *>(by_atom);
+  if (virials.by_atom != nullptr) common.virials = virials_.on(system);
   with_places ? system.apply(key, all_atoms, PlaceMembersAndTally{common})
               : system.apply(key, all_atoms, KickMembersAndTally{common});
   if (virials.total != nullptr) {
@@ -156,7 +130,7 @@ void ResidentBodies::move_atoms(ResidentSystem &system, bool with_places, double
   }
   if (virials.by_atom == nullptr) return;
   std::vector<Tensor6> halves(lmp_->atom->nlocal);
-  system.download_atoms(by_atom, reinterpret_cast<double *>(halves.data()), 6);
+  virials_.download(system, halves.data());
   for (int i = 0; i < lmp_->atom->nlocal; ++i) {
     // Only a member's first half goes along to another rank.
     double *sum = virials.by_atom[i];

@@ -7,7 +7,7 @@
 
 #include "compat/stock_bodies.h"
 #include "interface/actions/bodies.h"
-#include "resident/system.h"
+#include "resident/arrays.h"
 
 namespace gale {
 
@@ -47,7 +47,13 @@ class ResidentBodies {
   std::unique_ptr<StockBodies> stock_;
   BodyTable table_{};
   bool on_host_ = true, on_device_ = false;
-  std::int64_t sent_at_ = 0;
+  Revision sent_;
+  DeviceArray<RigidBody> bodies_{"rigid bodies"};
+  DeviceArray<BodyMember> members_{"members of rigid bodies"};
+  DeviceArray<Posture> postures_{"postures in rigid bodies"};
+  DeviceArray<int> roster_{"roster of rigid bodies"};
+  DeviceArray<BodySlice> slices_{"slices of rigid bodies"};
+  AtomArray<Tensor6> virials_{"virials of rigid bodies"};
   std::vector<Operation::Remap> maps_;  // that neither copy has followed yet
 };
 

@@ -40,8 +40,7 @@ double **GroupView::rows_of(void *data, int width, std::vector<double *> &pointe
 void GroupView::visit(Residence &residence, Columns reads, Columns writes, const std::string &cause,
                       const std::function<void(const Atoms &)> &code) {
   Coherence &coherence = residence.coherence();
-  const std::int64_t revision = coherence.revision();
-  if (std::exchange(revision_, revision) != revision) find_members(residence);
+  if (chosen_.is_new(residence.system())) find_members(residence);
   const int count = static_cast<int>(members_.size());
   const Columns present = coherence.columns() & field::motion;
   Atoms shown = coherence.transfer().fetch_chosen(this, (reads | writes) & present);

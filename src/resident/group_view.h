@@ -5,6 +5,7 @@
 #include <functional>
 #include <vector>
 
+#include "resident/arrays.h"
 #include "resident/residence.h"
 
 namespace gale {
@@ -23,7 +24,7 @@ class GroupView {
 
   LAMMPS_NS::LAMMPS *lmp_;
   int group_bit_;
-  std::int64_t revision_ = 0;
+  Revision chosen_;
   std::vector<int> members_;
   template <class T>
   using Array = std::vector<T>;

@@ -1,6 +1,6 @@
 #include "resident/system.h"
 
-#include <utility>
+#include <algorithm>
 
 #include "host/data.h"
 #include "modify.h"
@@ -56,51 +56,25 @@ std::array<double, 6> ResidentSystem::kinetic(int group_bit, bool translation, b
       {group_bit, translation, rotation, caller_.acts}));
 }
 
-double *ResidentSystem::array(Key key, std::size_t size) {
-  return residence_.coherence().device().actions().array(key, size);
+void *ResidentSystem::memory(const void *owner, const char *name, std::size_t bytes) {
+  return residence_.coherence().device().actions().memory(owner, name, bytes);
 }
 
-const double *ResidentSystem::constant_array(Key key, const double *values, std::size_t size) {
-  double *data = array(key, size);
-  if (std::exchange(sent_at_[key], revision()) != revision()) upload(data, values, size);
-  return data;
+void ResidentSystem::upload(void *device, const void *host, std::size_t bytes) {
+  if (bytes == 0) return;
+  residence_.dynamics().actions().upload(device, host, bytes);
+  instance_of(lmp_).traffic.count_bytes(static_cast<std::int64_t>(bytes));
 }
 
-void ResidentSystem::upload(double *device, const double *host, std::size_t size) {
-  residence_.dynamics().actions().upload(device, host, size);
-  instance_of(lmp_).traffic.count_bytes(static_cast<std::int64_t>(size * sizeof *host));
+void ResidentSystem::download(const void *device, void *host, std::size_t bytes) {
+  if (bytes == 0) return;
+  residence_.dynamics().actions().download(device, host, bytes);
+  instance_of(lmp_).traffic.count_bytes(static_cast<std::int64_t>(bytes));
 }
 
-void ResidentSystem::download(const double *device, double *host, std::size_t size) {
-  residence_.dynamics().actions().download(device, host, size);
-  instance_of(lmp_).traffic.count_bytes(static_cast<std::int64_t>(size * sizeof *host));
-}
-
-double *ResidentSystem::atom_array(Key key, int width) {
+int ResidentSystem::engine_atoms() {
   residence_.coherence().send_changes();  // which may load other atoms
-  return array(key, std::size_t{1} * width * routes().engine_atoms());
-}
-
-const double *ResidentSystem::constant_atom_array(Key key, const double *values, int width) {
-  double *data = atom_array(key, width);
-  if (std::exchange(sent_at_[key], revision()) != revision()) upload_atoms(data, values, width);
-  return data;
-}
-
-void ResidentSystem::upload_atoms(double *device, const double *host, int width) {
-  const std::size_t size = std::size_t{1} * width * routes().engine_atoms();
-  if (residence_.team().ranks() == 1) return upload(device, host, size);
-  std::vector<double> staged(size);
-  routes().to_engine(host, staged.data(), width * sizeof *host);
-  upload(device, staged.data(), size);
-}
-
-void ResidentSystem::download_atoms(const double *device, double *host, int width) {
-  const std::size_t size = std::size_t{1} * width * routes().engine_atoms();
-  if (residence_.team().ranks() == 1) return download(device, host, size);
-  std::vector<double> staged(size);
-  download(device, staged.data(), size);
-  routes().to_ranks(staged.data(), host, width * sizeof *host);
+  return routes().engine_atoms();
 }
 
 Atoms ResidentSystem::engine_labels() {

@@ -55,21 +55,15 @@ class ResidentSystem {
   // Twice the kinetic energy, in units of mass and velocity: xx, yy, zz, xy, xz, yz.
   std::array<double, 6> kinetic(int group_bit, bool translation, bool rotation);
 
-  // Device memory, as Actions::array() gives it. A rank that drives no engine has none, and moves
-  // nothing.
-  double *array(Key key, std::size_t size);
-  // The same, holding `values`. They are sent again only when revision() has changed.
-  const double *constant_array(Key key, const double *values, std::size_t size);
-  void upload(double *device, const double *host, std::size_t size);
-  void download(const double *device, double *host, std::size_t size);
-  // The same four for `width` numbers an atom. The host's arrays are over this rank's atoms.
-  double *atom_array(Key key, int width);
-  const double *constant_atom_array(Key key, const double *values, int width);
-  void upload_atoms(double *device, const double *host, int width);
-  void download_atoms(const double *device, double *host, int width);
+  // For resident/arrays.h.
+  void *memory(const void *owner, const char *name, std::size_t bytes);
+  void upload(void *device, const void *host, std::size_t bytes);
+  void download(const void *device, void *host, std::size_t bytes);
+  int engine_atoms();  // 0 on a rank that drives none
+
   // For tables that name atoms. After they have been dealt, apply() introduces any new partners.
   Routes &routes();
-  // The labels of the atoms of the engine that this rank drives, in the order of the arrays above.
+  // The labels of the atoms of the engine that this rank drives, in the order of an AtomArray.
   Atoms engine_labels();
   // Changes with that order, with the atoms' groups, types, masses and so on, and between runs. No
   // two systems share a value.
@@ -94,7 +88,6 @@ class ResidentSystem {
   LAMMPS_NS::LAMMPS *lmp_;
   Residence &residence_;
   const Caller &caller_;
-  std::map<Key, std::int64_t> sent_at_;  // the revision of each constant array
 };
 
 }  // namespace gale

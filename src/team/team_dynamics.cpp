@@ -237,14 +237,14 @@ class TeamActions : public Actions {
   std::vector<double> sums(Key key) override {
     return member_.team.hear([&] { return own().sums(key); });
   }
-  double *array(Key key, std::size_t size) override {
-    return member_.engine ? own().array(key, size) : nullptr;
+  void *memory(const void *owner, const char *name, std::size_t bytes) override {
+    return member_.engine ? own().memory(owner, name, bytes) : nullptr;
   }
-  void upload(double *device, const double *host, std::size_t size) override {
-    if (member_.engine) own().upload(device, host, size);
+  void upload(void *device, const void *host, std::size_t bytes) override {
+    if (member_.engine) own().upload(device, host, bytes);
   }
-  void download(const double *device, double *host, std::size_t size) override {
-    if (member_.engine) own().download(device, host, size);
+  void download(const void *device, void *host, std::size_t bytes) override {
+    if (member_.engine) own().download(device, host, bytes);
   }
 
  private:

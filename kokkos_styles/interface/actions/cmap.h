@@ -15,17 +15,15 @@ struct CrossTerms {
   // Along each angle, from -pi. A cell holds the coefficient of s^i t^j at 4 i + j.
   static constexpr int cells = 24, cell_size = 16;
 
-  const double *start;        // of each atom's memberships, by the host's index
-  const double *memberships;  // width * term + the atom's place in it
-  const double *map_of;       // by term
+  const int *start;        // of each atom's memberships, by the host's index
+  const int *memberships;  // width * term + the atom's place in it
+  const int *map_of;       // by term
   const double *maps;
   Vec3d *corners;  // positions, by membership
 
   template <class Visit>
   GALE_INLINE void for_each_membership(int row, const Visit &visit) const {
-    const int last = static_cast<int>(start[row + 1]);
-    for (int k = static_cast<int>(start[row]); k < last; ++k)
-      visit(static_cast<int>(memberships[k]));
+    for (int k = start[row]; k < start[row + 1]; ++k) visit(memberships[k]);
   }
 };
 
@@ -83,7 +81,7 @@ struct CrossTermForces : Action {
   }
 
   GALE_INLINE Height height(int term, const Cell &phi, const Cell &psi) const {
-    const int map = static_cast<int>(terms.map_of[term]);
+    const int map = terms.map_of[term];
     const int first = ((map * CrossTerms::cells + phi.index) * CrossTerms::cells + psi.index) *
                       CrossTerms::cell_size;
     Height h{0, 0, 0};

@@ -9,7 +9,7 @@ namespace gale {
 // whose types are in its ranges. A pair is met from either end.
 struct PairDistances : Action {
   static constexpr const char *label = "gale::pair_distances";
-  const double *type_ranges;  // for each histogram, the first and last type of i, and of j
+  const int *type_ranges;  // for each histogram, the first and last type of i, and of j
   int histograms, bins;
   double per_length;
   int skipped_levels;  // a bit for each special-bond level

@@ -64,7 +64,7 @@ struct BinMomenta : Action {
   Vec3<bool> periodic;
   Vec3<int> bins;
   double per_momentum, per_mass;
-  double *bin_of;
+  int *bin_of;
   std::int64_t *quanta;
 
   GALE_INLINE void operator()(const AtomView &atoms, int i, double * /*share*/) const {
