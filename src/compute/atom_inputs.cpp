@@ -133,7 +133,7 @@ std::optional<std::vector<AtomValue>> AtomInputs::values(ResidentSystem &system,
     values.push_back(value_of(input));
     if ((values.back().kind == AtomValue::energy && !tallied(update->eflag_atom)) ||
         (values.back().kind == AtomValue::stress && !tallied(update->vflag_atom))) {
-      system.fetch(column::x | column::v | column::f | field::tallies, cause);
+      system.fetch(column::x | column::v | column::f | column::tallies, cause);
       return {};
     }
   }

@@ -70,7 +70,7 @@ std::optional<bool> turns_particles(LAMMPS *lmp, Fix &fix) {
   if (lmp->modify->fix_map->count(style + "/gale") > 0) return false;
   const std::optional<Listed> entry = listed(lmp, fix);
   constexpr Fields turning = column::torque | column::angmom | column::orientation;
-  if (entry && (entry->footprint.writes & turning) == 0) return false;
+  if (entry && !entry->footprint.writes.has_any(turning)) return false;
   return {};
 }
 

@@ -24,7 +24,7 @@ namespace gale {
 namespace {
 
 using column::angmom, column::f, column::omega, column::orientation, column::torque, column::v,
-    column::x, field::everything, field::ghosts, field::rounding, field::unwrapped;
+    column::x, field::everything, field::ghosts, field::rounding, column::unwrapped;
 
 constexpr Footprint on_group(Fields reads, Fields writes) {
   return {reads, writes, When::always, Footprint::group_only};

@@ -23,8 +23,6 @@ using namespace LAMMPS_NS;
 namespace gale {
 namespace {
 
-constexpr Fields not_plain = column::mask;
-
 bool among(const std::string &word, const std::string &list) {
   return (" " + list + " ").find(" " + word + " ") != std::string::npos;
 }
@@ -35,7 +33,7 @@ Fields attribute(const std::string &word) {
   if (among(word, "proc procp1")) return field::ranks;
   if (utils::strmatch(word, "^end[12][xyz]$") || utils::strmatch(word, "^corner[123][xyz]$"))
     return column::x;
-  if (among(word, "xu yu zu xsu ysu zsu")) return field::unwrapped;
+  if (among(word, "xu yu zu xsu ysu zsu")) return column::unwrapped;
   if (among(word, "ix iy iz")) return column::image;
   if (among(word, "vx vy vz temp")) return column::v;
   if (among(word, "fx fy fz")) return column::f;
@@ -60,14 +58,14 @@ const std::string energy_words =
 
 // Nothing, if it is not a function of a group.
 std::optional<Fields> group_function(const std::string &name) {
-  if (among(name, "count gmask")) return not_plain;
+  if (among(name, "count gmask")) return field::results;
   if (among(name, "mass charge")) return field::ranks;  // whose order decides the sum's last bits
   if (name == "bound") return column::x;
-  if (among(name, "xcm gyration inertia")) return field::unwrapped;
+  if (among(name, "xcm gyration inertia")) return column::unwrapped;
   if (among(name, "vcm ke")) return column::v;
   if (name == "fcm") return column::f;
-  if (among(name, "angmom omega")) return field::unwrapped | column::v;
-  if (name == "torque") return field::unwrapped | column::f;
+  if (among(name, "angmom omega")) return column::unwrapped | column::v;
+  if (name == "torque") return column::unwrapped | column::f;
   return {};
 }
 
@@ -101,12 +99,12 @@ Needs needs_of_scales(LAMMPS *lmp) {
 }
 
 bool works_on_device(LAMMPS *lmp, Compute *compute) {
-  return per_atom_part(Needs(lmp).add_compute(compute).fields()) == 0;
+  return !brings_atoms(Needs(lmp).add_compute(compute).fields());
 }
 
 Needs &Needs::add(Fields fields, const std::string &cause) {
   fields_ |= fields;
-  if (cause_.empty() && per_atom_part(fields) != 0) cause_ = cause;
+  if (cause_.empty() && brings_atoms(fields)) cause_ = cause;
   return *this;
 }
 
@@ -147,12 +145,12 @@ void Needs::add_reference(const std::string &word) {
   if (word[0] == 'c' || word[0] == 'C') add_compute(lmp_->modify->get_compute_by_id(name));
   if (word[0] == 'f' || word[0] == 'F') add_fix_output(lmp_->modify->get_fix_by_id(name));
   if (word[0] == 'v') add_variable(name);
-  if (word[0] == 'i' || word[0] == 'd') add(not_plain);
+  if (word[0] == 'i' || word[0] == 'd') add(field::results);
 }
 
 Needs &Needs::add_compute(Compute *compute) {
   if (compute == nullptr || !is_new(title_of(*compute))) return *this;
-  add(not_plain);
+  add(field::results);
   const auto *twin = dynamic_cast<const DeviceStyle *>(compute);
   if (twin != nullptr && twin->host_only().empty()) return add_references(twin->inputs());
 
@@ -165,13 +163,13 @@ Needs &Needs::add_compute(Compute *compute) {
   if (style == "pressure") return add_compute(temperature_of_pressure(*compute));
   const bool had_cause = !cause_.empty();
   add_arguments(*entry);
-  if (!had_cause && per_atom_part(fields_) != 0) cause_ = title;
+  if (!had_cause && brings_atoms(fields_)) cause_ = title;
   return *this;
 }
 
 void Needs::add_fix_output(Fix *fix) {
   if (fix == nullptr) return;
-  add(not_plain);
+  add(field::results);
   const auto *twin = dynamic_cast<const DeviceFix *>(fix);
   if (twin != nullptr && twin->host_only().empty()) {
     add(fix->peratom_flag != 0 ? field::fix_data : 0, title_of(*fix));
@@ -196,7 +194,7 @@ void Needs::add_variable(const std::string &name) {
     return;
   }
   if (lmp_->input->variable->atomstyle(lmp_->input->variable->find(name.c_str())) != 0) {
-    add(not_plain);
+    add(field::results);
     for (const char *draw : {"random(", "normal("})
       goes_by_order_ = goes_by_order_ || formula->find(draw) != std::string::npos;
   }
@@ -210,7 +208,7 @@ void Needs::add_formula(const std::string &formula, const std::string &owner) {
     const std::string word = (*at)[1];
     const std::optional<Fields> of_group = (*at)[2].matched ? group_function(word) : std::nullopt;
     if (of_group) {
-      add(*of_group | not_plain, owner);
+      add(*of_group | field::results, owner);
       const Words arguments = Tokenizer((*at)[2].str(), ", ").as_vector();
       const bool in_region =
           arguments.size() > 1 && lmp_->domain->get_region_by_id(arguments.back()) != nullptr;
@@ -228,7 +226,7 @@ void Needs::add_formula(const std::string &formula, const std::string &owner) {
 
 void Needs::add_keyword(const std::string &word, const std::string &owner) {
   if (among(word, plain_words)) return;
-  add(not_plain);
+  add(field::results);
   if (word == "density") add(field::ranks);
   const ThermoInputs thermo = thermo_inputs(lmp_);
   const bool kinetic = among(word, "temp ke etotal enthalpy econserve");

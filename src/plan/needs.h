@@ -17,7 +17,6 @@ class Needs {
  public:
   explicit Needs(LAMMPS_NS::LAMMPS *lmp) : lmp_(lmp) {}
 
-  // column::mask among them says that more than plain numbers are involved.
   Fields fields() const { return fields_; }
   // The first thing that needs per-atom data from the device, as in "compute 2 (coord/atom)".
   const std::string &cause() const { return cause_; }
@@ -44,7 +43,7 @@ class Needs {
   bool is_new(const std::string &name) { return seen_.insert(name).second; }
 
   LAMMPS_NS::LAMMPS *lmp_;
-  Fields fields_ = 0;
+  Fields fields_;
   bool goes_by_order_ = false;
   std::string cause_;
   std::set<std::string> seen_;
@@ -60,9 +59,9 @@ Needs needs_of_scales(LAMMPS_NS::LAMMPS *lmp);
 // Whether it finds its global values with no per-atom data on the host.
 bool works_on_device(LAMMPS_NS::LAMMPS *lmp, LAMMPS_NS::Compute *compute);
 
-// What has to travel for them.
-constexpr Fields per_atom_part(Fields fields) {
-  return fields & (field::motion | field::tallies | field::ghosts | field::pair_lists);
+// Whether per-atom data has to come to the host for them.
+constexpr bool brings_atoms(Fields fields) {
+  return fields.has_any(column::motion | column::tallies | field::lists);
 }
 
 }  // namespace gale

@@ -82,7 +82,7 @@ void add_hybrid(LAMMPS *lmp, const PairParts &parts, std::vector<Obstacle> &foun
   }
   // Stock evaluates them while the forces are being summed.
   const Needs scales = needs_of_scales(lmp);
-  if (scales_by_atom(parts.whole) || (scales.fields() & (field::forces | field::tallies)) != 0) {
+  if (scales_by_atom(parts.whole) || scales.fields().has_any(column::forces | column::tallies)) {
     found.push_back({"a scale of hybrid/scaled may depend on the forces, or on the atom"});
   }
 }

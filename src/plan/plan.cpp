@@ -64,7 +64,7 @@ class Planner {
     if (!HybridView::scale_variables(parts.whole).empty()) {
       const Needs needs = needs_of_scales(lmp_);
       plan_.scales = {"pair scales", take(needs)};
-      const bool travels = per_atom_part(needs.fields()) != 0;
+      const bool travels = brings_atoms(needs.fields());
       report("pair_style hybrid/scaled",
              travels ? "its variables on the host's atoms"
                      : "its variables on the host, with no atoms",
@@ -109,7 +109,7 @@ class Planner {
         Task task = task_for(*hooked.fix);
         task.period = hooked.period;
         plan_.tasks[hook].push_back(task);
-        plan_.sorts_atoms = plan_.sorts_atoms || (task.writes & field::stock_code) != 0;
+        plan_.sorts_atoms = plan_.sorts_atoms || task.writes.has_any(field::stock_code);
         const auto [known, added] = busiest.try_emplace(task.fix, task, hook);
         if (!added && (hook < pre_exchange || hook > post_neighbor) && hooked.period == 1)
           known->second = {task, hook};
@@ -124,8 +124,8 @@ class Planner {
     const Needs thermo = Needs(lmp_).add_thermo();
     plan_.thermo = {"thermo", take(thermo)};
     report("thermo",
-           per_atom_part(thermo.fields()) != 0 ? "on the host's atoms" : "from the device's sums",
-           per_atom_part(thermo.fields()) != 0
+           brings_atoms(thermo.fields()) ? "on the host's atoms" : "from the device's sums",
+           brings_atoms(thermo.fields())
                ? brings(lmp_->atom->natoms) + " for each line, for " + thermo.cause()
                : "");
     for (int k = 0; k < lmp_->output->ndump; ++k) {
@@ -150,7 +150,7 @@ class Planner {
   // A force that GALE does not know may draw random numbers in the order of the atoms, as dpd does,
   // or set velocities.
   void allow_for_anything() {
-    plan_.host_forces.reads |= field::motion & ~(field::forces | field::search);
+    plan_.host_forces.reads |= column::motion & ~(column::forces | column::search);
     plan_.host_forces.writes |=
         column::v | column::angmom | column::omega | column::dipole | column::charge;
     plan_.sorts_atoms = true;
@@ -190,15 +190,15 @@ class Planner {
       task.way = Task::on_device;
       needs.add_references(twin->inputs());
       // An input that needs stock code has the twin run its own stock code too.
-      if ((needs.fields() & field::stock_code) != 0) task.writes = field::everything;
+      if (needs.fields().has_any(field::stock_code)) task.writes = field::everything;
     } else if (const std::optional<Listed> entry = listed(lmp_, fix)) {
       const Footprint &footprint = entry->footprint;
-      const bool plain = (needs.add_arguments(*entry).fields() & ~column::x) == 0;
+      const bool plain = (needs.add_arguments(*entry).fields() - column::x).empty();
       // Per-atom tallies would be in the view's order.
       const bool tallies = fix.thermo_virial != 0 || fix.thermo_energy != 0;
       if (footprint.has(Footprint::group_only) && plain && !tallies && is_small(fix))
         task.way = Task::visit_by_group;
-      needs.add(footprint.reads | (footprint.writes & field::motion));
+      needs.add(footprint.reads | footprint.writes.among(column::motion));
       task.writes = footprint.writes;
       task.when = footprint.when;
       task.next_step =
@@ -223,7 +223,7 @@ class Planner {
   void describe(const Task &task, Hook hook) {
     const Fix &fix = *task.fix;
     const bool travels =
-        per_atom_part(task.reads) != 0 && (task.when != When::every_nevery || fix.nevery > 0);
+        brings_atoms(task.reads) && (task.when != When::every_nevery || fix.nevery > 0);
     const std::string twin_name = stock_name(fix.style) + "/gale";
     const std::string group = group_kept_by(fix);
     const auto *twin = dynamic_cast<const DeviceFix *>(task.fix);

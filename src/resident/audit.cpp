@@ -18,10 +18,10 @@ namespace gale {
 
 void poison_all_but(LAMMPS *lmp, Residence &residence, Fields reads) {
   residence.coherence().send_changes();  // the device must have what the host is about to lose
-  const Fields with_ghosts = field::ghosts | field::pair_lists | field::tallies;
-  const bool ghosts = (reads & with_ghosts) != 0;
+  const Fields with_ghosts = field::lists | column::tallies;
+  const bool ghosts = reads.has_any(with_ghosts);
   if (ghosts) reads |= column::x | column::orientation | column::dipole;
-  const Columns poisoned = field::motion & ~field::search & ~reads;
+  const Columns poisoned = column::motion & ~column::search & ~reads.columns();
   const Atoms atoms = residence.mirror().arrays();
   constexpr int not_a_number = 0xff;
   for_each_column(
@@ -43,13 +43,13 @@ HiddenResults::HiddenResults(LAMMPS *lmp, Residence &residence, Fields reads,
   const std::size_t atoms = lmp->atom->nlocal;
   if (lmp->comm->nprocs > 1 || atoms == 0) return;
   Pair &pair = *lmp->force->pair;
-  if ((reads & field::tallies) == 0 && residence.forces().has_tallies()) {
+  if (!reads.has_any(column::tallies) && residence.forces().has_tallies()) {
     if (pair.eflag_atom != 0) hide([&pair] { return pair.eatom; }, atoms);
     if (pair.vflag_atom != 0) hide([&pair] { return pair.vatom[0]; }, 6 * atoms);
   }
   for (Fix *fix : lmp->modify->get_fix_list()) {
     const bool own = visitor == fmt::format("fix {} {}", fix->id, stock_name(fix->style));
-    if ((reads & field::fix_data) != 0 || own || dynamic_cast<DeviceFix *>(fix) == nullptr)
+    if (reads.has_any(field::fix_data) || own || dynamic_cast<DeviceFix *>(fix) == nullptr)
       continue;
     if (fix->peratom_flag != 0 && fix->array_atom != nullptr)
       hide([fix] { return fix->array_atom[0]; }, fix->size_peratom_cols * atoms);

@@ -39,6 +39,13 @@ void for_each_device_fix(Modify &modify, const Visit &visit) {
 
 }  // namespace
 
+Coherence::Coherence(LAMMPS *lmp, Residence &residence)
+    : Pointers(lmp),
+      residence_(residence),
+      mirror_(residence.mirror()),
+      routes_(residence.routes()),
+      engines_(residence.dynamics()) {}
+
 void Coherence::renew_revision() {
   static std::atomic<std::int64_t> last{0};
   revision_ = ++last;
@@ -50,28 +57,26 @@ std::int64_t Coherence::revision() {
 }
 
 bool Coherence::fits_host() {
-  constexpr Fields other_count = field::ranks;
-  const Fields found =
-      residence_.team().unite(residence_.mirror().columns() |
-                              (atom->nlocal != residence_.routes().rank_atoms() ? other_count : 0));
-  return found == columns_ && residence_.forces().field().fits_styles();
+  const bool same_count = atom->nlocal == routes_.rank_atoms();
+  return routes_.team().unite(same_count ? mirror_.columns() : ~Columns{0}) == columns_ &&
+         residence_.forces().field().fits_styles();
 }
 
 void Coherence::count_bytes_of(Columns columns) {
-  instance_.traffic.count_bytes(bytes_of(columns, residence_.routes().rank_atoms()));
+  instance_.traffic.count_bytes(bytes_of(columns, routes_.rank_atoms()));
 }
 
 void Coherence::load() {
   lock_pages();
   residence_.forces().follow_styles();
-  residence_.routes().start();
-  columns_ = residence_.team().unite(residence_.mirror().columns());
-  on_device_ = field::everything;
+  routes_.start();
+  columns_ = routes_.team().unite(mirror_.columns());
+  touched_ = {};
   renew_revision();
 
-  residence_.mirror().gather(all_columns);
-  transfer().set_type_masses(residence_.mirror().type_masses());
-  transfer().load(residence_.mirror().arrays());
+  mirror_.gather(all_columns);
+  transfer().set_type_masses(mirror_.type_masses());
+  transfer().load(mirror_.arrays());
   count_bytes_of(columns_);
   residence_.rebuilds().follow_load();
   on_host_ = field::everything;
@@ -86,7 +91,7 @@ void Coherence::resume() {
 
 Dynamics &Coherence::device() {
   send_changes();
-  return residence_.dynamics();
+  return engines_;
 }
 
 Transfer &Coherence::transfer() {
@@ -99,15 +104,14 @@ Transfer &Coherence::transfer() {
 // any transfer could use memory that is locked in their name.
 void Coherence::lock_pages() {
   const bool pays = whole_transfers_ > 3;
-  residence_.dynamics().transfer().lock_pages(pays ? residence_.mirror().own_arrays() : Atoms{},
-                                              atom->nmax);
+  engines_.transfer().lock_pages(pays ? mirror_.own_arrays() : Atoms{}, atom->nmax);
 }
 
 void Coherence::touch(Fields fields) {
-  on_device_ &= ~(fields & (all_columns | field::coefficients | field::topology));
+  touched_ |= fields.among(all_columns | field::coefficients | field::topology);
 }
 
-void Coherence::forget(Fields fields) { on_host_ &= ~fields; }
+void Coherence::forget(Fields fields) { on_host_ -= fields; }
 
 void Coherence::take_from_host(Fields fields) {
   on_host_ |= fields;
@@ -115,91 +119,88 @@ void Coherence::take_from_host(Fields fields) {
 }
 
 void Coherence::lend_forces(const std::string &cause, const std::function<void()> &code) {
-  fetch(field::unwrapped, cause);
+  fetch(column::unwrapped, cause);
   std::vector<std::pair<Vec3d *, std::vector<Vec3d>>> kept;
   for (Vec3d *array : {rows(atom->f), rows(atom->torque)}) {
     if (array != nullptr) kept.emplace_back(array, std::vector(array, array + atom->nlocal));
   }
-  fetch(field::forces, cause);
+  fetch(column::forces, cause);
   code();
   for (const auto &[array, values] : kept) std::copy(values.begin(), values.end(), array);
-  forget(field::forces);
+  forget(column::forces);
 }
 
 void Coherence::add_host_forces() {
-  transfer().add_forces(residence_.mirror().own_arrays());
-  count_bytes_of(field::forces & columns_);
+  transfer().add_forces(mirror_.own_arrays());
+  count_bytes_of(column::forces & columns_);
 }
 
-void Coherence::discard_changes(Columns columns) { on_device_ |= columns; }
+void Coherence::discard_changes(Columns columns) { touched_ -= columns; }
 
 void Coherence::note_device_wrote(Columns columns) { forget(columns | field::fix_data); }
 
+void Coherence::reload() {
+  reneighbor_with_forces(lmp);
+  if (mirror_.search() != nullptr) mirror_.search()->follow_reneighboring();
+  load();
+}
+
 void Coherence::send_changes() {
-  const Fields stale = ~std::exchange(on_device_, field::everything) & field::everything;
-  if (stale == 0) return;
+  const Fields stale = std::exchange(touched_, {});
+  if (stale.empty()) return;
   lock_pages();
-  Columns changed = column::tag;
-  if (fits_host()) {
-    const Columns sent = stale & columns_;
-    residence_.mirror().gather(sent);
-    if ((stale & column::mass) != 0)
-      residence_.dynamics().transfer().set_type_masses(residence_.mirror().type_masses());
-    changed =
-        sent != 0 ? residence_.dynamics().transfer().send(sent, residence_.mirror().arrays()) : 0;
-    count_bytes_of(sent);
-  }
-  if ((changed & column::tag) != 0) {
-    reneighbor_with_forces(lmp);
-    if (residence_.mirror().search() != nullptr)
-      residence_.mirror().search()->follow_reneighboring();
-    return load();
-  }
+  if (!fits_host()) return reload();
+  const Columns sent = stale.columns() & columns_;
+  mirror_.gather(sent);
+  if (stale.has_any(column::mass)) engines_.transfer().set_type_masses(mirror_.type_masses());
+  const Columns changed = sent != 0 ? engines_.transfer().send(sent, mirror_.arrays()) : 0;
+  count_bytes_of(sent);
+  if ((changed & column::tag) != 0) return reload();  // the atoms are in another order
   if ((changed & (column::type | column::charge)) != 0) instance_.force_field_changed = true;
-  if ((changed & field::labels) != 0) {
+  if ((changed & column::labels) != 0) {
     renew_revision();
     // Borders, not forward communication, bring these to the ghosts.
-    if ((stale & field::topology) == 0) host_has_listed_ghosts_ = false;
+    if (!stale.has_any(field::topology)) host_has_listed_ghosts_ = false;
   }
   if (!host_has_listed_ghosts_) forget(field::ghosts);
   // An atom that was wrapped has left its listed neighbors behind.
   if ((changed & column::image) != 0) residence_.rebuilds().demand();
   // As on the host, new bonds act from the next rebuild.
-  if ((stale & field::topology) != 0) residence_.rebuilds().note_new_bonds();
-  if ((stale & field::coefficients) != 0)
-    residence_.forces().field().send(residence_.dynamics(), /*with_topology=*/false);
+  if (stale.has_any(field::topology)) residence_.rebuilds().note_new_bonds();
+  if (stale.has_any(field::coefficients))
+    residence_.forces().field().send(engines_, /*with_topology=*/false);
 }
 
 void Coherence::fetch(Fields fields, const std::string &cause) {
-  if (!residence_.forces().has_tallies()) fields &= ~field::tallies;
-  if (!host_lists_are_read(lmp)) fields &= ~field::pair_lists;
-  const bool tallies = (fields & field::tallies) != 0;
-  if ((fields & field::pair_lists) != 0 || (tallies && residence_.forces().tallies_need_ghosts())) {
+  if (!residence_.forces().has_tallies()) fields -= column::tallies;
+  if (!host_lists_are_read(lmp)) fields -= field::pair_lists;
+  const bool tallies = fields.has_any(column::tallies);
+  if (fields.has_any(field::pair_lists) || (tallies && residence_.forces().tallies_need_ghosts())) {
     fields |= field::ghosts;
   }
-  if ((fields & field::ghosts) != 0) fields |= in_ghosts(*comm);
-  if ((fields & (field::motion | field::tallies | field::fix_data)) != 0) fields |= field::ranks;
-  const auto lacks = [&](Fields some) { return (fields & some & ~on_host_) != 0; };
+  if (fields.has_any(field::ghosts)) fields |= in_ghosts(*comm);
+  if (fields.has_any(column::motion | column::tallies | field::fix_data)) fields |= field::ranks;
+  const auto lacks = [&](Fields some) { return (fields - on_host_).has_any(some); };
 
   if (lacks(field::ranks)) send_changes();
   if (lacks(field::ranks)) list_ghosts(lacks(field::pair_lists));
-  if (!cause.empty() && lacks(columns_ | field::tallies)) instance_.traffic.count_visit(cause);
+  if (!cause.empty() && lacks(columns_ | column::tallies)) instance_.traffic.count_visit(cause);
   if (lacks(columns_)) {
     ++whole_transfers_;
     transfer();
   }
-  if (lacks(field::ghosts | field::pair_lists)) {
+  if (lacks(field::lists)) {
     if (!host_has_listed_ghosts_ || lacks(field::pair_lists)) {
       list_ghosts(lacks(field::pair_lists));
     }
-    fetch_columns(fields & in_ghosts(*comm));
-    fetch_columns(fields, [&] { comm->forward_comm(); });
+    fetch_columns(fields.columns() & in_ghosts(*comm));
+    fetch_columns(fields.columns(), [&] { comm->forward_comm(); });
     on_host_ |= field::ghosts;
   }
-  fetch_columns(fields);
-  if (lacks(field::tallies)) {
+  fetch_columns(fields.columns());
+  if (lacks(column::tallies)) {
     residence_.forces().fetch_tallies();
-    on_host_ |= field::tallies;
+    on_host_ |= column::tallies;
   }
   if (lacks(field::fix_data)) {
     for_each_device_fix(*modify, [&](DeviceFix &fix) {
@@ -216,11 +217,11 @@ void Coherence::fetch(Fields fields, const std::string &cause) {
 }
 
 // `meanwhile` runs while the columns travel.
-void Coherence::fetch_columns(Fields fields, const std::function<void()> &meanwhile) {
-  const Columns missing = fields & columns_ & ~on_host_;
+void Coherence::fetch_columns(Columns columns, const std::function<void()> &meanwhile) {
+  const Columns missing = columns & columns_ & ~on_host_.columns();
   if (missing == 0) return meanwhile();
-  residence_.dynamics().transfer().fetch(missing, residence_.mirror().arrays(), meanwhile);
-  residence_.mirror().scatter(missing);
+  engines_.transfer().fetch(missing, mirror_.arrays(), meanwhile);
+  mirror_.scatter(missing);
   on_host_ |= missing;
   count_bytes_of(missing);
   residence_.forces().report_alarms();
@@ -229,11 +230,12 @@ void Coherence::fetch_columns(Fields fields, const std::function<void()> &meanwh
 // Ghosts and lists are made for the positions and the box of the last rebuild, as they would have
 // been on the host.
 void Coherence::list_ghosts(bool with_pair_lists) {
-  const bool migrates = (std::exchange(on_host_, on_host_ | field::ranks) & field::ranks) == 0;
+  const bool migrates = !on_host_.has_any(field::ranks);
+  on_host_ |= field::ranks;
   // Forward communication leaves out a dipole's length.
   fetch_columns(column::dipole);
-  if (migrates) forget(field::motion | field::tallies | field::fix_data);
-  const int held = on_host(column::x) ? atom->nlocal : 0;
+  if (migrates) forget(column::motion | column::tallies | field::fix_data);
+  const int held = on_host_.has_any(column::x) ? atom->nlocal : 0;
   const int threads = held > 0 ? threads_for_atoms(lmp) : 1;
   const std::unique_ptr<Vec3d[]> present(new Vec3d[held]);
   copy_in_pieces(threads, rows(atom->x), held, present.get());
@@ -241,13 +243,13 @@ void Coherence::list_ghosts(bool with_pair_lists) {
   auto counters = std::tie(neighbor->ago, neighbor->ncalls, neighbor->lastcall);
   const std::tuple<int, bigint, bigint> kept = counters;
 
-  residence_.dynamics().transfer().fetch_listed_positions(rows(atom->x));
+  engines_.transfer().fetch_listed_positions(rows(atom->x));
   count_bytes_of(column::x);
   if (domain->box_change != 0) set_box(lmp, residence_.rebuilds().listed_box());
   if (migrates) {
-    const auto moves = migrate_atoms(lmp, residence_.routes().homes());
+    const auto moves = migrate_atoms(lmp, routes_.homes());
     lock_pages();
-    residence_.routes().follow(moves, residence_.dynamics().transfer());
+    routes_.follow(moves, engines_.transfer());
   }
   // With the lists LAMMPS notes these positions, from which `run ... pre no` may go on.
   rebuild_host_ghosts(lmp, with_pair_lists || update->whichflag == 2);
@@ -259,27 +261,26 @@ void Coherence::list_ghosts(bool with_pair_lists) {
 
   // The ghosts' part of the tallies has to be there, and to be zero.
   if (!host_has_listed_ghosts_ && !residence_.forces().field().has_host_terms())
-    forget(field::tallies);
+    forget(column::tallies);
   host_has_listed_ghosts_ = true;
   ++listings_;
   if (with_pair_lists) on_host_ |= field::pair_lists;
 }
 
 void Coherence::note_device_listing() {
-  forget(field::ghosts | field::pair_lists | (residence_.team().ranks() > 1 ? field::ranks : 0));
+  forget(field::lists | (routes_.team().ranks() > 1 ? field::ranks : 0));
   host_has_listed_ghosts_ = false;
   ++listings_;
 }
 
 void Coherence::note_partial_listing() {
-  forget(column::x | field::ghosts | field::pair_lists);
+  forget(column::x | field::lists);
   host_has_listed_ghosts_ = false;
   ++listings_;
 }
 
 void Coherence::come_home(bool with_ghosts) {
-  const Fields around = field::ghosts | field::pair_lists;
-  fetch(field::everything & ~field::search & ~(with_ghosts ? 0 : around), {});
+  fetch(field::everything - column::search - (with_ghosts ? Fields{} : field::lists), {});
   residence_.forces().collect_totals();
   forget_stencils(lmp);
   whole_transfers_ = 0;

@@ -9,6 +9,8 @@
 #include "interface/dynamics.h"
 #include "pointers.h"
 #include "resident/fields.h"
+#include "resident/host_mirror.h"
+#include "team/routes.h"
 
 namespace gale {
 
@@ -18,7 +20,7 @@ class Residence;
 // before it reads and touch() after it writes. Work for the device first sends up those changes.
 class Coherence : protected LAMMPS_NS::Pointers {
  public:
-  Coherence(LAMMPS_NS::LAMMPS *lmp, Residence &residence) : Pointers(lmp), residence_(residence) {}
+  Coherence(LAMMPS_NS::LAMMPS *lmp, Residence &residence);
 
   // Takes over the host's atoms anew, after LAMMPS has reneighbored them.
   void load();
@@ -42,7 +44,7 @@ class Coherence : protected LAMMPS_NS::Pointers {
 
   // Whether the host's ghosts and pair lists are those of the last rebuild, wherever the atoms are.
   bool host_has_lists() const {
-    return host_has_listed_ghosts_ && (on_host_ & field::pair_lists) != 0;
+    return host_has_listed_ghosts_ && on_host_.has_any(field::pair_lists);
   }
   // Changes whenever the lists or the ghosts of either side are remade.
   std::int64_t listings() const { return listings_; }
@@ -59,18 +61,22 @@ class Coherence : protected LAMMPS_NS::Pointers {
   void note_device_wrote(Columns columns);
 
  private:
-  bool on_host(Columns columns) const { return (columns & columns_ & ~on_host_) == 0; }
   void fetch_columns(
-      Fields fields, const std::function<void()> &meanwhile = [] {});
+      Columns columns, const std::function<void()> &meanwhile = [] {});
+  void reload();
   void list_ghosts(bool with_pair_lists);
   void lock_pages();
   void renew_revision();
   void count_bytes_of(Columns columns);
 
   Residence &residence_;
+  HostMirror &mirror_;
+  Routes &routes_;
+  Dynamics &engines_;
   Instance &instance_ = instance_of(lmp);
   Columns columns_ = 0;
-  Fields on_host_ = field::everything, on_device_ = field::everything;
+  Fields on_host_ = field::everything;
+  Fields touched_;  // that the device has yet to get
   std::int64_t revision_ = 0, listings_ = 0;
   int whole_transfers_ = 0;
   bool host_has_listed_ghosts_ = true;  // those of the device's last rebuild, wherever they are now

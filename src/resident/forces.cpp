@@ -33,7 +33,7 @@ void ResidentForces::start(int eflag, int vflag) {
 
 void ResidentForces::compute(int eflag, int vflag) {
   Coherence &coherence = residence_.coherence();
-  coherence.discard_changes(field::forces);
+  coherence.discard_changes(column::forces);
   Forces &forces = coherence.device().forces();
   residence_.rebuilds().before_forces(instance_.arithmetic.trial);
   eflag_ = eflag;
@@ -41,7 +41,7 @@ void ResidentForces::compute(int eflag, int vflag) {
   const Request request = field().pair().begin_evaluation(eflag, vflag);
   field().renew_kspace(forces, coherence.revision());
   forces.compute(box_of(lmp), request);
-  coherence.note_device_wrote(field::forces | field::tallies);
+  coherence.note_device_wrote(column::forces | column::tallies);
   totals_due_ = request.tally;
 }
 

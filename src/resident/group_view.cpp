@@ -16,7 +16,7 @@ void GroupView::find_members(Residence &residence) {
     if ((all.mask[i] & group_bit_) != 0) members_.push_back(i);
   }
   for_each_column(
-      field::labels,
+      column::labels,
       [&](Columns, auto &own, const auto *whole) {
         own.clear();
         if (whole == nullptr) return;
@@ -42,10 +42,10 @@ void GroupView::visit(Residence &residence, Columns reads, Columns writes, const
   Coherence &coherence = residence.coherence();
   if (chosen_.is_new(residence.system())) find_members(residence);
   const int count = static_cast<int>(members_.size());
-  const Columns present = coherence.columns() & field::motion;
+  const Columns present = coherence.columns() & column::motion;
   Atoms shown = coherence.transfer().fetch_chosen(this, (reads | writes) & present);
   for_each_column(
-      field::labels, [](Columns, auto *&pointer, auto &own) { pointer = own.data(); }, shown,
+      column::labels, [](Columns, auto *&pointer, auto &own) { pointer = own.data(); }, shown,
       labels_);
   Traffic &traffic = instance_of(lmp_).traffic;
   traffic.count_visit(cause);

@@ -124,7 +124,7 @@ bool Rebuilds::rebuild_on_device() {
   Streaming streaming;
   if (domain->deform_vremap != 0) streaming = {box_rate(lmp), domain->deform_groupbit};
   const Survey survey = residence_.coherence().device().integrator().wrap(box_of(lmp), streaming);
-  residence_.coherence().note_device_wrote(field::unwrapped |
+  residence_.coherence().note_device_wrote(column::unwrapped |
                                            (streaming.group_bit != 0 ? column::v : 0));
   residence_.forces().report_alarms();
   residence_.system().check_fixes();

@@ -80,7 +80,7 @@ int ResidentSystem::engine_atoms() {
 Atoms ResidentSystem::engine_labels() {
   return residence_.team().ranks() == 1
              ? residence_.mirror().own_arrays()
-             : routes().stage(residence_.coherence().columns() & field::labels);
+             : routes().stage(residence_.coherence().columns() & column::labels);
 }
 
 Routes &ResidentSystem::routes() { return residence_.routes(); }

@@ -111,7 +111,7 @@ bool TypeView::fetch(Residence &residence, bool tallies, const std::string &caus
 
   fetch_positions(residence);
   for (const int member : *members_) rows(lmp_->atom->f)[member] = {};
-  coherence.forget(field::forces);
+  coherence.forget(column::forces);
   clear_host_forces(lmp_, lmp_->atom->nlocal);
   lmp_->comm->forward_comm();
   instance_of(lmp_).traffic.count_visit(cause);

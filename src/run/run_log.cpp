@@ -125,7 +125,7 @@ void finish_set_up(LAMMPS *lmp, Residence *residence) {
     ResidentProbe probe(lmp, *residence);
     PrecisionWatch::of(lmp).measure(probe, /*at_set_up=*/true);
     probe.evaluate({});  // output may ask the pair style for its per-atom quantities
-    residence->coherence().take_from_host(field::forces);
+    residence->coherence().take_from_host(column::forces);
     residence->coherence().send_changes();  // as the rest of the set-up has been
   }
   announce(lmp);

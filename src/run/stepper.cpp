@@ -84,20 +84,21 @@ bool Stepper::is_due(const Task &task) const {
 }
 
 void Stepper::visit(const Visitor &visitor, const std::function<void()> &code, Caller caller) {
-  if ((visitor.reads & column::mask) != 0) forces_.collect_totals();
-  const bool anything = (visitor.reads & field::stock_code) != 0;
+  if (visitor.reads.has_any(field::results)) forces_.collect_totals();
+  const bool anything = visitor.reads.has_any(field::stock_code);
   const bool audits = instance_.settings.audit && !anything;
   if (anything) wait_for_dumps(lmp);
   // Its sums over what it has written must not depend on whether output has moved atoms.
-  if ((visitor.writes & all_columns) != 0) residence_.system().settle_ranks();
+  if (visitor.writes.has_any(all_columns)) residence_.system().settle_ranks();
   if (audits) poison_all_but(lmp, residence_, visitor.reads);
-  if (visitor.reads != 0) coherence_.fetch(visitor.reads, visitor.name);
+  if (!visitor.reads.empty()) coherence_.fetch(visitor.reads, visitor.name);
   if (anything && comm->nprocs > 1) {
     for (const auto &part : forces_.field().pair().parts().on_device) part.device->follow_to_host();
   }
 
-  const Fields rounded =
-      (visitor.reads & field::rounding) != 0 ? (column::x | column::v) & ~visitor.writes : 0;
+  const Columns rounded = visitor.reads.has_any(field::rounding)
+                              ? (column::x | column::v) & ~visitor.writes.columns()
+                              : 0;
   if (rounded != 0) coherence_.send_changes();  // the device keeps the exact values
 
   caller.needs_stock = anything;
@@ -105,7 +106,7 @@ void Stepper::visit(const Visitor &visitor, const std::function<void()> &code, C
   if (audits) {
     HostMirror &mirror = residence_.mirror();
     mirror.gather(all_columns);
-    const Checksums before(mirror.arrays(), all_columns & ~(visitor.writes | rounded));
+    const Checksums before(mirror.arrays(), all_columns & ~(visitor.writes.columns() | rounded));
     const std::int64_t listings = coherence_.listings();
     const HiddenResults hidden(lmp, residence_, visitor.reads, visitor.name);
     code();
@@ -117,30 +118,31 @@ void Stepper::visit(const Visitor &visitor, const std::function<void()> &code, C
     code();
   }
   coherence_.forget(rounded);
-  if (visitor.writes != 0) coherence_.touch(visitor.writes);
+  if (!visitor.writes.empty()) coherence_.touch(visitor.writes);
 }
 
 void Stepper::visit_group(const Task &task, const std::function<void()> &code,
                           const Caller &caller) {
   const Scoped<Caller> call(residence_.caller(), caller);
   GroupView &view = views_.try_emplace(task.fix, lmp, task.fix->groupbit).first->second;
-  view.visit(residence_, task.reads, task.writes, task.name, [&](const Atoms &shown) {
-    if (!instance_.settings.audit) return code();
-    const Checksums before(shown, all_columns & ~task.writes);
-    code();
-    before.verify(lmp, shown, task.name);
-  });
+  view.visit(residence_, task.reads.columns(), task.writes.columns(), task.name,
+             [&](const Atoms &shown) {
+               if (!instance_.settings.audit) return code();
+               const Checksums before(shown, all_columns & ~task.writes.columns());
+               code();
+               before.verify(lmp, shown, task.name);
+             });
 }
 
 void Stepper::perform(const Task &task, Hook hook, int eflag, int vflag, Fields withheld) {
   if (update->ntimestep % task.period != 0) return;
   const auto code = [&] { call_hook(*task.fix, hook, plan_->minimizing, eflag, vflag); };
-  const Caller caller{task.way == Task::on_device || task.writes != 0, task.reads == 0};
+  const Caller caller{task.way == Task::on_device || !task.writes.empty(), task.reads.empty()};
   if (!task.acts_on(update->ntimestep)) return visit({}, std::ref(code), caller);
   if (task.when == When::at_next_sample) residence_.system().check_fixes();  // it may write a file
   if (task.way == Task::visit_by_group) return visit_group(task, std::ref(code), caller);
-  if (withheld == 0) return visit(task, std::ref(code), caller);
-  visit({task.name, task.reads & ~withheld, task.writes & ~withheld}, std::ref(code), caller);
+  if (withheld.empty()) return visit(task, std::ref(code), caller);
+  visit({task.name, task.reads - withheld, task.writes - withheld}, std::ref(code), caller);
 }
 
 void Stepper::serve(Hook hook, int eflag, int vflag) {
@@ -192,13 +194,12 @@ bool Stepper::reneighbor(const std::function<void()> &meanwhile) {
 }
 
 void Stepper::rebuild_on_host(const std::string &cause) {
-  const Fields lists = field::ghosts | field::pair_lists;
   const auto &first = plan_->tasks[pre_exchange];
   const bool looks = std::any_of(first.begin(), first.end(), [&](const Task &task) {
-    return (task.reads & lists) != 0 && is_due(task);
+    return task.reads.has_any(field::lists) && is_due(task);
   });
   forces_.collect_totals();
-  coherence_.fetch(field::everything & ~(looks ? field::tallies : lists | field::tallies), cause);
+  coherence_.fetch(field::everything - column::tallies - (looks ? Fields{} : field::lists), cause);
   const auto call = [&](Hook hook) {
     for (const Task &task : plan_->tasks[hook]) call_hook(*task.fix, hook, plan_->minimizing, 0, 0);
   };
@@ -218,7 +219,7 @@ void Stepper::rebuild_on_host(const std::string &cause) {
 // Not by visit(), whose audit would wipe out the forces that fixes have added on the host.
 void Stepper::renew_scales() {
   const Visitor &visitor = *plan_->scales;
-  if (visitor.reads != 0) {
+  if (!visitor.reads.empty()) {
     forces_.collect_totals();
     coherence_.fetch(visitor.reads, visitor.name);
   }
@@ -227,18 +228,18 @@ void Stepper::renew_scales() {
 
 // The host's part of the forces starts from zero, and is added to the device's.
 void Stepper::compute_forces(int eflag, int vflag) {
-  const Fields not_yet = field::forces | field::tallies;
+  const Fields not_yet = column::forces | column::tallies;
   const bool host_terms = forces_.field().has_host_terms();
   const auto begin_on_host = [&] {
     if (host_terms) coherence_.fetch(plan_->host_forces.reads, plan_->host_forces.name);
-    coherence_.forget(field::forces);
+    coherence_.forget(column::forces);
     clear_host_forces(lmp, 0);
   };
   coherence_.forget(field::ghosts);
   bool fixes_add = false;
   for (const Task &task : plan_->tasks[pre_force]) {
-    if ((task.writes & column::f) == 0 || !is_due(task)) continue;
-    coherence_.fetch(task.reads & ~not_yet, task.name);
+    if (!task.writes.has_any(column::f) || !is_due(task)) continue;
+    coherence_.fetch(task.reads - not_yet, task.name);
     fixes_add = true;
   }
   if (fixes_add) begin_on_host();
@@ -263,7 +264,7 @@ void Stepper::compute_forces(int eflag, int vflag) {
   }
 
   for (const Task &task : plan_->tasks[pre_reverse]) {
-    const bool adds = (task.writes & column::f) != 0 && is_due(task);
+    const bool adds = task.writes.has_any(column::f) && is_due(task);
     if (adds) {
       coherence_.fetch(task.reads, task.name);
       clear_host_forces(lmp, atom->nlocal);
@@ -276,12 +277,12 @@ void Stepper::compute_forces(int eflag, int vflag) {
 // An end_of_step() may move the atoms, and those that look afterwards must not see that in the
 // ghosts. Nor may the atoms change ranks under a compute that keeps its values for the step.
 void Stepper::hold_ghosts(int vflag) {
-  Fields held = field::ghosts | field::pair_lists;
-  if ((vflag & VIRIAL_CENTROID) != 0) held |= field::tallies;
+  Fields held = field::lists;
+  if ((vflag & VIRIAL_CENTROID) != 0) held |= column::tallies;
   const auto hold = [&](const Visitor &visitor) {
-    if ((per_atom_part(visitor.reads) | (visitor.reads & (field::fix_data | field::ranks))) != 0)
+    if (brings_atoms(visitor.reads) || visitor.reads.has_any(field::fix_data | field::ranks))
       residence_.system().settle_ranks();
-    if ((visitor.reads & held) != 0) coherence_.fetch(visitor.reads & held, visitor.name);
+    if (visitor.reads.has_any(held)) coherence_.fetch(visitor.reads.among(held), visitor.name);
   };
   if (update->ntimestep == update->laststep) residence_.system().settle_ranks();
   for (const Task &task : plan_->tasks[end_of_step]) {
@@ -302,14 +303,14 @@ std::vector<Visitor> Stepper::due_output() const {
                                                             : Visitor{"dump", field::everything});
   }
   if (output->restart_flag != 0 && output->next_restart == now) {
-    due.push_back({"restart", field::everything & ~(field::ghosts | field::pair_lists)});
+    due.push_back({"restart", field::everything - field::lists});
   }
   return due;
 }
 
 void Stepper::write_output() {
   residence_.system().check_fixes();
-  Visitor all{"output", column::mask};
+  Visitor all{"output", field::results};
   for (const Visitor &visitor : due_output()) {
     coherence_.fetch(visitor.reads, visitor.name);
     all.reads |= visitor.reads;
