@@ -69,6 +69,8 @@ struct Action {
   static constexpr Columns of_partners = 0;
 };
 
+GALE_INLINE Vec3d vector_at(const double *first) { return {first[0], first[1], first[2]}; }
+
 GALE_INLINE void put(double *share, const Vec3d &v) {
   share[0] = v.x;
   share[1] = v.y;

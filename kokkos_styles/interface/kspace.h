@@ -44,7 +44,6 @@ struct KSpaceSpec {
   std::optional<FourSiteWater> water;
 };
 
-// The totals have the slab correction's energy under `polar`, and the rest under `coulomb`.
 struct KSpaceResults {
   Totals totals;
   Alarms alarms;

@@ -81,7 +81,7 @@ void KSpaceTerm::note_positions(const Workspace &work) {
 void KSpaceTerm::add_forces(Workspace &work, const Box &box) {
   Particles &atoms = work.atoms;
   tallies_.zeroed(work.request.per_atom ? atoms.owned : 0);
-  closed_forms_ = {};
+  own_energy_ = slab_energy_ = 0;
   summed_ = false;
   if (spec_.squared_charges == 0 || spec_.absolute_charges == 0) return;
 
@@ -115,8 +115,8 @@ void KSpaceTerm::add_forces(Workspace &work, const Box &box) {
   const double self = -spec_.prefactor * spec_.splitting * M_2_SQRTPI / 2;
   const double background =
       -spec_.prefactor * 2 * M_PI * charges.width_sq * spec_.net_charge / charges.cell.volume;
-  closed_forms_.energy[coulomb] = self * spec_.squared_charges + background * spec_.net_charge;
-  closed_forms_.energy[polar] = slab.energy();
+  own_energy_ = self * spec_.squared_charges + background * spec_.net_charge;
+  slab_energy_ = slab.energy();
   launch("gale::add_own_energies", work.request.per_atom ? atoms.owned : 0,
          AddOwnEnergies{charges, self, background, slab});
 }
@@ -124,8 +124,8 @@ void KSpaceTerm::add_forces(Workspace &work, const Box &box) {
 std::vector<Totals> KSpaceTerm::totals(const Workspace & /*work*/) const {
   if (!summed_) return {Totals{}};
   const auto sums = sums_.read();
-  Totals totals = closed_forms_;
-  totals.energy[coulomb] += sums[energy_slot];
+  Totals totals;
+  totals.energy[coulomb] = own_energy_ + sums[energy_slot] + slab_energy_;
   std::copy_n(sums.begin(), 6, totals.virial.begin());
   return {totals};
 }

@@ -25,7 +25,7 @@ class KSpaceTerm : public ForceTerm {
   Buffer<BondedTally> tallies_{"per-atom k-space tallies"};
   KSpaceSums sums_;
   bool marked_ = false, summed_ = false;
-  Totals closed_forms_;  // the self, background and slab energies
+  double own_energy_ = 0, slab_energy_ = 0;  // the first with the background
   Reduction<2> moments_;
 };
 

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <typeinfo>
 
+#include "interface/action.h"
 #include "region_block.h"
 #include "region_cylinder.h"
 #include "region_plane.h"
@@ -17,8 +18,6 @@ template <class Kind>
 const Kind *exactly(const Region &region) {
   return typeid(region) == typeid(Kind) ? static_cast<const Kind *>(&region) : nullptr;
 }
-
-Vec3d vector_of(const double *v) { return {v[0], v[1], v[2]}; }
 
 RegionShape own_shape(const Region &region) {
   RegionShape shape;
@@ -40,7 +39,7 @@ RegionShape own_shape(const Region &region) {
   } else if (const auto *plane = exactly<RegPlane>(region)) {
     shape.kind = RegionShape::plane;
     shape.center = {plane->xp, plane->yp, plane->zp};
-    shape.normal = vector_of(plane->normal);
+    shape.normal = vector_at(plane->normal);
   }
   return shape;
 }
@@ -60,8 +59,8 @@ RegionShape present_shape(Region *region, bool update) {
   if (region->moveflag != 0) shape.displacement = {region->dx, region->dy, region->dz};
   shape.turned = region->rotateflag != 0;
   if (shape.turned) {
-    shape.pivot = vector_of(region->point);
-    shape.turning_axis = vector_of(region->runit);
+    shape.pivot = vector_at(region->point);
+    shape.turning_axis = vector_at(region->runit);
     shape.cosine = std::cos(region->theta);
     shape.sine = std::sin(region->theta);
   }

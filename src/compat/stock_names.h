@@ -4,6 +4,7 @@
 
 #include <cstdio>
 #include <string>
+#include <vector>
 
 #include "comm.h"
 #include "compute.h"
@@ -23,6 +24,19 @@ inline std::string stock_name(const std::string &style) {
                                                                       : style;
 }
 
+// The arguments of a /gale style, for a stock constructor that goes by its name to read them.
+class StockArguments {
+ public:
+  StockArguments(int narg, char **arg) : name_(stock_name(arg[2])), words_(arg, arg + narg) {
+    words_[2] = name_.data();
+  }
+  char **data() { return words_.data(); }
+
+ private:
+  std::string name_;
+  std::vector<char *> words_;
+};
+
 inline void drop_suffix(char *style) { style[stock_name(style).size()] = '\0'; }
 
 // For the name of a pair, bonded or k-space style that has just been made. Whether it had one.
@@ -34,11 +48,16 @@ inline bool drop_added_suffix(LAMMPS_NS::LAMMPS *lmp, char *style) {
   return true;
 }
 
-inline bool suffix_is_in_force(const LAMMPS_NS::LAMMPS *lmp) {
+// Even after `suffix off`.
+inline bool suffix_is_set(const LAMMPS_NS::LAMMPS *lmp) {
   const auto is_gale = [](const char *suffix) {
     return suffix != nullptr && std::string(suffix) == "gale";
   };
-  return lmp->suffix_enable != 0 && (is_gale(lmp->suffix) || is_gale(lmp->suffix2));
+  return is_gale(lmp->suffix) || is_gale(lmp->suffix2);
+}
+
+inline bool suffix_is_in_force(const LAMMPS_NS::LAMMPS *lmp) {
+  return lmp->suffix_enable != 0 && suffix_is_set(lmp);
 }
 
 // LAMMPS adds the suffix after a compute's last hook, so this is called ahead of whatever may look.

@@ -20,25 +20,12 @@ using namespace LAMMPS_NS;
 namespace gale {
 namespace {
 
-// ComputeReduce goes by the name of its style to read its arguments.
-class StockWords {
- public:
-  StockWords(int narg, char **arg) : style_(stock_name(arg[2])), words_(arg, arg + narg) {
-    words_[2] = style_.data();
-  }
-  char **data() { return words_.data(); }
-
- private:
-  std::string style_;
-  std::vector<char *> words_;
-};
-
 // The stock code puts the results together, and finds them ready in compute_one() and count().
 template <class Stock>
 class ComputeReduceGale : public ComputeTwin<Stock> {
  public:
   ComputeReduceGale(LAMMPS *lmp, int narg, char **arg)
-      : ComputeTwin<Stock>(lmp, narg, StockWords(narg, arg).data()), inputs_(lmp) {
+      : ComputeTwin<Stock>(lmp, narg, StockArguments(narg, arg).data()), inputs_(lmp) {
     inputs_.add_all(this->values);
   }
 

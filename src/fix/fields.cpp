@@ -29,8 +29,6 @@ using namespace LAMMPS_NS;
 namespace gale {
 namespace {
 
-Vec3d vector_at(const double *first) { return {first[0], first[1], first[2]}; }
-
 class FixAveForceGale : public FixTwin<FixAveForce> {
  public:
   using FixTwin::FixTwin;

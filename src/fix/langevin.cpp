@@ -1,14 +1,13 @@
 // fix langevin/gale. Its noise depends on the fix, the atom and the step alone, so a run is the
 // same resident and offloaded, on any number of ranks.
 
-#include <cmath>
 #include <utility>
 
 #include "atom_vec_ellipsoid.h"
 #include "compat/hybrid_view.h"
 #include "compute/temperature.h"
 #include "error.h"
-#include "fix/noise_stream.h"
+#include "fix/heat_bath.h"
 #include "fix/twin.h"
 #include "fix_langevin.h"
 #include "force.h"
@@ -45,7 +44,7 @@ class FixLangevinGale : public FixTwin<FixLangevin> {
     FixLangevin::init();
     const std::vector<Pair *> styles = HybridView::styles_of(force->pair);
     own_noise_ = host_only().empty() && std::any_of(styles.begin(), styles.end(), device_pair_of);
-    stream_.look_at_atoms(lmp);
+    heat_bath_.look_at_atoms(lmp);
     masses_at_init_.assign(atom->ntypes + 1, 1);
     if (atom->rmass == nullptr)
       std::copy_n(atom->mass + 1, atom->ntypes, masses_at_init_.begin() + 1);
@@ -95,17 +94,11 @@ class FixLangevinGale : public FixTwin<FixLangevin> {
     compute_target();
     find_coupling();
     // Set-up finds the forces of the step that the last run ended with, noise and all.
-    const bool again = update->ntimestep == last_step_ && update->setupflag == 0;
-    const std::uint32_t stream = stream_.take(lmp, update->ntimestep < last_step_ || again);
-    last_step_ = update->ntimestep;
-    // A uniform deviate has the variance 1/12, hence 24 where the theorem has 2.
-    const double variance = 24 * force->boltz * t_target / (t_period * update->dt * force->mvv2e);
-    return {update->ntimestep,
-            static_cast<std::uint32_t>(seed),
-            stream,
-            1 / (t_period * force->ftm2v),
-            std::sqrt(variance) / force->ftm2v,
-            oflag != 0 ? 10.0 / 3 : ascale};
+    const bigint last = std::exchange(last_step_, update->ntimestep);
+    const bool again =
+        update->ntimestep < last || (update->ntimestep == last && update->setupflag == 0);
+    return heat_bath_.at(lmp, again, static_cast<std::uint32_t>(seed), t_target, t_period,
+                         oflag != 0 ? 10.0 / 3 : ascale);
   }
 
   void count_members() {
@@ -200,7 +193,7 @@ class FixLangevinGale : public FixTwin<FixLangevin> {
   std::vector<double> coupling_, masses_at_init_;
   bool gjf_ = false, own_noise_ = false, tallied_on_device_ = false;
   bigint last_step_ = -1;
-  NoiseStream stream_;
+  HeatBath heat_bath_;
   double members_ = 0;
   Revision counted_;
   DeviceArray<double> device_coupling_{"couplings to the bath"};

@@ -22,10 +22,6 @@ using namespace LAMMPS_NS;
 namespace gale {
 namespace {
 
-Vec3d three_from(const std::vector<double> &sums, int first) {
-  return {sums[first], sums[first + 1], sums[first + 2]};
-}
-
 class FixNveSphereGale : public FixTwin<FixNVESphere> {
  public:
   using FixTwin::FixTwin;
@@ -118,11 +114,11 @@ class FixMomentumGale : public FixTwin<FixMomentum> {
 
     RemoveBulkMotion removal{};
     if (linear != 0) {
-      removal.velocity = componentwise(three_from(bulk, BulkMotion::momentum) * (1 / masstotal),
+      removal.velocity = componentwise(vector_at(&bulk[BulkMotion::momentum]) * (1 / masstotal),
                                        Vec3<int>{xflag, yflag, zflag}.as<double>());
     }
     if (angular != 0) {
-      removal.center = three_from(bulk, BulkMotion::moment) * (1 / masstotal);
+      removal.center = vector_at(&bulk[BulkMotion::moment]) * (1 / masstotal);
       removal.omega = spin_of(*system, {{}, removal.center, removal.velocity});
     }
     system->apply(this, groupbit, removal);
@@ -143,7 +139,7 @@ class FixMomentumGale : public FixTwin<FixMomentum> {
     double inertia[3][3]{{s[3], s[6], s[7]}, {s[6], s[4], s[8]}, {s[7], s[8], s[5]}};
     std::vector<double> omega(3);
     group->omega(s.data(), inertia, omega.data());
-    return three_from(omega, 0);
+    return vector_at(omega.data());
   }
 };
 

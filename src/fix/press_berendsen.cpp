@@ -1,11 +1,12 @@
 // fix press/berendsen/gale. The inherited code moves the box, and the device the atoms.
 
+#include <cmath>
+
 #include "compute/temperature.h"
+#include "fix/ramp.h"
 #include "fix/twin.h"
 #include "fix_press_berendsen.h"
 #include "kspace.h"
-
-#include <cmath>
 
 using namespace LAMMPS_NS;
 
@@ -29,12 +30,9 @@ class FixPressBerendsenGale : public FixTwin<FixPressBerendsen> {
                           : compute->compute_vector();
     }
     couple();
-    const auto done = static_cast<double>(update->ntimestep - update->beginstep);
-    const double share =
-        done != 0 ? done / static_cast<double>(update->endstep - update->beginstep) : 0;
     for (int axis = 0; axis < 3; ++axis) {
       if (p_flag[axis] == 0) continue;
-      p_target[axis] = p_start[axis] + share * (p_stop[axis] - p_start[axis]);
+      p_target[axis] = ramped(*update, p_start[axis], p_stop[axis]);
       const double excess = p_current[axis] - p_target[axis];
       dilation[axis] = std::pow(1 + update->dt / p_period[axis] * excess / bulkmodulus, 1.0 / 3);
     }

@@ -11,7 +11,8 @@
 #include "compat/hybrid_view.h"
 #include "compute/temperature.h"
 #include "domain.h"
-#include "fix/noise_stream.h"
+#include "fix/heat_bath.h"
+#include "fix/ramp.h"
 #include "fix/twin.h"
 #include "fix_rigid_nph.h"
 #include "fix_rigid_nph_small.h"
@@ -29,19 +30,6 @@ using namespace LAMMPS_NS;
 
 namespace gale {
 namespace {
-
-// The stock constructors go by the style's name to tell which keywords they may take.
-class StockArguments {
- public:
-  StockArguments(int narg, char **arg) : name_(stock_name(arg[2])), words_(arg, arg + narg) {
-    words_[2] = name_.data();
-  }
-  char **data() { return words_.data(); }
-
- private:
-  std::string name_;
-  std::vector<char *> words_;
-};
 
 // The stock classes do not keep it.
 std::uint32_t langevin_seed(const Words &words) {
@@ -98,7 +86,7 @@ class FixRigidGale : public FixTwin<Stock>, public HasBodies {
     const std::vector<Pair *> styles = HybridView::styles_of(this->force->pair);
     own_noise_ = this->langflag != 0 && host_only().empty() &&
                  std::any_of(styles.begin(), styles.end(), device_pair_of);
-    if (own_noise_) stream_.look_at_atoms(this->lmp);
+    if (own_noise_) heat_bath_.look_at_atoms(this->lmp);
   }
 
   void initial_integrate(int vflag) override {
@@ -288,20 +276,10 @@ class FixRigidGale : public FixTwin<Stock>, public HasBodies {
   }
 
   LangevinBath next_bath() {
-    const Update &run = *this->update;
-    const Force &units = *this->force;
-    const auto done = static_cast<double>(run.ntimestep - run.beginstep);
-    const double share = done != 0 ? done / static_cast<double>(run.endstep - run.beginstep) : 0;
-    const double target = this->t_start + share * (this->t_stop - this->t_start);
+    const double target = ramped(*this->update, this->t_start, this->t_stop);
     if constexpr (!small) this->t_target = target;
-    // A uniform deviate has the variance 1/12, hence 24 where the theorem has 2.
-    const double variance = 24 * units.boltz * target / (this->t_period * run.dt * units.mvv2e);
-    return {run.ntimestep,
-            seed_,
-            stream_.take(this->lmp, run.ntimestep <= bath_.step),
-            1 / (this->t_period * units.ftm2v),
-            std::sqrt(variance) / units.ftm2v,
-            1};
+    return heat_bath_.at(this->lmp, this->update->ntimestep <= bath_.step, seed_, target,
+                         this->t_period, 1);
   }
 
   // The bodies' part of the scalar is a temperature, but in the chained forms of rigid/small.
@@ -323,7 +301,7 @@ class FixRigidGale : public FixTwin<Stock>, public HasBodies {
   Box box_{};              // at the last deform()
   bool own_noise_ = false;
   std::uint32_t seed_ = 0;
-  NoiseStream stream_;
+  HeatBath heat_bath_;
   LangevinBath bath_{};  // of the present step
 };
 

@@ -95,7 +95,7 @@ class KSpaceGale : public Stock, public DeviceKSpace {
   }
 
   void publish(const Totals &totals) override {
-    this->energy = totals.energy[coulomb] + totals.energy[polar];
+    this->energy = totals.energy[coulomb];
     std::copy(totals.virial.begin(), totals.virial.end(), this->virial);
   }
 

@@ -4,7 +4,7 @@
 
 #include "base/catalog.h"
 #include "force.h"
-#include "pair/pair_gale.h"
+#include "pair/coulomb_term.h"
 #include "pair_coul_cut.h"
 #include "pair_coul_debye.h"
 #include "pair_coul_dsf.h"
@@ -38,9 +38,11 @@ enum class Dispersion : std::uint8_t { none, cut, charmm, charmmfsw };
 
 // The stock classes of one kind of term name its coefficients alike.
 template <class Stock, Dispersion dispersion, Coulomb electrostatics>
-class PairCentral : public PairGale<Stock> {
+class PairCentral : public PairWithCoulomb<Stock, electrostatics> {
+  using Base = PairWithCoulomb<Stock, electrostatics>;
+
  public:
-  using PairGale<Stock>::PairGale;
+  using Base::Base;
 
   PairTraits traits() const override {
     PairTraits traits;
@@ -49,34 +51,21 @@ class PairCentral : public PairGale<Stock> {
   }
 
   PotentialSpec coefficients(const TypePairs &pairs) override {
-    CentralSpec spec;
+    CentralSpec spec = this->coulomb_term();
     spec.lennard_jones = pairs.table([this](int i, int j) { return lennard_jones(i, j); });
     if constexpr (switched) spec.switch_from_sq = this->cut_lj_innersq;
     if constexpr (dispersion == Dispersion::charmmfsw) spec.force_switch_to_sq = this->cut_ljsq;
-    spec.coulomb = electrostatics;
     if constexpr (electrostatics != Coulomb::none) {
       spec.coulomb_pairs = pairs.table([this](int i, int j) { return coulomb(i, j); });
     }
-    spec.screening = screening();
-    if constexpr (shifted || switched) spec.coulomb_cutoff = this->cut_coul;
-    if constexpr (shifted) spec.self_prefactor = this->force->qqrd2e;
-    if constexpr (electrostatics == Coulomb::charmm)
-      spec.coulomb_switch_from_sq = this->cut_coul_innersq;
+    if constexpr (switched) spec.coulomb_cutoff = this->cut_coul;
     return spec;
   }
 
  private:
-  static constexpr bool shifted = electrostatics == Coulomb::dsf || electrostatics == Coulomb::wolf;
+  using Base::shifted;
   static constexpr bool switched =
       dispersion == Dispersion::charmm || dispersion == Dispersion::charmmfsw;
-
-  double screening() const {
-    if constexpr (electrostatics == Coulomb::debye) return this->kappa;
-    if constexpr (electrostatics == Coulomb::ewald) return this->g_ewald;
-    if constexpr (electrostatics == Coulomb::dsf) return this->alpha;
-    if constexpr (electrostatics == Coulomb::wolf) return this->alf;
-    return 0;
-  }
 
   LennardJonesPair lennard_jones([[maybe_unused]] int i, [[maybe_unused]] int j) const {
     if constexpr (dispersion == Dispersion::none) {

@@ -8,7 +8,7 @@
 #include "base/catalog.h"
 #include "compat/foreign_pair.h"
 #include "force.h"
-#include "pair/pair_gale.h"
+#include "pair/coulomb_term.h"
 #include "pair/tabulation.h"
 #include "tabulated_classes.h"
 
@@ -19,11 +19,21 @@ namespace {
 
 enum class CoulombTerm : std::uint8_t { none, cut, long_range, dsf, wolf, tabulated };
 
+constexpr CentralSpec::Coulomb kind_of(CoulombTerm term) {
+  switch (term) {
+    case CoulombTerm::cut: return CentralSpec::Coulomb::cut;
+    case CoulombTerm::long_range: return CentralSpec::Coulomb::ewald;
+    case CoulombTerm::dsf: return CentralSpec::Coulomb::dsf;
+    case CoulombTerm::wolf: return CentralSpec::Coulomb::wolf;
+    default: return CentralSpec::Coulomb::none;
+  }
+}
+
 template <class Stock, CoulombTerm term>
-class PairTabulated : public PairGale<Stock> {
+class PairTabulated : public PairWithCoulomb<Stock, kind_of(term)> {
  public:
   explicit PairTabulated(LAMMPS *lmp)
-      : PairGale<Stock>(lmp),
+      : PairWithCoulomb<Stock, kind_of(term)>(lmp),
         tabulation_(
             lmp, *this, charges,
             [this](int eflag, int vflag) { this->stock_compute(eflag, vflag); },
@@ -53,10 +63,8 @@ class PairTabulated : public PairGale<Stock> {
 
   // The stock classes of one kind of term name its coefficients alike.
   CentralSpec electrostatics([[maybe_unused]] const TypePairs &pairs) const {
-    using Kind = CentralSpec::Coulomb;
-    CentralSpec spec;
+    CentralSpec spec = this->coulomb_term();
     if constexpr (charges == Charges::in_own_term) {
-      spec.self_prefactor = this->force->qqrd2e;
       spec.coulomb_pairs = pairs.table([&](int i, int j) {
         CoulombPair pair{this->cutsq[i][j], this->force->qqrd2e};
         if constexpr (term == CoulombTerm::cut) {
@@ -66,20 +74,6 @@ class PairTabulated : public PairGale<Stock> {
         }
         return pair;
       });
-    }
-    if constexpr (term == CoulombTerm::cut) {
-      spec.coulomb = Kind::cut;
-    } else if constexpr (term == CoulombTerm::long_range) {
-      spec.coulomb = Kind::ewald;
-      spec.screening = this->g_ewald;
-    } else if constexpr (term == CoulombTerm::dsf) {
-      spec.coulomb = Kind::dsf;
-      spec.screening = this->alpha;
-      spec.coulomb_cutoff = this->cut_coul;
-    } else if constexpr (term == CoulombTerm::wolf) {
-      spec.coulomb = Kind::wolf;
-      spec.screening = this->alf;
-      spec.coulomb_cutoff = this->cut_coul;
     }
     return spec;
   }

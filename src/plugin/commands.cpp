@@ -137,11 +137,8 @@ Command *make(LAMMPS *lmp) {
 }  // namespace
 
 bool gale_is_asked_for(LAMMPS *lmp) {
-  const auto is_gale = [](const char *suffix) {
-    return suffix != nullptr && std::string(suffix) == "gale";
-  };
   bool &seen = instance_of(lmp).suffix_seen;
-  return seen = seen || is_gale(lmp->suffix) || is_gale(lmp->suffix2);
+  return seen = seen || suffix_is_set(lmp);
 }
 
 void wrap_commands(LAMMPS *lmp) {

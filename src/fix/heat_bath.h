@@ -1,7 +1,8 @@
-// Chooses the stream of a Langevin bath, so that no noise is used twice.
+// The Langevin bath of a fix. It chooses its streams so that no noise is used twice.
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <optional>
 #include <random>
@@ -9,13 +10,15 @@
 #include "atom.h"
 #include "base/instance.h"
 #include "domain.h"
+#include "force.h"
+#include "interface/langevin.h"
 #include "update.h"
 
 namespace gale {
 
 // Within one LAMMPS a count tells the streams apart. A later one, that goes on from a restart or a
 // data file, starts from another step or from other velocities.
-class NoiseStream {
+class HeatBath {
  public:
   // For init(). Only the signs of a few velocities count, which rounding and ranks leave the same.
   void look_at_atoms(LAMMPS_NS::LAMMPS *lmp) {
@@ -32,8 +35,23 @@ class NoiseStream {
     signs_ = signs;
   }
 
-  // A new one is begun at first, and if the step has come `again`.
-  std::uint32_t take(LAMMPS_NS::LAMMPS *lmp, bool again) {
+  // That of the present step, which may have come `again`.
+  LangevinBath at(LAMMPS_NS::LAMMPS *lmp, bool again, std::uint32_t seed, double temperature,
+                  double period, double spin_scale) {
+    const LAMMPS_NS::Force &units = *lmp->force;
+    // A uniform deviate has the variance 1/12, hence 24 where the theorem has 2.
+    const double variance =
+        24 * units.boltz * temperature / (period * lmp->update->dt * units.mvv2e);
+    return {lmp->update->ntimestep,
+            seed,
+            stream(lmp, again),
+            1 / (period * units.ftm2v),
+            std::sqrt(variance) / units.ftm2v,
+            spin_scale};
+  }
+
+ private:
+  std::uint32_t stream(LAMMPS_NS::LAMMPS *lmp, bool again) {
     if (stream_ && !again) return *stream_;
     const auto step = static_cast<std::uint64_t>(lmp->update->ntimestep);
     std::seed_seq mixer{std::uint64_t{instance_of(lmp).noise_streams++}, std::uint64_t{signs_},
@@ -43,7 +61,6 @@ class NoiseStream {
     return stream_.emplace(stream);
   }
 
- private:
   static constexpr int bits = 31;
 
   std::uint32_t signs_ = 0;
