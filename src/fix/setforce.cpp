@@ -1,12 +1,13 @@
-// fix setforce/gale, addforce/gale and enforce2d/gale
+// fix setforce/gale, addforce/gale and aveforce/gale
 
-#include "interface/actions/forces.h"
+#include <array>
 
-#include "compat/regions.h"
 #include "fix/twin.h"
 #include "fix_addforce.h"
-#include "fix_enforce2d.h"
+#include "fix_aveforce.h"
 #include "fix_setforce.h"
+#include "interface/actions/fields.h"
+#include "interface/actions/forces.h"
 #include "update.h"
 
 using namespace LAMMPS_NS;
@@ -68,23 +69,41 @@ class FixAddForceGale : public FixThreeComponents<FixAddForce> {
   }
 };
 
-class FixEnforce2dGale : public FixTwin<FixEnforce2D> {
+class FixAveForceGale : public FixTwin<FixAveForce> {
  public:
-  FixEnforce2dGale(LAMMPS *lmp, int narg, char **arg) : FixTwin(lmp, narg, arg) {
-    keeps_suffix_ = true;
-  }
+  using FixTwin::FixTwin;
+
+  std::string host_only() const override { return host_only_in(region); }
+  Words inputs() const override { return inputs_with(region); }
 
   void post_force(int vflag) override {
     ResidentSystem *system = device();
-    if (system == nullptr) return FixEnforce2D::post_force(vflag);
-    act(*system, groupbit, Flatten{});
+    if (system == nullptr) return FixAveForce::post_force(vflag);
+    const Selection members{groupbit, present_shape(region)};
+    std::copy_n(system->measure(this, members, TotalForce{}).begin(), 4, foriginal_all);
+    const double count = foriginal_all[3];
+    if (count == 0) return;
+    follow_variables();
+    const Vec3d each = vector_at(foriginal_all) * (1 / count) + Vec3d{xvalue, yvalue, zvalue};
+    system->apply(this, members, SetForce{{}, each, {xstyle != 0, ystyle != 0, zstyle != 0}});
+  }
+
+ private:
+  // With no atoms, the stock hook returns before it gets to this.
+  void follow_variables() {
+    if (xstr == nullptr && ystr == nullptr && zstr == nullptr) return;
+    modify->clearstep_compute();
+    if (xstr != nullptr) xvalue = input->variable->compute_equal(xvar);
+    if (ystr != nullptr) yvalue = input->variable->compute_equal(yvar);
+    if (zstr != nullptr) zvalue = input->variable->compute_equal(zvar);
+    modify->addstep_compute(update->ntimestep + 1);
   }
 };
 
-const Offer offer_forces([](Catalog &catalog) {
+const Offer offer_setforce([](Catalog &catalog) {
   catalog.add<Fix, FixSetForceGale>("fix", "setforce/gale");
   catalog.add<Fix, FixAddForceGale>("fix", "addforce/gale");
-  catalog.add<Fix, FixEnforce2dGale>("fix", "enforce2d/gale");
+  catalog.add<Fix, FixAveForceGale>("fix", "aveforce/gale");
 });
 
 }  // namespace
