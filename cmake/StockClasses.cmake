@@ -1,7 +1,7 @@
 # Lists the classes in those headers of LAMMPS that GALE includes, for the loader to check their layout.
 
 function(gale_list_stock_classes folder)
-  file(GLOB sources "${PROJECT_SOURCE_DIR}/src/*/*.h" "${PROJECT_SOURCE_DIR}/src/*/*.cpp")
+  file(GLOB_RECURSE sources "${PROJECT_SOURCE_DIR}/src/*.h" "${PROJECT_SOURCE_DIR}/src/*.cpp")
   file(STRINGS "${folder}/tabulated_classes.h" headers REGEX "^#include")
   list(TRANSFORM headers REPLACE "^#include \"(.*)\"" "\\1")
   set(names "")

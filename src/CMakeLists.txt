@@ -11,7 +11,7 @@ function(gale_add_module name)
   set_target_properties(${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${GALE_PLUGIN_DIR}")
 endfunction()
 
-file(GLOB sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */*.cpp */*/*.cpp)
 set(with_own_flags fix/host_motion.cpp)
 list(FILTER sources EXCLUDE REGEX "^(launcher|loader)/")
 list(REMOVE_ITEM sources ${with_own_flags})
@@ -24,7 +24,7 @@ include(TabulatedStyles)
 # A /gale style reads what its stock base class has parsed, and much of that is private. Access
 # control changes neither the layout of a class nor the names of its symbols.
 set(derived ${bundles})
-list(FILTER derived INCLUDE REGEX "/bundles/(compat|compute|fix|run)[./]")
+list(FILTER derived INCLUDE REGEX "/bundles/(compute|fix|run|stock)[./]")
 set_source_files_properties(${derived} fix/host_motion.cpp PROPERTIES COMPILE_OPTIONS -fno-access-control)
 
 # These let the compiler vectorize, and change no result. They do change its predefined macros.

@@ -1,4 +1,4 @@
-#include "interface/actions/bodies.h"
+#include "formulas/actions/bodies.h"
 
 #include "actions/runner.h"
 

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "core/launch.h"
-#include "interface/actions/constraints.h"
+#include "formulas/actions/constraints.h"
 
 namespace gale {
 

@@ -1,4 +1,4 @@
-#include "interface/actions/cmap.h"
+#include "formulas/actions/cmap.h"
 
 #include "actions/runner.h"
 

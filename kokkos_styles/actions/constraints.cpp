@@ -1,6 +1,6 @@
 // One thread a cluster. No atom is in two, so no atomics are needed.
 
-#include "interface/actions/constraints.h"
+#include "formulas/actions/constraints.h"
 
 #include <optional>
 

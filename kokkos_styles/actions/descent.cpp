@@ -1,4 +1,4 @@
-#include "interface/actions/descent.h"
+#include "formulas/actions/descent.h"
 
 #include "actions/runner.h"
 

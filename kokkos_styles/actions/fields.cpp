@@ -1,4 +1,4 @@
-#include "interface/actions/fields.h"
+#include "formulas/actions/fields.h"
 
 #include "actions/runner.h"
 

@@ -1,4 +1,4 @@
-#include "interface/actions/flow.h"
+#include "formulas/actions/flow.h"
 
 #include "actions/runner.h"
 

@@ -1,7 +1,7 @@
-#include "interface/actions/forces.h"
+#include "formulas/actions/forces.h"
 
 #include "actions/runner.h"
-#include "interface/actions/net_forces.h"
+#include "formulas/actions/net_forces.h"
 
 namespace gale {
 

@@ -1,4 +1,4 @@
-#include "interface/actions/histograms.h"
+#include "formulas/actions/histograms.h"
 
 #include <algorithm>
 #include <climits>

@@ -1,7 +1,7 @@
-#include "interface/actions/motion.h"
+#include "formulas/actions/motion.h"
 
 #include "actions/runner.h"
-#include "interface/actions/spheres.h"
+#include "formulas/actions/spheres.h"
 
 namespace gale {
 

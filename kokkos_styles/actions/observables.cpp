@@ -1,4 +1,4 @@
-#include "interface/actions/observables.h"
+#include "formulas/actions/observables.h"
 
 #include "actions/runner.h"
 

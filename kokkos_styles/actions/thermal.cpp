@@ -1,4 +1,4 @@
-#include "interface/actions/thermal.h"
+#include "formulas/actions/thermal.h"
 
 #include "actions/runner.h"
 

@@ -1,7 +1,7 @@
-#include "interface/actions/walls.h"
+#include "formulas/actions/walls.h"
 
 #include "actions/runner.h"
-#include "interface/actions/indenter.h"
+#include "formulas/actions/indenter.h"
 
 namespace gale {
 

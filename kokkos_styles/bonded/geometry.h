@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bonded/forms.h"
-#include "interface/torsion.h"
+#include "formulas/torsion.h"
 #include "neighbors/particles.h"
 
 namespace gale::bonded {

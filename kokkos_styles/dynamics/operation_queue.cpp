@@ -4,7 +4,7 @@
 #include <tuple>
 
 #include "actions/bath_force.h"
-#include "interface/rigid_body.h"
+#include "formulas/rigid_body.h"
 
 namespace gale {
 namespace {

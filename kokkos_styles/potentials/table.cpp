@@ -2,7 +2,7 @@
 
 #include <type_traits>
 
-#include "interface/curve.h"
+#include "formulas/curve.h"
 #include "potentials/sweep.h"
 
 namespace gale {

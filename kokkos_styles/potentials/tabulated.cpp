@@ -3,7 +3,7 @@
 #include <stdexcept>
 #include <type_traits>
 
-#include "interface/curve.h"
+#include "formulas/curve.h"
 #include "potentials/coulomb.h"
 #include "potentials/sweep.h"
 

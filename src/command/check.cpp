@@ -9,13 +9,13 @@
 #include "command/comparison.h"
 #include "command/repeats.h"
 #include "command/snapshot.h"
-#include "compat/stock_names.h"
 #include "domain.h"
 #include "error.h"
 #include "force.h"
 #include "pair/driver.h"
-#include "pair/tabulation.h"
+#include "pair/tables/tabulation.h"
 #include "precision/watch.h"
+#include "stock/names.h"
 #include "update.h"
 
 using namespace LAMMPS_NS;

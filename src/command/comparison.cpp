@@ -7,9 +7,9 @@
 #include "atom.h"
 #include "comm.h"
 #include "force.h"
-#include "host/data.h"
-#include "host/reneighbor.h"
 #include "interface/math.h"
+#include "stock/data.h"
+#include "stock/reneighbor.h"
 
 using namespace LAMMPS_NS;
 

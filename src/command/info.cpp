@@ -7,11 +7,11 @@
 #include "base/backends.h"
 #include "base/catalog.h"
 #include "comm.h"
-#include "compat/thread_count.h"
 #include "output/text_dumps.h"
 #include "plan/plan.h"
 #include "platform.h"
 #include "precision/watch.h"
+#include "stock/thread_count.h"
 #include "utils.h"
 
 using namespace LAMMPS_NS;

@@ -10,14 +10,14 @@
 #include "base/backends.h"
 #include "base/scoped.h"
 #include "comm.h"
-#include "compat/hybrid_view.h"
 #include "force.h"
-#include "host/data.h"
 #include "modify.h"
 #include "plan/obstacles.h"
 #include "precision/probes.h"
 #include "resident/operations.h"
 #include "resident/residence.h"
+#include "stock/data.h"
+#include "stock/hybrid_view.h"
 #include "update.h"
 
 using namespace LAMMPS_NS;

@@ -6,13 +6,13 @@
 
 #include "atom.h"
 #include "atom_vec.h"
-#include "compat/held_atoms.h"
 #include "domain.h"
 #include "fix.h"
-#include "host/data.h"
-#include "host/reneighbor.h"
 #include "modify.h"
 #include "pointers.h"
+#include "stock/data.h"
+#include "stock/held_atoms.h"
+#include "stock/reneighbor.h"
 
 namespace gale {
 

@@ -3,7 +3,6 @@
 #include <typeinfo>
 
 #include "arg_info.h"
-#include "compat/stock_names.h"
 #include "compute_ke_atom.h"
 #include "compute_pe_atom.h"
 #include "compute_stress_atom.h"
@@ -13,6 +12,7 @@
 #include "modify.h"
 #include "resident/pair_parts.h"
 #include "resident/topology.h"
+#include "stock/names.h"
 #include "update.h"
 
 using namespace LAMMPS_NS;

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "compute.h"
-#include "interface/atom_value.h"
+#include "formulas/atom_value.h"
 #include "pointers.h"
 #include "resident/system.h"
 

@@ -3,15 +3,15 @@
 #include <cmath>
 
 #include "atom.h"
-#include "compat/regions.h"
 #include "compute/temperature.h"
 #include "compute_temp_com.h"
 #include "compute_temp_partial.h"
 #include "compute_temp_profile.h"
 #include "compute_temp_region.h"
 #include "domain.h"
-#include "host/data.h"
 #include "memory.h"
+#include "stock/data.h"
+#include "stock/regions.h"
 
 using namespace LAMMPS_NS;
 

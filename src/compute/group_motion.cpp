@@ -13,8 +13,8 @@
 #include "compute_vacf.h"
 #include "domain.h"
 #include "fix_store_atom.h"
+#include "formulas/actions/observables.h"
 #include "group.h"
-#include "interface/actions/observables.h"
 #include "resident/on_host.h"
 #include "update.h"
 #ifdef GALE_HAS_ASPHERE

@@ -8,18 +8,18 @@
 #include "atom.h"
 #include "atom_vec_ellipsoid.h"
 #include "base/messages.h"
-#include "compat/hybrid_view.h"
-#include "compat/internals.h"
-#include "compat/stock_names.h"
 #include "domain.h"
 #include "fix_langevin.h"
-#include "host/data.h"
+#include "formulas/rigid_body.h"
 #include "interface/action.h"
-#include "interface/rigid_body.h"
 #include "math_extra.h"
 #include "pair_gayberne.h"
 #include "pair_resquared.h"
 #include "plan/needs.h"
+#include "stock/data.h"
+#include "stock/hybrid_view.h"
+#include "stock/internals.h"
+#include "stock/names.h"
 
 using namespace LAMMPS_NS;
 

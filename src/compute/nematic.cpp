@@ -9,13 +9,13 @@
 #include "atom.h"
 #include "atom_vec_ellipsoid.h"
 #include "base/catalog.h"
-#include "compat/internals.h"
 #include "compute.h"
 #include "domain.h"
 #include "error.h"
-#include "interface/actions/observables.h"
+#include "formulas/actions/observables.h"
 #include "math_eigen.h"
 #include "resident/system.h"
+#include "stock/internals.h"
 #include "update.h"
 
 using namespace LAMMPS_NS;

@@ -2,7 +2,7 @@
 //
 // Stock counts the pairs of the pair style's list, and the device's list holds the same ones.
 
-#include "compat/rdf.h"
+#include "stock/rdf.h"
 
 #include <algorithm>
 #include <utility>
@@ -13,7 +13,7 @@
 #include "domain.h"
 #include "fix_deform.h"
 #include "force.h"
-#include "interface/actions/histograms.h"
+#include "formulas/actions/histograms.h"
 #include "math_const.h"
 #include "modify.h"
 #include "neighbor.h"

@@ -6,13 +6,13 @@
 #include "arg_info.h"
 #include "atom.h"
 #include "base/scoped.h"
-#include "compat/regions.h"
 #include "compute/atom_inputs.h"
 #include "compute/twin.h"
 #include "compute_heat_flux.h"
 #include "compute_reduce_region.h"
 #include "force.h"
-#include "interface/actions/observables.h"
+#include "formulas/actions/observables.h"
+#include "stock/regions.h"
 #include "update.h"
 
 using namespace LAMMPS_NS;

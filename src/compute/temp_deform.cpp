@@ -2,12 +2,12 @@
 #include <cstring>
 
 #include "base/scoped.h"
-#include "compat/flow.h"
 #include "compute/temperature.h"
 #include "compute_temp_deform.h"
 #include "domain.h"
-#include "host/data.h"
-#include "interface/actions/flow.h"
+#include "formulas/actions/flow.h"
+#include "stock/data.h"
+#include "stock/flow.h"
 
 using namespace LAMMPS_NS;
 

@@ -9,7 +9,7 @@
 #include "compute/twin.h"
 #include "error.h"
 #include "force.h"
-#include "interface/actions/thermal.h"
+#include "formulas/actions/thermal.h"
 #include "update.h"
 
 namespace gale {

@@ -4,10 +4,10 @@
 #include <string>
 
 #include "base/catalog.h"
-#include "compat/stock_names.h"
 #include "compute.h"
 #include "resident/arrays.h"
 #include "resident/device_style.h"
+#include "stock/names.h"
 
 namespace gale {
 

@@ -12,7 +12,7 @@
 #include "domain.h"
 #include "fix/twin.h"
 #include "fix_ave_chunk.h"
-#include "interface/actions/histograms.h"
+#include "formulas/actions/histograms.h"
 #include "update.h"
 
 using namespace LAMMPS_NS;

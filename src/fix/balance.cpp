@@ -3,8 +3,8 @@
 #include "comm.h"
 #include "fix/twin.h"
 #include "fix_balance.h"
-#include "host/reneighbor.h"
 #include "neighbor.h"
+#include "stock/reneighbor.h"
 #include "update.h"
 
 using namespace LAMMPS_NS;

@@ -4,7 +4,7 @@
 
 #include "fix/twin.h"
 #include "force.h"
-#include "interface/actions/descent.h"
+#include "formulas/actions/descent.h"
 #include "kspace.h"
 #include "plan/needs.h"
 

@@ -2,7 +2,7 @@
 
 #ifdef GALE_HAS_MOLECULE
 
-#include "interface/actions/cmap.h"
+#include "formulas/actions/cmap.h"
 
 #include <numeric>
 
@@ -11,9 +11,9 @@
 #include "error.h"
 #include "fix/twin.h"
 #include "fix_cmap.h"
-#include "host/data.h"
 #include "resident/terms.h"
 #include "resident/topology.h"
+#include "stock/data.h"
 #include "team/deal.h"
 #include "update.h"
 

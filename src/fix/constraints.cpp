@@ -3,7 +3,7 @@
 
 #ifdef GALE_HAS_RIGID
 
-#include "interface/actions/constraints.h"
+#include "formulas/actions/constraints.h"
 
 #include <numeric>
 #include <utility>
@@ -16,8 +16,8 @@
 #include "fix_rattle.h"
 #include "fix_shake.h"
 #include "force.h"
-#include "host/data.h"
 #include "resident/terms.h"
+#include "stock/data.h"
 #include "team/deal.h"
 #include "update.h"
 

@@ -5,7 +5,7 @@
 #include "fix/twin.h"
 #include "fix_dt_reset.h"
 #include "force.h"
-#include "interface/actions/motion.h"
+#include "formulas/actions/motion.h"
 #include "output.h"
 #include "pair.h"
 #include "update.h"

@@ -7,7 +7,7 @@
 #include "fix/twin.h"
 #include "fix_electron_stopping.h"
 #include "force.h"
-#include "interface/actions/fields.h"
+#include "formulas/actions/fields.h"
 #include "resident/pair_parts.h"
 #include "update.h"
 

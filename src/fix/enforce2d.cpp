@@ -2,7 +2,7 @@
 
 #include "fix/twin.h"
 #include "fix_enforce2d.h"
-#include "interface/actions/forces.h"
+#include "formulas/actions/forces.h"
 
 using namespace LAMMPS_NS;
 

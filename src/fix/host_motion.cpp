@@ -6,12 +6,12 @@
 
 #include "atom.h"
 #include "atom_vec_ellipsoid.h"
-#include "compat/internals.h"
 #include "force.h"
-#include "host/data.h"
+#include "formulas/rigid_body.h"
 #include "interface/dynamics.h"
-#include "interface/rigid_body.h"
 #include "resident/device_style.h"
+#include "stock/data.h"
+#include "stock/internals.h"
 
 using namespace LAMMPS_NS;
 

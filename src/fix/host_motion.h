@@ -20,9 +20,9 @@ void move_on_host(LAMMPS_NS::LAMMPS *lmp, int group_bit, bool spin, const HostMo
 
 // An integrator that can give a step's last kick together with the next one's first, which saves a
 // pass over memory and changes no bit.
-class Leaping {
+class JoinsKicks {
  public:
-  virtual ~Leaping() noexcept(false) {}
+  virtual ~JoinsKicks() noexcept(false) {}
   bool owes_kick = false;  // set in place of calling final_integrate()
 };
 

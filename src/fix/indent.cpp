@@ -1,13 +1,15 @@
 // fix indent/gale
 
 #include <array>
+#include <map>
+#include <optional>
 #include <tuple>
 
 #include "domain.h"
 #include "fix/late_error.h"
 #include "fix/twin.h"
 #include "fix_indent.h"
-#include "interface/actions/indenter.h"
+#include "formulas/actions/indenter.h"
 #include "update.h"
 
 using namespace LAMMPS_NS;

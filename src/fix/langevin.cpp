@@ -4,18 +4,18 @@
 #include <utility>
 
 #include "atom_vec_ellipsoid.h"
-#include "compat/hybrid_view.h"
 #include "compute/temperature.h"
 #include "error.h"
 #include "fix/heat_bath.h"
 #include "fix/twin.h"
 #include "fix_langevin.h"
 #include "force.h"
+#include "formulas/actions/thermal.h"
+#include "formulas/rigid_body.h"
 #include "group.h"
-#include "interface/actions/thermal.h"
-#include "interface/rigid_body.h"
 #include "math_extra.h"
 #include "memory.h"
+#include "stock/hybrid_view.h"
 #include "update.h"
 
 using namespace LAMMPS_NS;

@@ -2,13 +2,13 @@
 
 #include <cmath>
 
-#include "compat/flow.h"
 #include "domain.h"
 #include "fix/twin.h"
 #include "fix_momentum.h"
 #include "fix_recenter.h"
+#include "formulas/actions/motion.h"
 #include "group.h"
-#include "interface/actions/motion.h"
+#include "stock/flow.h"
 
 using namespace LAMMPS_NS;
 

@@ -4,7 +4,7 @@
 
 #include "fix/twin.h"
 #include "fix_move.h"
-#include "interface/actions/motion.h"
+#include "formulas/actions/motion.h"
 #include "update.h"
 
 using namespace LAMMPS_NS;

@@ -6,7 +6,7 @@
 #include "domain.h"
 #include "fix/twin.h"
 #include "fix_nvt_sllod.h"
-#include "interface/actions/spheres.h"
+#include "formulas/actions/spheres.h"
 
 namespace gale {
 

@@ -15,7 +15,7 @@ namespace gale {
 namespace {
 
 template <class Stock, bool spin>
-class FixNveGale : public FixTwin<Stock>, public Leaping {
+class FixNveGale : public FixTwin<Stock>, public JoinsKicks {
  public:
   FixNveGale(LAMMPS *lmp, int narg, char **arg) : FixTwin<Stock>(lmp, narg, arg) {
     this->keeps_suffix_ = true;

@@ -2,7 +2,7 @@
 
 #include "fix/twin.h"
 #include "fix_nve_limit.h"
-#include "interface/actions/motion.h"
+#include "formulas/actions/motion.h"
 
 using namespace LAMMPS_NS;
 

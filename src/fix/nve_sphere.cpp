@@ -2,7 +2,7 @@
 
 #include "fix/twin.h"
 #include "fix_nve_sphere.h"
-#include "interface/actions/spheres.h"
+#include "formulas/actions/spheres.h"
 
 using namespace LAMMPS_NS;
 

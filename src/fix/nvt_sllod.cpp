@@ -1,8 +1,8 @@
 // fix nvt/sllod/gale
-#include "compat/flow.h"
 #include "compute_temp_deform.h"
 #include "fix/nose_hoover.h"
-#include "interface/actions/flow.h"
+#include "formulas/actions/flow.h"
+#include "stock/flow.h"
 
 using namespace LAMMPS_NS;
 

@@ -8,7 +8,6 @@
 #include <utility>
 
 #include "comm.h"
-#include "compat/hybrid_view.h"
 #include "compute/temperature.h"
 #include "domain.h"
 #include "fix/heat_bath.h"
@@ -25,6 +24,7 @@
 #include "kspace.h"
 #include "resident/bodies.h"
 #include "rigid_const.h"
+#include "stock/hybrid_view.h"
 
 using namespace LAMMPS_NS;
 

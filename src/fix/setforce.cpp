@@ -6,8 +6,8 @@
 #include "fix_addforce.h"
 #include "fix_aveforce.h"
 #include "fix_setforce.h"
-#include "interface/actions/fields.h"
-#include "interface/actions/forces.h"
+#include "formulas/actions/fields.h"
+#include "formulas/actions/forces.h"
 #include "update.h"
 
 using namespace LAMMPS_NS;

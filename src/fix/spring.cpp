@@ -5,8 +5,8 @@
 #include "fix/twin.h"
 #include "fix_spring.h"
 #include "fix_spring_self.h"
+#include "formulas/actions/fields.h"
 #include "group.h"
-#include "interface/actions/fields.h"
 
 using namespace LAMMPS_NS;
 

@@ -11,14 +11,14 @@
 #include <vector>
 
 #include "base/catalog.h"
-#include "compat/regions.h"
-#include "compat/stock_names.h"
 #include "compute.h"
 #include "input.h"
 #include "modify.h"
 #include "resident/arrays.h"
 #include "resident/device_style.h"
 #include "resident/operations.h"
+#include "stock/names.h"
+#include "stock/regions.h"
 #include "variable.h"
 
 namespace gale {

@@ -2,7 +2,7 @@
 
 #include "fix/twin.h"
 #include "fix_viscous.h"
-#include "interface/actions/fields.h"
+#include "formulas/actions/fields.h"
 
 using namespace LAMMPS_NS;
 

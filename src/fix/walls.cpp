@@ -1,14 +1,10 @@
 // The /gale twins of the flat walls, of fix wall/reflect and of wall/region.
 
-#include "interface/actions/walls.h"
+#include "formulas/actions/walls.h"
 
-#include <array>
 #include <map>
-#include <optional>
-#include <tuple>
 
 #include "atom.h"
-#include "domain.h"
 #include "fix/late_error.h"
 #include "fix/twin.h"
 #include "fix_wall_harmonic.h"

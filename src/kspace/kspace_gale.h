@@ -7,13 +7,13 @@
 
 #include "atom.h"
 #include "base/backends.h"
-#include "compat/stock_names.h"
 #include "domain.h"
 #include "force.h"
-#include "host/data.h"
 #include "kspace/placement.h"
 #include "plan/plan.h"
 #include "resident/pair_parts.h"
+#include "stock/data.h"
+#include "stock/names.h"
 
 namespace gale {
 

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "compat/dump_rows.h"
+#include "stock/dump_rows.h"
 
 namespace gale {
 

@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "compat/type_pairs.h"
 #include "interface/potentials.h"
 #include "resident/device_style.h"
+#include "stock/type_pairs.h"
 
 namespace gale {
 

@@ -11,8 +11,8 @@
 #include "domain.h"
 #include "error.h"
 #include "group.h"
-#include "host/data.h"
 #include "neighbor.h"
+#include "stock/data.h"
 
 using namespace LAMMPS_NS;
 

@@ -4,8 +4,8 @@
 
 #include "base/scoped.h"
 #include "comm.h"
-#include "host/data.h"
 #include "neighbor.h"
+#include "stock/data.h"
 
 using namespace LAMMPS_NS;
 

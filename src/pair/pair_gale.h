@@ -2,14 +2,14 @@
 #pragma once
 
 #include "base/backends.h"
-#include "compat/hybrid_view.h"
-#include "compat/pair_lists.h"
-#include "compat/stock_names.h"
 #include "force.h"
 #include "neighbor.h"
 #include "pair/driver.h"
 #include "pair/gale_pair.h"
 #include "pair/limits.h"
+#include "stock/hybrid_view.h"
+#include "stock/names.h"
+#include "stock/pair_lists.h"
 #include "update.h"
 
 namespace gale {

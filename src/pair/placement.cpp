@@ -6,11 +6,11 @@
 #include "atom.h"
 #include "base/backends.h"
 #include "comm.h"
-#include "compat/internals.h"
 #include "compute.h"
 #include "error.h"
 #include "force.h"
 #include "modify.h"
+#include "stock/internals.h"
 #include "update.h"
 
 using namespace LAMMPS_NS;

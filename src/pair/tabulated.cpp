@@ -6,10 +6,10 @@
 
 #include "atom.h"
 #include "base/catalog.h"
-#include "compat/foreign_pair.h"
 #include "force.h"
 #include "pair/coulomb_term.h"
-#include "pair/tabulation.h"
+#include "pair/tables/tabulation.h"
+#include "stock/foreign_pair.h"
 #include "tabulated_classes.h"
 
 using namespace LAMMPS_NS;

@@ -7,8 +7,6 @@
 #include <set>
 #include <typeinfo>
 
-#include "compat/flow.h"
-#include "compat/stock_names.h"
 #include "compute_pe.h"
 #include "compute_pressure.h"
 #include "compute_temp.h"
@@ -17,6 +15,8 @@
 #include "force.h"
 #include "modify.h"
 #include "resident/device_style.h"
+#include "stock/flow.h"
+#include "stock/names.h"
 
 using namespace LAMMPS_NS;
 

@@ -6,12 +6,12 @@
 
 #include "angle.h"
 #include "bond.h"
-#include "compat/bonded_parts.h"
-#include "compat/stock_names.h"
 #include "dihedral.h"
 #include "force.h"
 #include "improper.h"
 #include "kspace.h"
+#include "stock/bonded_parts.h"
+#include "stock/names.h"
 
 using namespace LAMMPS_NS;
 

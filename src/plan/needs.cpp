@@ -3,10 +3,6 @@
 #include <algorithm>
 #include <regex>
 
-#include "compat/hybrid_view.h"
-#include "compat/internals.h"
-#include "compat/regions.h"
-#include "compat/stock_names.h"
 #include "compute.h"
 #include "domain.h"
 #include "fix.h"
@@ -15,6 +11,10 @@
 #include "modify.h"
 #include "output.h"
 #include "resident/device_style.h"
+#include "stock/hybrid_view.h"
+#include "stock/internals.h"
+#include "stock/names.h"
+#include "stock/regions.h"
 #include "tokenizer.h"
 #include "variable.h"
 

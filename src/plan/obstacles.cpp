@@ -5,9 +5,6 @@
 
 #include "atom.h"
 #include "atom_vec.h"
-#include "compat/hybrid_view.h"
-#include "compat/internals.h"
-#include "compat/stock_names.h"
 #include "compute.h"
 #include "force.h"
 #include "integrate.h"
@@ -16,6 +13,9 @@
 #include "neighbor.h"
 #include "plan/needs.h"
 #include "resident/pair_parts.h"
+#include "stock/hybrid_view.h"
+#include "stock/internals.h"
+#include "stock/names.h"
 #include "update.h"
 
 using namespace LAMMPS_NS;

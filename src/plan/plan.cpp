@@ -5,8 +5,6 @@
 
 #include "atom.h"
 #include "comm.h"
-#include "compat/hybrid_view.h"
-#include "compat/stock_names.h"
 #include "dump.h"
 #include "fix.h"
 #include "force.h"
@@ -19,6 +17,8 @@
 #include "resident/device_style.h"
 #include "resident/topology.h"
 #include "resident/type_view.h"
+#include "stock/hybrid_view.h"
+#include "stock/names.h"
 #include "update.h"
 
 using namespace LAMMPS_NS;

@@ -8,9 +8,9 @@
 #include <string>
 #include <vector>
 
-#include "compat/internals.h"
 #include "plan/footprints.h"
 #include "plan/obstacles.h"
+#include "stock/internals.h"
 
 namespace gale {
 

@@ -9,7 +9,6 @@
 #include "base/catalog.h"
 #include "base/instance.h"
 #include "base/modules.h"
-#include "compat/stock_names.h"
 #include "force.h"
 #include "input.h"
 #include "modify.h"
@@ -17,6 +16,7 @@
 #include "plugin/commands.h"
 #include "run/minimizers.h"
 #include "run/verlet_gale.h"
+#include "stock/names.h"
 #include "update.h"
 #include "version.h"
 

@@ -4,13 +4,13 @@
 
 #include "atom.h"
 #include "comm.h"
-#include "compat/held_atoms.h"
-#include "compat/regions.h"
-#include "compat/stock_names.h"
-#include "interface/actions/fields.h"
+#include "formulas/actions/fields.h"
 #include "irregular.h"
 #include "modify.h"
 #include "resident/on_host.h"
+#include "stock/held_atoms.h"
+#include "stock/names.h"
+#include "stock/regions.h"
 #include "update.h"
 
 using namespace LAMMPS_NS;

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "interface/actions/net_forces.h"
+#include "formulas/actions/net_forces.h"
 #include "lammps.h"
 #include "resident/residence.h"
 

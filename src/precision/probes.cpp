@@ -5,16 +5,16 @@
 #include "base/scoped.h"
 #include "bond.h"
 #include "comm.h"
-#include "compat/hybrid_view.h"
 #include "dihedral.h"
 #include "force.h"
-#include "host/reneighbor.h"
 #include "improper.h"
 #include "kspace.h"
 #include "pair/driver.h"
 #include "resident/arrays.h"
 #include "resident/on_host.h"
 #include "resident/topology.h"
+#include "stock/hybrid_view.h"
+#include "stock/reneighbor.h"
 
 using namespace LAMMPS_NS;
 

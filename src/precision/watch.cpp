@@ -3,10 +3,10 @@
 #include "atom.h"
 #include "base/backends.h"
 #include "force.h"
-#include "host/data.h"
 #include "neighbor.h"
 #include "pair/driver.h"
 #include "plan/obstacles.h"
+#include "stock/data.h"
 #include "update.h"
 
 using namespace LAMMPS_NS;

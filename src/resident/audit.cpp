@@ -6,11 +6,11 @@
 
 #include "atom.h"
 #include "comm.h"
-#include "compat/stock_names.h"
 #include "error.h"
 #include "force.h"
-#include "host/data.h"
 #include "modify.h"
+#include "stock/data.h"
+#include "stock/names.h"
 
 using namespace LAMMPS_NS;
 

@@ -4,8 +4,8 @@
 
 #include "atom.h"
 #include "domain.h"
-#include "host/data.h"
 #include "resident/body_deal.h"
+#include "stock/data.h"
 
 using namespace LAMMPS_NS;
 

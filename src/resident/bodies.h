@@ -5,9 +5,9 @@
 #include <utility>
 #include <vector>
 
-#include "compat/stock_bodies.h"
-#include "interface/actions/bodies.h"
+#include "formulas/actions/bodies.h"
 #include "resident/arrays.h"
+#include "stock/bodies.h"
 
 namespace gale {
 

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "compat/stock_bodies.h"
+#include "stock/bodies.h"
 #include "team/routes.h"
 
 namespace gale {

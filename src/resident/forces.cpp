@@ -5,9 +5,9 @@
 #include "base/scoped.h"
 #include "error.h"
 #include "force.h"
-#include "host/data.h"
 #include "neighbor.h"
 #include "resident/residence.h"
+#include "stock/data.h"
 #include "update.h"
 
 using namespace LAMMPS_NS;

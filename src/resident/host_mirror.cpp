@@ -5,7 +5,7 @@
 
 #include "atom.h"
 #include "atom_vec_ellipsoid.h"
-#include "host/data.h"
+#include "stock/data.h"
 
 using namespace LAMMPS_NS;
 

@@ -3,9 +3,9 @@
 
 #include <array>
 
-#include "host/data.h"
 #include "interface/action.h"
 #include "resident/host_mirror.h"
+#include "stock/data.h"
 
 namespace gale {
 

@@ -3,8 +3,8 @@
 
 #include "atom.h"
 #include "base/scoped.h"
-#include "host/data.h"
 #include "resident/system.h"
+#include "stock/data.h"
 
 namespace gale {
 

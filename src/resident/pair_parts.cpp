@@ -4,8 +4,8 @@
 #include <set>
 
 #include "comm.h"
-#include "compat/hybrid_view.h"
-#include "compat/pair_lists.h"
+#include "stock/hybrid_view.h"
+#include "stock/pair_lists.h"
 #include "team/team.h"
 
 using namespace LAMMPS_NS;

@@ -1,11 +1,11 @@
 #include "resident/pair_term.h"
 
 #include "atom.h"
-#include "compat/hybrid_view.h"
 #include "compute.h"
 #include "force.h"
-#include "host/data.h"
 #include "modify.h"
+#include "stock/data.h"
+#include "stock/hybrid_view.h"
 
 using namespace LAMMPS_NS;
 
@@ -29,20 +29,20 @@ void add_centroid_virials(Pair &pair, const std::vector<Tensor6> &virial) {
 
 // Any compute of per-atom energies but LAMMPS's usual one may read a sub-style's, as compute ti
 // does.
-PairTerm::PairTerm(LAMMPS *lmp) : lmp_(lmp), parts_(lmp->force->pair) {
+ResidentPairTerm::ResidentPairTerm(LAMMPS *lmp) : lmp_(lmp), parts_(lmp->force->pair) {
   for (const Compute *compute : lmp->modify->get_compute_list()) {
     if (compute->peatomflag != 0 && std::string(compute->style) != "pe/atom")
       keeps_energies_ = parts_.hybrid != nullptr;
   }
 }
 
-TermSpec PairTerm::spec(bool /*with_topology*/) {
+TermSpec ResidentPairTerm::spec(bool /*with_topology*/) {
   PairSpecs specs;
   for (const PairParts::Part &part : parts_.on_device) specs[part.index] = part.device->spec();
   return specs;
 }
 
-Request PairTerm::begin_evaluation(int eflag, int vflag) {
+Request ResidentPairTerm::begin_evaluation(int eflag, int vflag) {
   Request request;
   weights_.clear();
   for (const PairParts::Part &part : parts_.on_device) {
@@ -56,14 +56,14 @@ Request PairTerm::begin_evaluation(int eflag, int vflag) {
   return request;
 }
 
-void PairTerm::report(Alarms alarms) {
+void ResidentPairTerm::report(Alarms alarms) {
   for (const PairParts::Part &part : parts_.on_device) {
     part.device->report(alarms);
     alarms.clash = false;  // one warning is enough
   }
 }
 
-void PairTerm::begin_on_host(int eflag, int vflag) {
+void ResidentPairTerm::begin_on_host(int eflag, int vflag) {
   if (parts_.hybrid == nullptr) return parts_.on_device[0].device->begin_tally(eflag, vflag);
   if (parts_.on_host.empty()) return HybridView::begin_tally(*parts_.hybrid, eflag, vflag);
   std::vector<int> styles;
@@ -72,9 +72,9 @@ void PairTerm::begin_on_host(int eflag, int vflag) {
   HybridView::compute_only(*parts_.hybrid, styles, eflag, vflag);
 }
 
-void PairTerm::keep_host_share() { host_share_ = tallied_by(*parts_.whole); }
+void ResidentPairTerm::keep_host_share() { host_share_ = tallied_by(*parts_.whole); }
 
-void PairTerm::publish(const std::vector<Totals> &totals) {
+void ResidentPairTerm::publish(const std::vector<Totals> &totals) {
   if (parts_.hybrid == nullptr) return parts_.on_device[0].device->publish(totals[0] + host_share_);
   Pair &whole = *parts_.whole;
   whole.eng_vdwl = host_share_.energy[van_der_waals];
@@ -87,7 +87,7 @@ void PairTerm::publish(const std::vector<Totals> &totals) {
   }
 }
 
-std::int64_t PairTerm::fetch_tallies(Dynamics &dynamics, int eflag, int vflag) {
+std::int64_t ResidentPairTerm::fetch_tallies(Dynamics &dynamics, int eflag, int vflag) {
   Pair &pair = *parts_.whole;
   const int count = lmp_->atom->nlocal;
   const bool energies = pair.eflag_atom != 0;

@@ -8,9 +8,9 @@
 
 namespace gale {
 
-class PairTerm : public Term {
+class ResidentPairTerm : public ResidentTerm {
  public:
-  explicit PairTerm(LAMMPS_NS::LAMMPS *lmp);
+  explicit ResidentPairTerm(LAMMPS_NS::LAMMPS *lmp);
 
   const PairParts &parts() const { return parts_; }
 

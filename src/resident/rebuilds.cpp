@@ -6,12 +6,12 @@
 
 #include "atom.h"
 #include "domain.h"
-#include "host/data.h"
-#include "host/reneighbor.h"
 #include "modify.h"
 #include "neighbor.h"
 #include "output.h"
 #include "resident/residence.h"
+#include "stock/data.h"
+#include "stock/reneighbor.h"
 #include "update.h"
 
 using namespace LAMMPS_NS;

@@ -4,12 +4,12 @@
 #include <utility>
 
 #include "atom.h"
-#include "compat/pair_lists.h"
 #include "domain.h"
 #include "force.h"
-#include "host/data.h"
-#include "host/reneighbor.h"
 #include "neighbor.h"
+#include "stock/data.h"
+#include "stock/pair_lists.h"
+#include "stock/reneighbor.h"
 #include "team/team_dynamics.h"
 
 using namespace LAMMPS_NS;

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "host/data.h"
 #include "modify.h"
 #include "resident/residence.h"
+#include "stock/data.h"
 
 using namespace LAMMPS_NS;
 

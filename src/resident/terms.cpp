@@ -1,19 +1,19 @@
 #include "resident/terms.h"
 
-#include "compat/pair_lists.h"
 #include "force.h"
 #include "kspace.h"
 #include "resident/pair_term.h"
 #include "resident/topology.h"
+#include "stock/pair_lists.h"
 
 using namespace LAMMPS_NS;
 
 namespace gale {
 namespace {
 
-class KSpaceTerm : public Term {
+class ResidentKSpaceTerm : public ResidentTerm {
  public:
-  KSpaceTerm(const Force &force, int index) : force_(force), index_(index) {}
+  ResidentKSpaceTerm(const Force &force, int index) : force_(force), index_(index) {}
 
   TermSpec spec(bool /*with_topology*/) override { return style().spec(std::nullopt); }
   void publish(const std::vector<Totals> &totals) override { style().publish(totals[0]); }
@@ -57,7 +57,7 @@ bool ForceField::fits_styles() const {
          styles_ == styles_of(*lmp_->force);
 }
 
-PairTerm &ForceField::pair() const { return static_cast<PairTerm &>(*terms_[0]); }
+ResidentPairTerm &ForceField::pair() const { return static_cast<ResidentPairTerm &>(*terms_[0]); }
 
 bool ForceField::has_host_pairs() const { return !pair().parts().on_host.empty(); }
 
@@ -71,7 +71,7 @@ ForceField::ForceField(LAMMPS *lmp, Routes &routes)
     bonded_on_host_.push_back(!why.empty());
     host_terms_ = host_terms_ || !why.empty();
   }
-  terms_.push_back(std::make_unique<PairTerm>(lmp));
+  terms_.push_back(std::make_unique<ResidentPairTerm>(lmp));
   pair_signature_ = pair().parts().signature();
   short_lists_ = pair().parts().hybrid != nullptr && skin_is_watched(lmp);
   if (auto bonded = make_bonded_term(lmp, routes, bonded_on_host_))
@@ -80,7 +80,7 @@ ForceField::ForceField(LAMMPS *lmp, Routes &routes)
   if (DeviceKSpace *kspace = device_kspace_of(*lmp->force)) {
     kspace->release_engine();
     kspace_term_ = static_cast<int>(terms_.size());
-    terms_.push_back(std::make_unique<KSpaceTerm>(*lmp->force, kspace_term_));
+    terms_.push_back(std::make_unique<ResidentKSpaceTerm>(*lmp->force, kspace_term_));
   }
 }
 

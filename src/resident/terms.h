@@ -13,9 +13,9 @@
 namespace gale {
 
 // The host's side of one of the engine's force terms.
-class Term {
+class ResidentTerm {
  public:
-  virtual ~Term() = default;
+  virtual ~ResidentTerm() = default;
 
   // With the present coefficients, and with the topology if that is asked for.
   virtual TermSpec spec(bool with_topology) = 0;
@@ -33,14 +33,14 @@ inline bool tallies_by_atom(int eflag, int vflag) {
 // Null unless the k-space style is computed, and on an engine.
 DeviceKSpace *device_kspace_of(const LAMMPS_NS::Force &force);
 
-class PairTerm;
+class ResidentPairTerm;
 
 // The terms of the device, the pair style first, and those that the host computes meanwhile.
 class ForceField {
  public:
   ForceField(LAMMPS_NS::LAMMPS *lmp, Routes &routes);
 
-  PairTerm &pair() const;
+  ResidentPairTerm &pair() const;
   bool fits_styles() const;  // false once a style has been replaced, or the pair style initialized
   void send(Dynamics &dynamics, bool with_topology);
   // Stock reads a k-space style's scale, charge sums and waves anew at every step.
@@ -67,7 +67,7 @@ class ForceField {
   bool kspace_on_host_, host_terms_;  // the second: bonded or k-space
   bool short_lists_ = false;          // sub-styles may have lists that rely on the skin
   std::vector<bool> bonded_on_host_;  // by BondedClass
-  std::vector<std::unique_ptr<Term>> terms_;
+  std::vector<std::unique_ptr<ResidentTerm>> terms_;
   std::vector<std::vector<Totals>> totals_;
   bool has_bonded_ = false;
   int kspace_term_ = 0;  // 0 if the device has none

@@ -8,13 +8,13 @@
 #include "atom.h"
 #include "base/scoped.h"
 #include "bond.h"
-#include "compat/bonded_parts.h"
-#include "compat/stock_names.h"
 #include "dihedral.h"
 #include "force.h"
-#include "host/data.h"
 #include "improper.h"
 #include "neighbor.h"
+#include "stock/bonded_parts.h"
+#include "stock/data.h"
+#include "stock/names.h"
 #include "team/deal.h"
 
 using namespace LAMMPS_NS;
@@ -165,7 +165,7 @@ void give(Style &style, const Totals &totals) {
   std::copy(totals.virial.begin(), totals.virial.end(), style.virial);
 }
 
-class BondedTerms : public Term {
+class BondedTerms : public ResidentTerm {
  public:
   BondedTerms(LAMMPS *lmp, Routes &routes, std::vector<bool> classes)
       : lmp_(lmp), routes_(routes), classes_(std::move(classes)) {}
@@ -292,8 +292,8 @@ std::array<std::string, bonded_classes> why_bonded_on_host(LAMMPS *lmp) {
   return why;
 }
 
-std::unique_ptr<Term> make_bonded_term(LAMMPS *lmp, Routes &routes,
-                                       const std::vector<bool> &on_host) {
+std::unique_ptr<ResidentTerm> make_bonded_term(LAMMPS *lmp, Routes &routes,
+                                               const std::vector<bool> &on_host) {
   std::vector<bool> classes(bonded_classes);
   for_each_style(lmp,
                  [&](BondedClass kind, const auto & /*parts*/) { classes[kind] = !on_host[kind]; });

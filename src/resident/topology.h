@@ -15,8 +15,8 @@ double room_for_a_term(LAMMPS_NS::LAMMPS *lmp);
 std::array<std::string, bonded_classes> why_bonded_on_host(LAMMPS_NS::LAMMPS *lmp);
 
 // For the other classes; null if there are none.
-std::unique_ptr<Term> make_bonded_term(LAMMPS_NS::LAMMPS *lmp, Routes &routes,
-                                       const std::vector<bool> &on_host);
+std::unique_ptr<ResidentTerm> make_bonded_term(LAMMPS_NS::LAMMPS *lmp, Routes &routes,
+                                               const std::vector<bool> &on_host);
 
 // If the term has such water, makes each molecule's atoms partners of one another.
 void join_four_site_water(LAMMPS_NS::LAMMPS *lmp, Routes &routes, const TermSpec &term);

@@ -6,13 +6,13 @@
 #include "atom.h"
 #include "base/scoped.h"
 #include "comm.h"
-#include "compat/hybrid_view.h"
-#include "compat/pair_lists.h"
 #include "force.h"
-#include "host/data.h"
-#include "host/reneighbor.h"
 #include "neigh_list.h"
 #include "resident/audit.h"
+#include "stock/data.h"
+#include "stock/hybrid_view.h"
+#include "stock/pair_lists.h"
+#include "stock/reneighbor.h"
 
 using namespace LAMMPS_NS;
 

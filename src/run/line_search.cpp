@@ -8,11 +8,11 @@
 #include <type_traits>
 
 #include "fix_minimize.h"
-#include "host/data.h"
 #include "min_cg.h"
 #include "min_sd.h"
 #include "run/minimizers.h"
 #include "run/resident_min.h"
+#include "stock/data.h"
 
 using namespace LAMMPS_NS;
 

@@ -8,17 +8,17 @@
 #include "atom.h"
 #include "base/scoped.h"
 #include "comm.h"
-#include "compat/internals.h"
-#include "compat/pair_lists.h"
 #include "domain.h"
 #include "fix.h"
 #include "force.h"
-#include "host/reneighbor.h"
 #include "modify.h"
 #include "neighbor.h"
 #include "output.h"
 #include "resident/pair_parts.h"
 #include "run/run_log.h"
+#include "stock/internals.h"
+#include "stock/pair_lists.h"
+#include "stock/reneighbor.h"
 
 using namespace LAMMPS_NS;
 
@@ -101,13 +101,13 @@ bool OffloadedVerlet::pair_acts_alone() const {
   return around_forces == 0 && force->kspace == nullptr && atom->molecular == Atom::ATOMIC;
 }
 
-Leaping *OffloadedVerlet::sole_integrator() const {
+JoinsKicks *OffloadedVerlet::sole_integrator() const {
   std::set<Fix *> integrators;
   for (const Hook hook : {initial_integrate, final_integrate}) {
     for (const HookedFix &hooked : fixes_at(lmp, hook, false)) integrators.insert(hooked.fix);
   }
   if (integrators.size() != 1 || !suits_host_motion(lmp)) return nullptr;
-  return dynamic_cast<Leaping *>(*integrators.begin());
+  return dynamic_cast<JoinsKicks *>(*integrators.begin());
 }
 
 void OffloadedVerlet::run_offloaded(int steps) {
@@ -120,9 +120,10 @@ void OffloadedVerlet::run_offloaded(int steps) {
     std::vector<int> periods;
     for (const HookedFix &hooked : fixes_at(lmp, end_of_step, false))
       periods.push_back(hooked.period);
-    Leaping *leaping = sole_integrator();
-    repeat(steps, [&] { step_with_pair_alone(*driver, leaping, periods); });
-    if (leaping != nullptr && std::exchange(leaping->owes_kick, false)) modify->final_integrate();
+    JoinsKicks *integrator = sole_integrator();
+    repeat(steps, [&] { step_with_pair_alone(*driver, integrator, periods); });
+    if (integrator != nullptr && std::exchange(integrator->owes_kick, false))
+      modify->final_integrate();
     return;
   }
   // A fix that acts between the start of the pair forces and their end might read them.
@@ -134,7 +135,7 @@ void OffloadedVerlet::run_offloaded(int steps) {
 
 // A full list puts no force on ghosts, so none is sent home, and a rank that has its forces goes on
 // while others still wait for the GPU.
-void OffloadedVerlet::step_with_pair_alone(PairDriver &driver, Leaping *leaping,
+void OffloadedVerlet::step_with_pair_alone(PairDriver &driver, JoinsKicks *integrator,
                                            const std::vector<int> &periods) {
   const bigint now = update->ntimestep;
   modify->initial_integrate(vflag);
@@ -156,9 +157,9 @@ void OffloadedVerlet::step_with_pair_alone(PairDriver &driver, Leaping *leaping,
   timer->stamp(Timer::PAIR);
 
   modify->post_force(vflag);
-  if (leaping != nullptr && now != output->next &&
+  if (integrator != nullptr && now != output->next &&
       std::none_of(periods.begin(), periods.end(), [&](int period) { return now % period == 0; })) {
-    leaping->owes_kick = true;
+    integrator->owes_kick = true;
   } else {
     modify->final_integrate();
     modify->end_of_step();

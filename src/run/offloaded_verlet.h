@@ -43,8 +43,9 @@ class OffloadedVerlet : public LAMMPS_NS::Verlet {
  private:
   void print_heading(bool in_full);
   bool pair_acts_alone() const;
-  Leaping *sole_integrator() const;
-  void step_with_pair_alone(PairDriver &driver, Leaping *leaping, const std::vector<int> &periods);
+  JoinsKicks *sole_integrator() const;
+  void step_with_pair_alone(PairDriver &driver, JoinsKicks *integrator,
+                            const std::vector<int> &periods);
 
   bool awaits_device_ = false;
   bool overlapping_ = false;  // the pair forces with the host's work

@@ -13,7 +13,7 @@
 #include "compute/temperature.h"
 #include "error.h"
 #include "force.h"
-#include "interface/actions/descent.h"
+#include "formulas/actions/descent.h"
 #include "modify.h"
 #include "output.h"
 #include "pair/driver.h"

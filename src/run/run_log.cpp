@@ -4,13 +4,13 @@
 #include "base/catalog.h"
 #include "base/summary.h"
 #include "comm.h"
-#include "compat/hybrid_view.h"
 #include "force.h"
 #include "integrate.h"
 #include "min.h"
 #include "pair/driver.h"
 #include "plan/plan.h"
 #include "precision/watch.h"
+#include "stock/hybrid_view.h"
 #include "update.h"
 
 using namespace LAMMPS_NS;

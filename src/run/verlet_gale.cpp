@@ -6,7 +6,6 @@
 #include "base/backends.h"
 #include "compute/temperature.h"
 #include "force.h"
-#include "host/reneighbor.h"
 #include "neighbor.h"
 #include "output.h"
 #include "output/text_dumps.h"
@@ -16,6 +15,7 @@
 #include "run/resident_loop.h"
 #include "run/run_log.h"
 #include "run/stepper.h"
+#include "stock/reneighbor.h"
 
 using namespace LAMMPS_NS;
 
