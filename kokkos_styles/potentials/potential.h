@@ -23,9 +23,14 @@ struct Workspace {
 
   void sort_sites(const Buffer<SiteSource> &ghosts, const Box &box, const ListRules &rules,
                   const Bounds &bounds) {
-    // With no pair in range the cells may have any size.
-    const double cutoff = rules.longest_cutoff();
-    sites.sort(atoms, ghosts, box, bounds, cutoff > 0 ? cutoff : 1);
+    double cutoff = rules.longest_cutoff();
+    if (cutoff == 0) {
+      // With no pair in range the cells may have any size, but one must not hold all the atoms.
+      const Vec3d extent = bounds.hi - bounds.lo;
+      const double spacing = std::max({extent.x, extent.y, extent.z}) / std::cbrt(atoms.total + 1);
+      cutoff = spacing > 0 ? std::min(spacing, 1.0) : 1;
+    }
+    sites.sort(atoms, ghosts, box, bounds, cutoff);
   }
 
   void begin(const Request &wanted) {

@@ -15,6 +15,7 @@
 
 namespace gale {
 
+class DevicePair;
 class PrecisionWatch;
 class ResidentSystem;
 struct StepPlan;
@@ -37,6 +38,7 @@ struct Instance {
 
   std::shared_ptr<const StepPlan> plan;  // of the present run, or the last
   ResidentSystem *resident = nullptr;    // while steps are being taken on the device
+  std::shared_ptr<DevicePair> no_pair;   // serves `pair_style none` and `zero`
   Traffic traffic;
   bool announced = false, wants_summary = true;
 

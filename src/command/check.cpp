@@ -34,7 +34,7 @@ class Check : protected Pointers {
       choose_arithmetic();
       for (PairDriver *driver : PairDriver::all_of(force->pair)) check_style(*driver);
       check_kspace();
-      if (has_device_pair(force->pair)) check_repeats();
+      if (has_device_pair(lmp)) check_repeats();
     } catch (...) {
       put_back();
       throw;

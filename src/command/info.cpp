@@ -106,7 +106,7 @@ void print_info(LAMMPS *lmp) {
       settings.precision ? name_of(*settings.precision) : "auto",
       settings.resident ? "auto" : "off", settings.keep_lists ? "keep" : "auto",
       settings.debug ? "on" : "off", settings.audit ? "on" : "off", tabulated,
-      gpus.empty() ? " all" : gpus, count(settings.engines), count(settings.migrate),
+      gpus.empty() ? " auto" : gpus, count(settings.engines), count(settings.migrate),
       !settings.direct   ? "auto"
       : *settings.direct ? "on"
                          : "off",

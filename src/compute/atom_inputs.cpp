@@ -28,7 +28,8 @@ const Style *exactly(const Compute &compute) {
 
 template <class Style>
 std::uint8_t terms_of(const Style &compute) {
-  const bool pair = compute.pairflag != 0 && compute.force->pair->compute_flag != 0;
+  const Pair *style = compute.force->pair;
+  const bool pair = compute.pairflag != 0 && style != nullptr && style->compute_flag != 0;
   return compute.bondflag << bonds | compute.angleflag << angles |
          compute.dihedralflag << dihedrals | compute.improperflag << impropers |
          (pair ? AtomValue::pair_term : 0);
@@ -41,7 +42,7 @@ std::string missing_tallies(LAMMPS *lmp, const Style &compute) {
   if (compute.kspaceflag != 0 && force.kspace != nullptr && force.kspace->compute_flag != 0) {
     return fmt::format("kspace_style {}", stock_name(force.kspace_style));
   }
-  const PairParts parts(force.pair);
+  const PairParts parts(lmp);
   if ((terms_of(compute) & AtomValue::pair_term) != 0 && parts.hybrid != nullptr &&
       !parts.on_host.empty()) {
     return parts.title_of(parts.on_host[0]);

@@ -35,7 +35,7 @@ class FixDtResetGale : public FixTwin<FixDtReset> {
     update->dt = dt;
     update->dt_default = 0;
     laststep = update->ntimestep;
-    force->pair->reset_dt();
+    if (force->pair != nullptr) force->pair->reset_dt();
     for (Fix *fix : modify->get_fix_list()) fix->reset_dt();
     output->reset_dt();
   }

@@ -15,7 +15,7 @@
 #include "group.h"
 #include "math_extra.h"
 #include "memory.h"
-#include "stock/hybrid_view.h"
+#include "resident/pair_parts.h"
 #include "update.h"
 
 using namespace LAMMPS_NS;
@@ -39,11 +39,10 @@ class FixLangevinGale : public FixTwin<FixLangevin> {
     return gjf_ ? "with gjf" : FixTwin::host_only();
   }
 
-  // With no GALE pair style at work, all is LAMMPS's own code.
+  // With no engine at work, all is LAMMPS's own code.
   void init() override {
     FixLangevin::init();
-    const std::vector<Pair *> styles = HybridView::styles_of(force->pair);
-    own_noise_ = host_only().empty() && std::any_of(styles.begin(), styles.end(), device_pair_of);
+    own_noise_ = host_only().empty() && has_device_pair(lmp);
     heat_bath_.look_at_atoms(lmp);
     masses_at_init_.assign(atom->ntypes + 1, 1);
     if (atom->rmass == nullptr)

@@ -23,8 +23,8 @@
 #include "fix_rigid_nvt_small.h"
 #include "kspace.h"
 #include "resident/bodies.h"
+#include "resident/pair_parts.h"
 #include "rigid_const.h"
-#include "stock/hybrid_view.h"
 
 using namespace LAMMPS_NS;
 
@@ -79,13 +79,11 @@ class FixRigidGale : public FixTwin<Stock>, public HasBodies {
     return {};
   }
 
-  // With no GALE pair style at work, the noise is LAMMPS's own.
+  // With no engine at work, the noise is LAMMPS's own.
   void init() override {
     bodies_.leave_to_host();
     Stock::init();
-    const std::vector<Pair *> styles = HybridView::styles_of(this->force->pair);
-    own_noise_ = this->langflag != 0 && host_only().empty() &&
-                 std::any_of(styles.begin(), styles.end(), device_pair_of);
+    own_noise_ = this->langflag != 0 && host_only().empty() && has_device_pair(this->lmp);
     if (own_noise_) heat_bath_.look_at_atoms(this->lmp);
   }
 

@@ -37,7 +37,7 @@ class KSpaceGale : public Stock, public DeviceKSpace {
     if (!instance_of(this->lmp).arithmetic.trial && !std::exchange(announced_, true)) announce();
     if (!offloads()) return compute_on_host(eflag, vflag);
     Request request;
-    if (has_device_pair(this->force->pair)) request.arithmetic = instance_of(this->lmp).arithmetic;
+    if (has_device_pair(this->lmp)) request.arithmetic = instance_of(this->lmp).arithmetic;
     request.tally = eflag != 0 || vflag != 0;
     request.per_atom =
         (eflag & LAMMPS_NS::ENERGY_ATOM) != 0 || (vflag & LAMMPS_NS::VIRIAL_ATOM) != 0;
@@ -146,7 +146,7 @@ class KSpaceGale : public Stock, public DeviceKSpace {
     const std::string title = "kspace_style " + stock_name(this->force->kspace_style);
     const std::string why = on_engine() && !offloads() ? "on several MPI ranks" : host_only();
     const auto &plan = instance_of(this->lmp).plan;
-    const bool resident = has_device_pair(this->force->pair) && plan && plan->resident();
+    const bool resident = has_device_pair(this->lmp) && plan && plan->resident();
     if (!why.empty()) {
       if (!resident) note(this->lmp, title + " runs LAMMPS's own code " + why);
     } else if (const std::optional<Device> device = placement_.alone()) {

@@ -1,7 +1,6 @@
 #include "pair/driver.h"
 
 #include <algorithm>
-#include <atomic>
 #include <cmath>
 #include <functional>
 #include <utility>
@@ -20,7 +19,6 @@
 #include "stock/hybrid_view.h"
 #include "stock/names.h"
 #include "stock/pair_lists.h"
-#include "stock/thread_count.h"
 #include "update.h"
 
 using namespace LAMMPS_NS;
@@ -67,8 +65,7 @@ std::vector<PairDriver *> PairDriver::all_of(Pair *whole) {
 }
 
 void PairDriver::choose(int requests_before) {
-  static std::atomic<std::int64_t> last_serial{0};
-  serial_ = ++last_serial;
+  serial_ = new_serial();
   placement_ =
       wanted_ ? place(lmp, style_)
               : Placement{Device::stock, "the suffix gale was not in force at pair_style; use " +
@@ -105,14 +102,6 @@ bool PairDriver::offloads() const {
 }
 
 std::string PairDriver::name() const { return stock_name(HybridView::keyword_of(*force, &pair_)); }
-
-Backend &PairDriver::module() const {
-  Backend &chosen = backend(device());
-  chosen.set_debug(settings_of(lmp).debug);
-  chosen.set_threads(threads_of_this_rank(lmp));
-  if (device() == Device::host) chosen.open(0);
-  return chosen;
-}
 
 PairSpec PairDriver::spec() {
   return {atom->ntypes,
@@ -153,19 +142,11 @@ ListRules PairDriver::list_rules() const {
 
 Request PairDriver::begin_evaluation(int eflag, int vflag) {
   ++evaluations_;
-  Request request;
-  request.tally = eflag != 0 || vflag != 0;
-  request.per_atom = (eflag & ENERGY_ATOM) != 0 || (vflag & (VIRIAL_ATOM | VIRIAL_CENTROID)) != 0;
-  request.arithmetic = instance_.arithmetic;
-  request.clash_force = instance_.clash_force;
-  // A hybrid swaps these before each call.
-  std::copy_n(force->special_lj, 4, request.special_lj.begin());
-  std::copy_n(force->special_coul, 4, request.special_coulomb.begin());
-  return request;
+  return request_for(lmp, eflag, vflag);
 }
 
-void PairDriver::evaluated_by(std::weak_ptr<Dynamics> dynamics) {
-  resident_ = std::move(dynamics);
+void PairDriver::evaluated_by(const std::weak_ptr<Dynamics> &dynamics) {
+  resident_ = dynamics;
   offload_.reset();
 }
 
@@ -220,9 +201,7 @@ void PairDriver::join(bool overwrite) {
 }
 
 void PairDriver::publish(const Totals &totals) {
-  pair_.eng_vdwl = totals.energy[van_der_waals] + totals.energy[nonpolar];
-  pair_.eng_coul = totals.energy[coulomb] + totals.energy[polar];
-  std::copy(totals.virial.begin(), totals.virial.end(), pair_.virial);
+  give_totals(pair_, totals);
   if (pair_.nextra == 2) {
     pair_.pvector[0] = totals.energy[polar];
     pair_.pvector[1] = totals.energy[nonpolar];

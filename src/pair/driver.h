@@ -53,7 +53,7 @@ class PairDriver : protected LAMMPS_NS::Pointers, public DevicePair {
   std::int64_t evaluations() const { return evaluations_; }
 
   bool on_engine() const override { return device() != Device::stock; }
-  Backend &module() const override;
+  Backend &module() const override { return module_for(lmp, device()); }
   std::int64_t serial() const override { return serial_; }
   PairSpec spec() override;
   ListRules list_rules() const override;
@@ -61,7 +61,7 @@ class PairDriver : protected LAMMPS_NS::Pointers, public DevicePair {
   void begin_tally(int eflag, int vflag) override { style_.begin_tally(eflag, vflag); }
   void publish(const Totals &totals) override;
   void report(const Alarms &alarms) override;
-  void evaluated_by(std::weak_ptr<Dynamics> dynamics) override;
+  void evaluated_by(const std::weak_ptr<Dynamics> &dynamics) override;
   void follow_to_host() override { style_.follow_to_host(); }
 
  private:

@@ -11,6 +11,7 @@
 #include "force.h"
 #include "modify.h"
 #include "stock/internals.h"
+#include "stock/thread_count.h"
 #include "update.h"
 
 using namespace LAMMPS_NS;
@@ -19,7 +20,7 @@ namespace gale {
 namespace {
 
 // What only the inherited code can do.
-std::string uncovered(LAMMPS *lmp, GalePair &style) {
+std::string uncovered_for_all(LAMMPS *lmp) {
   if (lmp->update->whichflag == 1 && utils::strmatch(lmp->update->integrate_style, "^respa")) {
     return "run_style respa needs the stock code";
   }
@@ -39,11 +40,13 @@ std::string uncovered(LAMMPS *lmp, GalePair &style) {
       return fmt::format("compute {} needs the stock code", compute->style);
     }
   }
-  return style.uncovered();
+  return {};
 }
 
-Placement choose_device(LAMMPS *lmp, GalePair &style) {
-  const PairTraits traits = style.traits();
+}  // namespace
+
+Placement choose_device(LAMMPS *lmp, const PairTraits &traits,
+                        const std::function<std::string()> &uncovered) {
   const std::optional<Device> asked = settings_of(lmp).device;
   if (asked == Device::stock) {
     return traits.has_stock ? Placement{Device::stock, "'gale device stock' is set"}
@@ -54,7 +57,8 @@ Placement choose_device(LAMMPS *lmp, GalePair &style) {
     if (!complaint.empty()) lmp->error->all(FLERR, "GALE cannot use 'device cuda': {}", complaint);
   }
   if (traits.has_stock) {
-    const std::string reason = uncovered(lmp, style);
+    std::string reason = uncovered_for_all(lmp);
+    if (reason.empty()) reason = uncovered();
     if (!reason.empty()) return {Device::stock, reason};
   }
   if (lmp->atom->ntypes > max_types) {
@@ -71,13 +75,19 @@ Placement choose_device(LAMMPS *lmp, GalePair &style) {
   return {traits.host_beats_stock || !traits.has_stock ? Device::host : Device::stock, reason};
 }
 
-}  // namespace
-
 Placement place(LAMMPS *lmp, GalePair &style) {
-  Placement chosen = choose_device(lmp, style);
+  Placement chosen = choose_device(lmp, style.traits(), [&] { return style.uncovered(); });
   if (chosen.device == Device::stock) return chosen;
   const std::string fault = style.prepare();
   return fault.empty() ? chosen : Placement{Device::stock, "GALE cannot tabulate it", fault};
+}
+
+Backend &module_for(LAMMPS *lmp, Device device) {
+  Backend &chosen = backend(device);
+  chosen.set_debug(settings_of(lmp).debug);
+  chosen.set_threads(threads_of_this_rank(lmp));
+  if (device == Device::host) chosen.open(0);
+  return chosen;
 }
 
 }  // namespace gale

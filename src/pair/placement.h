@@ -1,6 +1,7 @@
 // Where a pair style runs. The rules are fixed; nothing is timed.
 #pragma once
 
+#include <functional>
 #include <string>
 
 #include "base/settings.h"
@@ -15,7 +16,12 @@ struct Placement {
   std::string fault{};  // why the style could not get ready
 };
 
-// Collective.
+// Both are collective. `uncovered` is as GalePair's, and the second also gets the style ready.
+Placement choose_device(LAMMPS_NS::LAMMPS *lmp, const PairTraits &traits,
+                        const std::function<std::string()> &uncovered);
 Placement place(LAMMPS_NS::LAMMPS *lmp, GalePair &style);
+
+// The back end of a style that has been placed on an engine, with the present settings.
+Backend &module_for(LAMMPS_NS::LAMMPS *lmp, Device device);
 
 }  // namespace gale

@@ -96,7 +96,7 @@ std::vector<Obstacle> obstacles_in_system(LAMMPS *lmp) {
     if (condition) found.push_back({reason, remedy});
   };
   add_if(!settings_of(lmp).resident, "'gale resident off' is set");
-  const PairParts parts(force.pair);
+  const PairParts parts(lmp);
   const bool switched_off = force.pair != nullptr && force.pair->compute_flag == 0;
   if (parts.on_device.empty() ||
       (parts.hybrid != nullptr && !HybridView::is_known(*parts.hybrid))) {

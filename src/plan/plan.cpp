@@ -26,12 +26,14 @@ using namespace LAMMPS_NS;
 namespace gale {
 namespace {
 
+constexpr const char *at_every_step = "at every step";
+
 std::string how_often(const Task &task, Hook hook) {
   if (task.when == When::at_next_sample) return "on the steps when it samples";
   if (task.when == When::at_next_reneighbor) return "on the steps when it acts";
   if (hook >= pre_exchange && hook <= post_neighbor) return "at every rebuild of the lists";
   const int period = task.when == When::every_nevery ? task.fix->nevery : task.period;
-  return period > 1 ? fmt::format("every {} steps", period) : "at every step";
+  return period > 1 ? fmt::format("every {} steps", period) : at_every_step;
 }
 
 // The name of the dynamic group that the fix keeps, or nothing.
@@ -52,7 +54,7 @@ class Planner {
   Planner(LAMMPS *lmp, StepPlan &plan) : lmp_(lmp), plan_(plan) {}
 
   void add_sub_styles() {
-    const PairParts parts(lmp_->force->pair);
+    const PairParts parts(lmp_);
     plan_.host_forces = {"host forces", field::ghosts};
     if (parts.hybrid == nullptr) return;
     const ListRules rules = parts.list_rules();
@@ -86,6 +88,7 @@ class Planner {
     }
     const std::string cost = brings(lmp_->atom->natoms) + " at every step";
     for (const std::string &style : on_host) report(style, "on the host", cost);
+    if (!on_host.empty()) plan_.steady_visitor = on_host.front();
     if (force.kspace == nullptr || force.kspace->compute_flag == 0) return;
     const std::string name = stock_name(force.kspace_style);
     auto *twin = dynamic_cast<DeviceKSpace *>(force.kspace);
@@ -137,7 +140,7 @@ class Planner {
 
   void add_ranks() {
     if (lmp_->comm->nprocs == 1) return;
-    const std::vector<int> engines = PairParts(lmp_->force->pair).engines_of_ranks(lmp_);
+    const std::vector<int> engines = PairParts(lmp_).engines_of_ranks(lmp_);
     plan_.engines = *std::max_element(engines.begin(), engines.end()) + 1;
     plan_.exchanges_atoms = plan_.sorts_atoms || lmp_->atom->firstgroupname != nullptr;
     if (!plan_.exchanges_atoms) return;
@@ -234,6 +237,8 @@ class Planner {
       cost =
           brings(task.way == Task::visit_by_group ? members_.at(fix.igroup) : lmp_->atom->natoms) +
           " " + how_often(task, hook);
+      if (task.way != Task::visit_by_group && how_often(task, hook) == at_every_step)
+        plan_.steady_visitor = title_of(fix);
       if (!causes_[&fix].empty()) cost += ", for " + causes_[&fix];
       if (twin == nullptr && lmp_->modify->fix_map->count(twin_name) > 0)
         cost += "; use " + twin_name + " or -sf gale";

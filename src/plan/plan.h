@@ -50,6 +50,7 @@ struct StepPlan {
   // first`'s.
   bool exchanges_atoms = false;
   int engines = 1;
+  std::string steady_visitor;  // a part that brings all atoms to the host at every step, if any
 
   std::vector<std::string> notes;   // for the log
   std::vector<std::string> layout;  // for `gale info`, a line for each part

@@ -4,21 +4,27 @@
 #include <list>
 
 #include "balance.h"
+#include "base/catalog.h"
 #include "base/instance.h"
 #include "base/scoped.h"
 #include "comm.h"
 #include "domain.h"
 #include "force.h"
 #include "input.h"
+#include "integrate.h"
+#include "min.h"
 #include "minimize.h"
 #include "output/text_dumps.h"
 #include "pair/driver.h"
+#include "pair/no_pair.h"
 #include "read_data.h"
+#include "resident/pair_parts.h"
 #include "run.h"
 #include "stock/hybrid_view.h"
 #include "stock/names.h"
 #include "stock/pair_lists.h"
 #include "stock/reneighbor.h"
+#include "update.h"
 #include "write_data.h"
 
 using namespace LAMMPS_NS;
@@ -36,7 +42,8 @@ void say_if_nothing_is_accelerated(LAMMPS *lmp) {
   }
   const std::string style = force.pair_style;
   std::string reason = fmt::format("GALE has no pair style {}", style);
-  if (force.pair == nullptr) reason = "there is no pair style";
+  if (gives_no_forces(force.pair))
+    reason = "a run without pair forces needs the suffix gale, and verlet, cg, sd or fire";
   if (styles.size() > 1 || (styles.size() == 1 && styles[0] != force.pair))
     reason = "none of its sub-styles is GALE's";
   if (force.pair_map->count(style + "/gale") > 0) {
@@ -49,25 +56,38 @@ void say_if_nothing_is_accelerated(LAMMPS *lmp) {
   utils::logmesg(lmp, "GALE: {} on stock, double, offload: {}\n", style, reason);
 }
 
+// A GALE pair style hears of each run from LAMMPS. Without pair forces, this does its part. `loop`
+// is the member of Update that holds the run style or the minimizer.
+template <class Loop, class Steps>
+void take_steps(LAMMPS *lmp, Loop *const &loop, const Steps &steps) {
+  const bool asked = gives_no_forces(lmp->force->pair) && suffix_is_in_force(lmp);
+  if (asked) Catalog::all().before_pair(lmp);
+  NoPair &no_pair = NoPair::of(lmp);
+  const Scoped<bool> wanted(no_pair.wanted, asked && dynamic_cast<DeviceLoop *>(loop) != nullptr);
+  if (!no_pair.wanted) {
+    no_pair.leave_to_stock(NoPair::not_set_up);
+    say_if_nothing_is_accelerated(lmp);
+  }
+  show_stock_names(lmp, /*for_a_run=*/true);
+  steps();
+  if (no_pair.wanted) Catalog::all().end_run(lmp);
+}
+
 struct RunGale : Run {
   using Run::Run;
   void command(int narg, char **arg) override {
-    say_if_nothing_is_accelerated(lmp);
-    show_stock_names(lmp, /*for_a_run=*/true);
     const Words words(arg, std::find(arg, arg + narg, std::string("every")));
     const auto post = std::find(words.begin(), words.end(), "post");
     const bool quiet = words.end() - post > 1 && utils::logical(FLERR, post[1], false, lmp) == 0;
     const Scoped<bool> summary(instance_of(lmp).wants_summary, !quiet);
-    Run::command(narg, arg);
+    take_steps(lmp, update->integrate, [&] { Run::command(narg, arg); });
   }
 };
 
 struct MinimizeGale : Minimize {
   using Minimize::Minimize;
   void command(int narg, char **arg) override {
-    say_if_nothing_is_accelerated(lmp);
-    show_stock_names(lmp, /*for_a_run=*/true);
-    Minimize::command(narg, arg);
+    take_steps(lmp, update->minimize, [&] { Minimize::command(narg, arg); });
   }
 };
 

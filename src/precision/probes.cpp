@@ -35,7 +35,7 @@ void HostProbe::evaluate(Arithmetic arithmetic) {
   const Force &force = *lmp_->force;
   clear_host_forces(lmp_, 0);
 
-  const PairParts parts(force.pair);
+  const PairParts parts(lmp_);
   std::vector<int> styles;
   for (const PairParts::Part &part : parts.on_device) {
     if (PairDriver::of(part.pair)->offloads()) styles.push_back(part.index);

@@ -36,8 +36,8 @@ bool has_shells(LAMMPS *lmp) {
       }));
 }
 
-bool has_pairwise_style(Pair *whole) {
-  const PairParts parts(whole);
+bool has_pairwise_style(LAMMPS *lmp) {
+  const PairParts parts(lmp);
   return std::any_of(parts.on_device.begin(), parts.on_device.end(), [](auto part) {
     return !PairDriver::of(part.pair)->style().traits().many_body;
   });
@@ -53,7 +53,7 @@ PrecisionWatch &PrecisionWatch::of(LAMMPS *lmp) {
 
 // What a measurement could miss, since it shows only once certain pairs meet.
 std::string PrecisionWatch::obstacle(bool resident) const {
-  const PairParts parts(force->pair);
+  const PairParts parts(lmp);
   const bool all_pairs = PairDriver::of(parts.on_device[0].pair)->style().traits().all_pairs;
   // The twelfth power of a length has to fit a float, which rules out SI units among others.
   const double cutoff = force->pair->cutforce;
@@ -72,11 +72,12 @@ std::string PrecisionWatch::obstacle(bool resident) const {
 }
 
 void PrecisionWatch::begin_run(bool dynamics, bool resident, bool set_up) {
-  const PairParts parts(force->pair);
+  const PairParts parts(lmp);
   const std::optional<Precision> asked = instance_.settings.precision;
   const bool was_active = wanted_ && !barred_;
+  // Only pairs and k-space have a mixed precision.
   wanted_ =
-      !parts.on_device.empty() &&
+      !parts.on_device.empty() && !gives_no_forces(parts.whole) &&
       (asked ? asked == Precision::mixed
              : dynamics && PairDriver::of(parts.on_device[0].pair)->device() == Device::cuda &&
                    differencing_styles(lmp).empty());
@@ -97,7 +98,7 @@ void PrecisionWatch::begin_run(bool dynamics, bool resident, bool set_up) {
     set_up_at_ = update->ntimestep;
   }
   if (!wanted_) return;
-  if (set_up && rung_ == 0 && has_pairwise_style(force->pair) && has_shells(lmp)) rung_ = 1;
+  if (set_up && rung_ == 0 && has_pairwise_style(lmp) && has_shells(lmp)) rung_ = 1;
   // It would throw an atom of average mass across the cutoff in one step.
   instance_.clash_force =
       typical_mass(lmp) * force->pair->cutforce / (update->dt * update->dt * force->ftm2v);
@@ -148,8 +149,7 @@ PrecisionWatch::Finding PrecisionWatch::examine(Probe &probe) {
     return deviation(errors, loads);
   };
 
-  const int last_rung =
-      has_pairwise_style(force->pair) ? static_cast<int>(exact_reaches.size()) : 0;
+  const int last_rung = has_pairwise_style(lmp) ? static_cast<int>(exact_reaches.size()) : 0;
   if (needs_edges_) find_edges();
   for (int rung = std::min(rung_, last_rung); rung <= last_rung; ++rung) {
     if (rung == 1 && atom->molecular == Atom::ATOMIC) continue;

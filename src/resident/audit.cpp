@@ -42,10 +42,10 @@ HiddenResults::HiddenResults(LAMMPS *lmp, Residence &residence, Fields reads,
                              const std::string &visitor) {
   const std::size_t atoms = lmp->atom->nlocal;
   if (lmp->comm->nprocs > 1 || atoms == 0) return;
-  Pair &pair = *lmp->force->pair;
-  if (!reads.has_any(column::tallies) && residence.forces().has_tallies()) {
-    if (pair.eflag_atom != 0) hide([&pair] { return pair.eatom; }, atoms);
-    if (pair.vflag_atom != 0) hide([&pair] { return pair.vatom[0]; }, 6 * atoms);
+  Pair *pair = lmp->force->pair;
+  if (pair != nullptr && !reads.has_any(column::tallies) && residence.forces().has_tallies()) {
+    if (pair->eflag_atom != 0) hide([pair] { return pair->eatom; }, atoms);
+    if (pair->vflag_atom != 0) hide([pair] { return pair->vatom[0]; }, 6 * atoms);
   }
   for (Fix *fix : lmp->modify->get_fix_list()) {
     const bool own = visitor == fmt::format("fix {} {}", fix->id, stock_name(fix->style));

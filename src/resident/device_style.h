@@ -2,6 +2,7 @@
 // of LAMMPS may.
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <optional>
 #include <string>
@@ -90,11 +91,17 @@ class DevicePair {
   virtual Request begin_evaluation(int eflag, int vflag) = 0;
   virtual void begin_tally(int eflag, int vflag) = 0;
   virtual void publish(const Totals &totals) = 0;
-  virtual void report(const Alarms &alarms) = 0;
+  virtual void report(const Alarms & /*alarms*/) {}
   // From here to its next compute(), the style's per-atom quantities are those of this system.
-  virtual void evaluated_by(std::weak_ptr<Dynamics> dynamics) = 0;
+  virtual void evaluated_by(const std::weak_ptr<Dynamics> & /*dynamics*/) {}
   // Brings them to the host, for code that may ask for them on one rank alone.
-  virtual void follow_to_host() = 0;
+  virtual void follow_to_host() {}
+
+ protected:
+  static std::int64_t new_serial() {
+    static std::atomic<std::int64_t> last{0};
+    return ++last;
+  }
 };
 
 class HasDevicePair {

@@ -15,7 +15,7 @@ using namespace LAMMPS_NS;
 namespace gale {
 
 void ResidentForces::follow_styles() {
-  const PairParts parts(force->pair);
+  const PairParts parts(lmp);
   if (parts.on_device.empty()) {
     error->all(FLERR, "The pair style has left GALE in the middle of a run");
   }

@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <set>
+#include <typeinfo>
 
 #include "comm.h"
+#include "force.h"
+#include "pair_zero.h"
 #include "stock/hybrid_view.h"
 #include "stock/pair_lists.h"
 #include "team/team.h"
@@ -12,11 +15,31 @@ using namespace LAMMPS_NS;
 
 namespace gale {
 
-PairParts::PairParts(Pair *whole) : whole(whole), hybrid(dynamic_cast<PairHybrid *>(whole)) {
+namespace {
+
+DevicePair *stand_in_for_no_pair(LAMMPS *lmp) {
+  DevicePair *stand_in = instance_of(lmp).no_pair.get();
+  const bool serves =
+      gives_no_forces(lmp->force->pair) && stand_in != nullptr && stand_in->on_engine();
+  return serves ? stand_in : nullptr;
+}
+
+}  // namespace
+
+bool gives_no_forces(const Pair *pair) {
+  return pair == nullptr || typeid(*pair) == typeid(PairZero);
+}
+
+PairParts::PairParts(LAMMPS *lmp)
+    : whole(lmp->force->pair), hybrid(dynamic_cast<PairHybrid *>(whole)) {
+  if (DevicePair *stand_in = stand_in_for_no_pair(lmp)) {
+    on_device.push_back({0, whole, stand_in});
+    return;
+  }
   int index = 0;
   for (Pair *pair : HybridView::styles_of(whole)) {
     const Part part{index++, pair, device_pair_of(pair)};
-    if (hybrid != nullptr && pair->compute_flag == 0) continue;
+    if (hybrid != nullptr && (pair->compute_flag == 0 || gives_no_forces(pair))) continue;
     (part.device != nullptr ? on_device : on_host).push_back(part);
   }
 }
@@ -61,23 +84,25 @@ std::string PairParts::title_of(const Part &part) const {
 // `gale audit on`.
 bool PairParts::host_keeps_to_types() const {
   static const std::set<std::string> known{
-      "adp",  "airebo",  "airebo/morse", "rebo",          "sw",          "sw/mod",
-      "zero", "tersoff", "tersoff/mod",  "tersoff/mod/c", "tersoff/zbl", "vashishta"};
+      "adp",     "airebo",      "airebo/morse",  "rebo",        "sw",       "sw/mod",
+      "tersoff", "tersoff/mod", "tersoff/mod/c", "tersoff/zbl", "vashishta"};
   return std::all_of(on_host.begin(), on_host.end(), [&](const Part &part) {
     const std::string name = HybridView::name_of(*hybrid, part.index);
     return known.count(name.substr(0, name.find(' '))) > 0;
   });
 }
 
-bool has_device_pair(Pair *whole) {
-  const std::vector<Pair *> styles = HybridView::styles_of(whole);
-  return std::any_of(styles.begin(), styles.end(), device_pair_of);
+bool has_device_pair(LAMMPS *lmp) {
+  const std::vector<Pair *> styles = HybridView::styles_of(lmp->force->pair);
+  return std::any_of(styles.begin(), styles.end(), device_pair_of) ||
+         stand_in_for_no_pair(lmp) != nullptr;
 }
 
 std::optional<ListRules> rules_of_whole_list(LAMMPS *lmp) {
   Pair *whole = lmp->force->pair;
-  const PairParts parts(whole);
-  if (whole == nullptr || parts.on_device.size() != HybridView::styles_of(whole).size()) return {};
+  const PairParts parts(lmp);
+  if (gives_no_forces(whole) || parts.on_device.size() != HybridView::styles_of(whole).size())
+    return {};
   ListRules rules = parts.list_rules();
   // Stock may hand out a copy of a sub-style's list that has one cutoff for all types.
   const bool has_common_reach =

@@ -16,13 +16,13 @@ namespace gale {
 
 struct PairParts {
   struct Part {
-    int index;  // in the hybrid
-    LAMMPS_NS::Pair *pair;
-    DevicePair *device;  // null on the host
+    int index;              // in the hybrid
+    LAMMPS_NS::Pair *pair;  // null under `pair_style none`, as `whole` is
+    DevicePair *device;     // null on the host
   };
 
-  // Sub-styles that `pair_modify compute no` has switched off are left out.
-  explicit PairParts(LAMMPS_NS::Pair *whole);
+  // Sub-styles that give no forces are left out: `zero`, and those under `pair_modify compute no`.
+  explicit PairParts(LAMMPS_NS::LAMMPS *lmp);
 
   // These need a part on the device.
   Backend &module() const { return on_device.front().device->module(); }
@@ -40,8 +40,11 @@ struct PairParts {
   std::vector<Part> on_device, on_host;
 };
 
-// Whether the pair style, or any of its sub-styles, runs on an engine.
-bool has_device_pair(LAMMPS_NS::Pair *whole);
+// Whether it is `pair_style none` or `zero`.
+bool gives_no_forces(const LAMMPS_NS::Pair *pair);
+
+// Whether the pair style, any of its sub-styles, or what stands for none runs on an engine.
+bool has_device_pair(LAMMPS_NS::LAMMPS *lmp);
 
 // The rules of the device's list, if that has the pairs which a compute or fix would get in stock.
 std::optional<ListRules> rules_of_whole_list(LAMMPS_NS::LAMMPS *lmp);

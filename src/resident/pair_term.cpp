@@ -29,7 +29,7 @@ void add_centroid_virials(Pair &pair, const std::vector<Tensor6> &virial) {
 
 // Any compute of per-atom energies but LAMMPS's usual one may read a sub-style's, as compute ti
 // does.
-ResidentPairTerm::ResidentPairTerm(LAMMPS *lmp) : lmp_(lmp), parts_(lmp->force->pair) {
+ResidentPairTerm::ResidentPairTerm(LAMMPS *lmp) : lmp_(lmp), parts_(lmp) {
   for (const Compute *compute : lmp->modify->get_compute_list()) {
     if (compute->peatomflag != 0 && std::string(compute->style) != "pe/atom")
       keeps_energies_ = parts_.hybrid != nullptr;
@@ -72,14 +72,14 @@ void ResidentPairTerm::begin_on_host(int eflag, int vflag) {
   HybridView::compute_only(*parts_.hybrid, styles, eflag, vflag);
 }
 
-void ResidentPairTerm::keep_host_share() { host_share_ = tallied_by(*parts_.whole); }
+void ResidentPairTerm::keep_host_share() {
+  if (parts_.whole != nullptr) host_share_ = tallied_by(*parts_.whole);
+}
 
 void ResidentPairTerm::publish(const std::vector<Totals> &totals) {
   if (parts_.hybrid == nullptr) return parts_.on_device[0].device->publish(totals[0] + host_share_);
   Pair &whole = *parts_.whole;
-  whole.eng_vdwl = host_share_.energy[van_der_waals];
-  whole.eng_coul = host_share_.energy[coulomb];
-  std::copy(host_share_.virial.begin(), host_share_.virial.end(), whole.virial);
+  give_totals(whole, host_share_);
   for (std::size_t k = 0; k < totals.size(); ++k) {
     const PairParts::Part &part = parts_.on_device[k];
     part.device->publish(totals[k]);
@@ -88,6 +88,7 @@ void ResidentPairTerm::publish(const std::vector<Totals> &totals) {
 }
 
 std::int64_t ResidentPairTerm::fetch_tallies(Dynamics &dynamics, int eflag, int vflag) {
+  if (parts_.whole == nullptr) return 0;
   Pair &pair = *parts_.whole;
   const int count = lmp_->atom->nlocal;
   const bool energies = pair.eflag_atom != 0;

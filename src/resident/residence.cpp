@@ -16,8 +16,7 @@ using namespace LAMMPS_NS;
 
 namespace gale {
 
-Residence::Residence(LAMMPS *lmp, SearchVectors *search)
-    : Residence(lmp, search, PairParts(lmp->force->pair)) {}
+Residence::Residence(LAMMPS *lmp, SearchVectors *search) : Residence(lmp, search, PairParts(lmp)) {}
 
 Residence::Residence(LAMMPS *lmp, SearchVectors *search, const PairParts &parts)
     : mirror_(lmp, search),

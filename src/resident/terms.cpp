@@ -53,8 +53,7 @@ DeviceKSpace *device_kspace_of(const Force &force) {
 
 bool ForceField::fits_styles() const {
   if (short_lists_ && !skin_is_watched(lmp_)) return false;
-  return pair_signature_ == PairParts(lmp_->force->pair).signature() &&
-         styles_ == styles_of(*lmp_->force);
+  return pair_signature_ == PairParts(lmp_).signature() && styles_ == styles_of(*lmp_->force);
 }
 
 ResidentPairTerm &ForceField::pair() const { return static_cast<ResidentPairTerm &>(*terms_[0]); }

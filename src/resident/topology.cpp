@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <list>
 #include <stdexcept>
 
 #include "angle.h"
@@ -220,6 +221,7 @@ class BondedTerms : public ResidentTerm {
       }
       give(parts.whole, sum);
     });
+    if (lmp_->force->pair == nullptr) return;
     Pair &pair = *lmp_->force->pair;
     pair.eng_vdwl += totals.back().energy[van_der_waals];
     pair.eng_coul += totals.back().energy[coulomb];
@@ -229,8 +231,11 @@ class BondedTerms : public ResidentTerm {
   std::int64_t fetch_tallies(Dynamics &dynamics, int eflag, int vflag) override {
     if ((vflag & VIRIAL_CENTROID) != 0) {
       // The pair style has had the dihedrals' ends from the device.
-      const Scoped<int> no_energies(lmp_->force->pair->eflag_atom, 0);
-      const Scoped<int> no_virials(lmp_->force->pair->vflag_atom, 0);
+      std::list<Scoped<int>> no_tallies;
+      if (Pair *pair = lmp_->force->pair) {
+        no_tallies.emplace_back(pair->eflag_atom, 0);
+        no_tallies.emplace_back(pair->vflag_atom, 0);
+      }
       compute_without_forces(lmp_, classes_, eflag, vflag);
       return 0;
     }

@@ -70,7 +70,7 @@ void OffloadedVerlet::print_heading(bool in_full) {
 // Beside a GPU, stock's way to wrap, sort and bin the atoms takes as long as hundreds of steps, and
 // Verlet::setup has no hook for another.
 void OffloadedVerlet::setup(int flag) {
-  if (!has_device_pair(force->pair) || lmp->kokkos != nullptr) return Verlet::setup(flag);
+  if (!has_device_pair(lmp) || lmp->kokkos != nullptr) return Verlet::setup(flag);
   print_heading(flag != 0);
   update->setupflag = 1;
   atom->setup();
@@ -84,6 +84,7 @@ void OffloadedVerlet::setup(int flag) {
   modify->setup_post_neighbor();
   neighbor->ncalls = 0;
   force->setup();
+  set_up_without_pair(lmp);
   {
     const Scoped<bool> later(awaits_device_, steps_on_device());
     Verlet::setup_minimal(0);  // the forces and the fixes

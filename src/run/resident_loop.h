@@ -4,9 +4,12 @@
 #include <algorithm>
 #include <memory>
 
+#include "compute/temperature.h"
+#include "force.h"
 #include "integrate.h"
 #include "min.h"
 #include "pair/driver.h"
+#include "pair/no_pair.h"
 #include "resident/residence.h"
 #include "update.h"
 
@@ -14,9 +17,14 @@ namespace gale {
 
 class ResidentLoop : public DeviceLoop {
  protected:
-  // Whether the pair style or a sub-style is GALE's, wherever it is going to run.
-  static bool has_own_pair(LAMMPS_NS::LAMMPS *lmp) {
-    return !PairDriver::all_of(lmp->force->pair).empty();
+  // Ahead of the stock class's init().
+  static void begin_init(LAMMPS_NS::LAMMPS *lmp) {
+    release_systems(lmp);
+    NoPair &no_pair = NoPair::of(lmp);
+    no_pair.choose();
+    // A pair style of GALE's has yet to choose where it runs.
+    if (no_pair.on_engine() || !PairDriver::all_of(lmp->force->pair).empty())
+      move_temperature_to_gale(lmp, "thermo_temp");
   }
 
   // A run and a minimization never need their systems at once, and each takes much memory.

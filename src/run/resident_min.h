@@ -10,7 +10,6 @@
 #include "base/backends.h"
 #include "base/scoped.h"
 #include "compute.h"
-#include "compute/temperature.h"
 #include "error.h"
 #include "force.h"
 #include "formulas/actions/descent.h"
@@ -40,13 +39,12 @@ class ResidentMin : public Stock, public ResidentLoop {
   }
 
   void init() override {
-    release_systems(lmp);
-    if (has_own_pair(lmp)) move_temperature_to_gale(lmp, "thermo_temp");
+    begin_init(lmp);
     Stock::init();
   }
 
   void run(int iterations) override {
-    if (!has_device_pair(force->pair)) return Stock::run(iterations);
+    if (!has_device_pair(lmp)) return Stock::run(iterations);
     const auto &plan = instance_of(lmp).plan;
     if (plan && plan->resident()) return run_resident(iterations);
     Stock::run(iterations);

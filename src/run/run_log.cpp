@@ -8,6 +8,7 @@
 #include "integrate.h"
 #include "min.h"
 #include "pair/driver.h"
+#include "pair/no_pair.h"
 #include "plan/plan.h"
 #include "precision/watch.h"
 #include "stock/hybrid_view.h"
@@ -18,9 +19,29 @@ using namespace LAMMPS_NS;
 namespace gale {
 namespace {
 
+std::string reasons_of(const StepPlan &plan) {
+  std::string reasons;
+  for (const Obstacle &obstacle : plan.obstacles)
+    reasons += (reasons.empty() ? "" : "; ") + obstacle.reason;
+  return reasons;
+}
+
+// With no pairs to take off the host, the device gains nothing unless the atoms stay there.
+std::string why_stock_without_pair(LAMMPS *lmp, const StepPlan &plan) {
+  if (!plan.resident()) return reasons_of(plan);
+  if (plan.steady_visitor.empty() || settings_of(lmp).device) return {};
+  return "there are no pair forces, and " + plan.steady_visitor + " needs the host at every step";
+}
+
 void renew_plan(LAMMPS *lmp, bool dynamics, bool set_up) {
   std::shared_ptr<const StepPlan> &plan = instance_of(lmp).plan;
   plan = make_plan(lmp);
+  NoPair &no_pair = NoPair::of(lmp);
+  if (const std::string why = no_pair.on_engine() ? why_stock_without_pair(lmp, *plan) : "";
+      !why.empty()) {
+    no_pair.leave_to_stock(why);
+    plan = make_plan(lmp);
+  }
   for (PairDriver *driver : PairDriver::all_of(lmp->force->pair)) {
     if (!driver->on_engine() || driver->offloads() || plan->resident()) continue;
     driver->leave_to_stock("on several MPI ranks it has to be resident, but " +
@@ -30,34 +51,38 @@ void renew_plan(LAMMPS *lmp, bool dynamics, bool set_up) {
   PrecisionWatch::of(lmp).begin_run(dynamics, plan->resident(), set_up);
 }
 
-void describe_style(LAMMPS *lmp, PairDriver &driver, const StepPlan &plan) {
-  const Placement &placement = driver.placement();
-  const bool visited = !driver.on_engine() && plan.resident();  // beside sub-styles of the device
-  std::string reasons = driver.on_engine() || visited ? "" : placement.reason;
-  for (const Obstacle &obstacle : plan.obstacles) {
-    if (driver.on_engine()) reasons += (reasons.empty() ? "" : "; ") + obstacle.reason;
-  }
-  const Arithmetic arithmetic = driver.on_engine() ? instance_of(lmp).arithmetic : Arithmetic{};
-  utils::logmesg(lmp, "GALE: {} on {}, {}, {}\n", driver.name(), name_of(placement.device),
+void explain(LAMMPS *lmp, const std::string &text) {
+  if (!text.empty()) utils::logmesg(lmp, "  {}\n", text);
+}
+
+void describe_place(LAMMPS *lmp, const std::string &name, const Placement &placement,
+                    const StepPlan &plan) {
+  const bool on_engine = placement.device != Device::stock;
+  const bool visited = !on_engine && plan.resident();  // beside sub-styles of the device
+  const std::string reasons = on_engine || visited ? reasons_of(plan) : placement.reason;
+  const Arithmetic arithmetic = on_engine ? instance_of(lmp).arithmetic : Arithmetic{};
+  utils::logmesg(lmp, "GALE: {} on {}, {}, {}\n", name, name_of(placement.device),
                  name_of(arithmetic.precision),
                  reasons.empty() ? "resident" : "offload: " + reasons);
-  const auto explain = [&](const std::string &text) {
-    if (!text.empty()) utils::logmesg(lmp, "  {}\n", text);
-  };
-  if (visited) explain("on the host: " + placement.reason);
+  if (visited) explain(lmp, "on the host: " + placement.reason);
+  if (on_engine && plan.resident() && lmp->comm->nprocs > 1) {
+    explain(lmp, fmt::format("{} ranks on {} engine{}", lmp->comm->nprocs, plan.engines,
+                             plan.engines > 1 ? "s" : ""));
+  }
+}
+
+void describe_style(LAMMPS *lmp, PairDriver &driver, const StepPlan &plan) {
+  const Placement &placement = driver.placement();
+  describe_place(lmp, driver.name(), placement, plan);
   if (!placement.fault.empty()) {
     note(lmp,
          fmt::format("pair_style {} runs LAMMPS's own code: {}", driver.name(), placement.fault));
   }
   if (!driver.on_engine()) return;
-  if (plan.resident() && lmp->comm->nprocs > 1) {
-    explain(fmt::format("{} ranks on {} engine{}", lmp->comm->nprocs, plan.engines,
-                        plan.engines > 1 ? "s" : ""));
-  }
-  explain(driver.style().remark());
+  explain(lmp, driver.style().remark());
   if (placement.device == Device::host && !placement.reason.empty())
-    explain("not on a GPU: " + placement.reason);
-  explain(PrecisionWatch::of(lmp).remark());
+    explain(lmp, "not on a GPU: " + placement.reason);
+  explain(lmp, PrecisionWatch::of(lmp).remark());
   const std::string caveat = driver.style().torque_caveat();
   if (!caveat.empty()) note(lmp, caveat);
 }
@@ -67,7 +92,9 @@ void announce(LAMMPS *lmp) {
   if (std::exchange(instance.announced, true) || !instance.plan || lmp->comm->me != 0) return;
   for (PairDriver *driver : PairDriver::all_of(lmp->force->pair))
     describe_style(lmp, *driver, *instance.plan);
-  if (!has_device_pair(lmp->force->pair)) return;
+  if (const NoPair &no_pair = NoPair::of(lmp); no_pair.wanted)
+    describe_place(lmp, lmp->force->pair_style, no_pair.placement(), *instance.plan);
+  if (!has_device_pair(lmp)) return;
   for (const std::string &text : instance.plan->notes) note(lmp, text);
 }
 
@@ -104,16 +131,22 @@ const Offer offer_run_log([](Catalog &catalog) {
 
 }  // namespace
 
+void set_up_without_pair(LAMMPS *lmp) {
+  if (NoPair::of(lmp).take_new_choice()) guarded(lmp, [&] { set_up_run(lmp); });
+}
+
 void resume_run(LAMMPS *lmp) {
   const std::vector<PairDriver *> drivers = PairDriver::all_of(lmp->force->pair);
   for (PairDriver *driver : drivers) driver->coefficients_changed();
-  if (!drivers.empty()) renew_plan(lmp, lmp->update->whichflag == 1, /*set_up=*/false);
+  if (!drivers.empty() || NoPair::of(lmp).wanted)
+    renew_plan(lmp, lmp->update->whichflag == 1, /*set_up=*/false);
 }
 
 void before_host_forces(LAMMPS *lmp) {
   const bool at_set_up = lmp->update->setupflag != 0;
+  if (at_set_up) set_up_without_pair(lmp);
   PrecisionWatch &watch = PrecisionWatch::of(lmp);
-  if (watch.is_due() && has_device_pair(lmp->force->pair)) {
+  if (watch.is_due() && has_device_pair(lmp)) {
     HostProbe probe(lmp);
     watch.measure(probe, at_set_up);
   }

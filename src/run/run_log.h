@@ -6,6 +6,9 @@
 
 namespace gale {
 
+// Makes the plan of a run that has no pair style to call for that. A second call does nothing.
+void set_up_without_pair(LAMMPS_NS::LAMMPS *lmp);
+
 // For steps that have had no set-up, so that anything may have happened since the last.
 void resume_run(LAMMPS_NS::LAMMPS *lmp);
 

@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "base/backends.h"
-#include "compute/temperature.h"
 #include "force.h"
 #include "neighbor.h"
 #include "output.h"
@@ -27,8 +26,7 @@ class VerletGale : public OffloadedVerlet, public ResidentLoop {
   using OffloadedVerlet::OffloadedVerlet;
 
   void init() override {
-    release_systems(lmp);
-    if (has_own_pair(lmp)) move_temperature_to_gale(lmp, "thermo_temp");
+    begin_init(lmp);
     OffloadedVerlet::init();
   }
 
@@ -90,7 +88,7 @@ class VerletGale : public OffloadedVerlet, public ResidentLoop {
 
   bool is_resident() const {
     const auto &plan = instance_of(lmp).plan;
-    return has_device_pair(force->pair) && plan && plan->resident();
+    return has_device_pair(lmp) && plan && plan->resident();
   }
 
   // Between runs, $(temp) is the last line's value, or is summed again if a dump has followed that

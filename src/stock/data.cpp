@@ -5,8 +5,10 @@
 
 #include "atom.h"
 #include "atom_vec_ellipsoid.h"
+#include "base/instance.h"
 #include "domain.h"
 #include "error.h"
+#include "force.h"
 #include "group.h"
 #include "molecule.h"
 #include "neighbor.h"
@@ -136,6 +138,25 @@ void raise_errors(LAMMPS *lmp, const Alarms &alarms) {
                       : alarms.out_of_mesh       ? "Out of range atoms - cannot compute PPPM"
                                                  : nullptr;
   if (fault != nullptr) lmp->error->one(FLERR, "{} by step {}", fault, lmp->update->ntimestep);
+}
+
+Request request_for(LAMMPS *lmp, int eflag, int vflag) {
+  const Instance &instance = instance_of(lmp);
+  Request request;
+  request.tally = eflag != 0 || vflag != 0;
+  request.per_atom = (eflag & ENERGY_ATOM) != 0 || (vflag & (VIRIAL_ATOM | VIRIAL_CENTROID)) != 0;
+  request.arithmetic = instance.arithmetic;
+  request.clash_force = instance.clash_force;
+  // A hybrid swaps these before each call.
+  std::copy_n(lmp->force->special_lj, 4, request.special_lj.begin());
+  std::copy_n(lmp->force->special_coul, 4, request.special_coulomb.begin());
+  return request;
+}
+
+void give_totals(Pair &pair, const Totals &totals) {
+  pair.eng_vdwl = totals.energy[van_der_waals] + totals.energy[nonpolar];
+  pair.eng_coul = totals.energy[coulomb] + totals.energy[polar];
+  std::copy(totals.virial.begin(), totals.virial.end(), pair.virial);
 }
 
 Totals tallied_by(const Pair &pair) {

@@ -44,6 +44,10 @@ void add_neighbor_settings(LAMMPS_NS::LAMMPS *lmp, ListRules &rules);
 // Stops in LAMMPS's words if an alarm is one of its errors of long-range electrostatics.
 void raise_errors(LAMMPS_NS::LAMMPS *lmp, const Alarms &alarms);
 
+// For an evaluation with these flags of LAMMPS's, in the instance's present precision.
+Request request_for(LAMMPS_NS::LAMMPS *lmp, int eflag, int vflag);
+
+void give_totals(LAMMPS_NS::Pair &pair, const Totals &totals);
 // What has been tallied into a pair style since Pair::ev_init.
 Totals tallied_by(const LAMMPS_NS::Pair &pair);
 // Those of the two that the style is tallying.

@@ -82,8 +82,6 @@ void HybridView::compute_only(PairHybrid &whole, const std::vector<int> &styles,
   whole.compute(eflag, vflag);
 }
 
-void HybridView::begin_tally(PairHybrid &whole, int eflag, int vflag) {
-  whole.ev_init(eflag, vflag);
-}
+void HybridView::begin_tally(Pair &whole, int eflag, int vflag) { whole.ev_init(eflag, vflag); }
 
 }  // namespace gale

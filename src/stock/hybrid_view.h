@@ -63,7 +63,7 @@ class HybridView : LAMMPS_NS::PairHybrid {
   static void renew_scales(PairHybrid &whole);
   // The hybrid's own compute(), for these sub-styles alone and with the scales as they are.
   static void compute_only(PairHybrid &whole, const std::vector<int> &styles, int eflag, int vflag);
-  static void begin_tally(PairHybrid &whole, int eflag, int vflag);
+  static void begin_tally(Pair &whole, int eflag, int vflag);
 };
 
 }  // namespace gale

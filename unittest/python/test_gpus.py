@@ -73,6 +73,34 @@ class Contexts(GpuCase):
         self.assertEqual(contexts(self.on_ranks(4, 3, "", "-partition", "2x2")), {0: 0, 1: 1, 2: 2})
 
 
+class WithoutPairForces(GpuCase):
+    def line_for(self, cells: int, fix: str = "") -> str:
+        script = f"""
+            lattice fcc 0.8
+            region box block 0 {cells} 0 {cells} 0 {cells}
+            create_box 1 box
+            create_atoms 1 box
+            mass 1 1
+            velocity all create 1 1
+            fix 1 all nve
+            {fix}
+            run 10
+        """
+        screen = self.simulate([LMP, "-sf", "gale"], script, LAMMPS_PLUGIN_PATH=self.plugins,
+                               PRETEND_GPUS=1)
+        return self.the_line_with("GALE: none", screen)
+
+    def test_a_large_system_takes_the_gpu(self) -> None:
+        self.assertIn("on cuda, double, resident", self.line_for(8))
+
+    def test_a_small_one_is_left_to_stock(self) -> None:
+        self.assertIn("on stock, double, offload: a GPU does not pay", self.line_for(7))
+
+    def test_so_is_one_whose_atoms_would_travel_at_every_step(self) -> None:
+        self.assertIn("on stock, double, offload: there are no pair forces, and fix 2 (lineforce)",
+                      self.line_for(8, "fix 2 all lineforce 1 0 0"))
+
+
 class DeviceMemory(GpuCase):
     def way(self, options: str, status: int = 0, **variables: object) -> str:
         screen = self.on_ranks(2, 2, options, status=status,
