@@ -1,8 +1,9 @@
 #!/usr/bin/python3
 """Runs LAMMPS's own examples, shortened, with stock LAMMPS and with GALE's host back end.
 
-It takes those with a Lennard-Jones, Coulomb, EAM or ellipsoid pair style that stock LAMMPS can run.
-It fails if any output differs, or if fewer than four in five are resident.
+It takes those that stock LAMMPS can run, whose pair style is Lennard-Jones, Coulomb, EAM, one for
+ellipsoids, `zero` or `none`. It fails if any output differs, or if fewer than four in five are
+resident.
 """
 
 import argparse
@@ -24,7 +25,7 @@ from output_tables import file_tables, first_difference, thermo_tables
 from short_scripts import EPILOGUE, commands_of, shortened
 
 ROOT = Path(__file__).resolve().parents[1]
-WANTED = re.compile(r"pair_style\s.*\b(lj|coul|eam|gayberne|resquared)")
+WANTED = re.compile(r"pair_style\s.*\b(lj|coul|eam|gayberne|resquared|zero|none)")
 # These would talk to other programs.
 UNWANTED = re.compile(r"(kim|mdi|python|plugin)\b|fix\s+\S+\s+\S+\s+(ipi|imd|mdi|python)\b")
 TOLERANCE = 1e-8

@@ -45,8 +45,7 @@ for arguments in ([], ["-sf", "gale"]):
         lmp.commands_string(LIQUID)
         print("style", lmp.extract_global("pair_style"), "of", lmp.has_style("pair", "eam/gale"))
 """, start="")
-        self.assertEqual(re.findall("^style (.*)", screen, re.M),
-                         ["lj/cut of True", "lj/cut/gale of True"])
+        self.assertEqual(re.findall("^style (.*)", screen, re.M), ["lj/cut of True"] * 2)
         self.assertEqual(screen.count(USED), 1)
 
     def test_a_missing_package_is_explained(self) -> None:

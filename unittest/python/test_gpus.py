@@ -87,7 +87,7 @@ class WithoutPairForces(GpuCase):
             run 10
         """
         screen = self.simulate([LMP, "-sf", "gale"], script, LAMMPS_PLUGIN_PATH=self.plugins,
-                               PRETEND_GPUS=1)
+                               PRETEND_GPUS=1, GALE_OPTIONS="device auto")
         return self.the_line_with("GALE: none", screen)
 
     def test_a_large_system_takes_the_gpu(self) -> None:
