@@ -14,6 +14,7 @@
 #include "error.h"
 #include "formulas/actions/observables.h"
 #include "math_eigen.h"
+#include "resident/device_style.h"
 #include "resident/system.h"
 #include "stock/internals.h"
 #include "update.h"
