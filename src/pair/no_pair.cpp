@@ -3,6 +3,7 @@
 #include "atom.h"
 #include "base/backends.h"
 #include "force.h"
+#include "resident/pair_parts.h"
 #include "stock/data.h"
 #include "stock/hybrid_view.h"
 
@@ -16,10 +17,12 @@ NoPair &NoPair::of(LAMMPS *lmp) {
   return static_cast<NoPair &>(*kept);
 }
 
+bool NoPair::wanted() const { return asked && gives_no_forces(force->pair); }
+
 void NoPair::choose() {
   serial_ = new_serial();
-  new_choice_ = wanted;
-  if (!wanted) return leave_to_stock(not_set_up);
+  new_choice_ = wanted();
+  if (!wanted()) return leave_to_stock(not_set_up);
   instance_of(lmp).arithmetic = {};
   if (atom->ntypes > max_types) {
     return leave_to_stock(fmt::format("GALE takes up to {} atom types", max_types));

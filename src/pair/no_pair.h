@@ -18,7 +18,9 @@ class NoPair : protected LAMMPS_NS::Pointers, public DevicePair {
   static NoPair &of(LAMMPS_NS::LAMMPS *lmp);
 
   // While `run` or `minimize` takes steps without pair forces. Other commands leave them to stock.
-  bool wanted = false;
+  bool asked = false;
+  // A command of `run ... every` may have brought a pair style meanwhile.
+  bool wanted() const;
 
   static constexpr const char *not_set_up = "the last set-up was not for the device";
 

@@ -60,17 +60,18 @@ void say_if_nothing_is_accelerated(LAMMPS *lmp) {
 // is the member of Update that holds the run style or the minimizer.
 template <class Loop, class Steps>
 void take_steps(LAMMPS *lmp, Loop *const &loop, const Steps &steps) {
-  const bool asked = gives_no_forces(lmp->force->pair) && suffix_is_in_force(lmp);
-  if (asked) Catalog::all().before_pair(lmp);
+  const bool without_pair = gives_no_forces(lmp->force->pair) && suffix_is_in_force(lmp);
+  if (without_pair) Catalog::all().before_pair(lmp);
   NoPair &no_pair = NoPair::of(lmp);
-  const Scoped<bool> wanted(no_pair.wanted, asked && dynamic_cast<DeviceLoop *>(loop) != nullptr);
-  if (!no_pair.wanted) {
+  const Scoped<bool> asked(no_pair.asked,
+                           without_pair && dynamic_cast<DeviceLoop *>(loop) != nullptr);
+  if (!no_pair.asked) {
     no_pair.leave_to_stock(NoPair::not_set_up);
     say_if_nothing_is_accelerated(lmp);
   }
   show_stock_names(lmp, /*for_a_run=*/true);
   steps();
-  if (no_pair.wanted) Catalog::all().end_run(lmp);
+  if (no_pair.wanted()) Catalog::all().end_run(lmp);
 }
 
 struct RunGale : Run {

@@ -92,7 +92,7 @@ void announce(LAMMPS *lmp) {
   if (std::exchange(instance.announced, true) || !instance.plan || lmp->comm->me != 0) return;
   for (PairDriver *driver : PairDriver::all_of(lmp->force->pair))
     describe_style(lmp, *driver, *instance.plan);
-  if (const NoPair &no_pair = NoPair::of(lmp); no_pair.wanted)
+  if (const NoPair &no_pair = NoPair::of(lmp); no_pair.wanted())
     describe_place(lmp, lmp->force->pair_style, no_pair.placement(), *instance.plan);
   if (!has_device_pair(lmp)) return;
   for (const std::string &text : instance.plan->notes) note(lmp, text);
@@ -138,7 +138,7 @@ void set_up_without_pair(LAMMPS *lmp) {
 void resume_run(LAMMPS *lmp) {
   const std::vector<PairDriver *> drivers = PairDriver::all_of(lmp->force->pair);
   for (PairDriver *driver : drivers) driver->coefficients_changed();
-  if (!drivers.empty() || NoPair::of(lmp).wanted)
+  if (!drivers.empty() || NoPair::of(lmp).wanted())
     renew_plan(lmp, lmp->update->whichflag == 1, /*set_up=*/false);
 }
 

@@ -10,6 +10,7 @@
 #include "base/scoped.h"
 #include "comm.h"
 #include "domain.h"
+#include "error.h"
 #include "neighbor.h"
 #include "stock/atom_sort.h"
 #include "stock/borders.h"
@@ -26,6 +27,14 @@ namespace {
 void make_ghosts(LAMMPS *lmp) {
   find_borders(lmp);
   if (lmp->domain->triclinic != 0) lmp->domain->lamda2x(lmp->atom->nlocal + lmp->atom->nghost);
+}
+
+// The run's set-up has given its warnings, as of a cutoff of zero, and stock would not repeat them.
+void set_up_comm(LAMMPS *lmp) {
+  if (lmp->update->setupflag != 0) return lmp->comm->setup();
+  const Scoped<int> silence(lmp->error->maxwarn, -1);
+  const Scoped<int> uncounted(lmp->error->numwarn, 0);
+  lmp->comm->setup();
 }
 
 void set_up_bins(LAMMPS *lmp) {
@@ -78,7 +87,7 @@ bool wrap_atoms(LAMMPS *lmp) {
     domain.pbc();
   }
   domain.reset_box();
-  lmp->comm->setup();
+  set_up_comm(lmp);
   return !settled;
 }
 
@@ -126,7 +135,7 @@ void drop_ghosts(LAMMPS *lmp) {
 void rebuild_host_ghosts(LAMMPS *lmp, bool with_pair_lists) {
   drop_ghosts(lmp);
   if (lmp->domain->triclinic != 0) lmp->domain->x2lamda(lmp->atom->nlocal);
-  lmp->comm->setup();
+  set_up_comm(lmp);
   set_up_bins(lmp);
   make_ghosts(lmp);
   if (with_pair_lists) {

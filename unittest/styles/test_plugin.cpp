@@ -26,6 +26,15 @@ TEST(Plugin, LogsOneLineAStyleAndRun) {
                          start + "offload: fix 2 (numdiff) evaluates forces on the host's atoms"));
 }
 
+TEST(Plugin, WarnsOfHavingNoGhostsOnceARun) {
+  Simulation simulation(resident);
+  simulation.run(lennard_jones() + "pair_style none\nfix 1 all nve\nneigh_modify check no\nrun 5");
+  const std::string log = simulation.log();
+  EXPECT_THAT(log, HasSubstr("GALE: none on " + device() + ", double, resident"));
+  ASSERT_THAT(log, HasSubstr("No ghost atoms"));
+  EXPECT_EQ(log.find("No ghost atoms"), log.rfind("No ghost atoms"));
+}
+
 TEST(Plugin, TheCommandWinsOverTheEnvironment) {
   setenv("GALE_OPTIONS", " device  host\tprecision mixed resident off\r\n", 1);
   Simulation simulation(with_suffix);
