@@ -29,7 +29,7 @@ extern "C" [[gnu::visibility("default")]] void gale_post_create(void *lmp) __asm
 void gale_post_create(void *lmp) {
   reinterpret_cast<void (*)(void *)>(dlsym(RTLD_NEXT, GALE_POST_CREATE))(lmp);
   library_calls_back = true;
-  if (load != nullptr) load(lmp);
+  if (load != nullptr) load(lmp, /*after_each_clear=*/true);
 }
 
 const char *gale_prepare(const char *home) try {
@@ -54,7 +54,7 @@ const char *gale_attach(void *lmp) try {
   if (const char *reason = obstacle(lmp)) return reason;
   if (library_calls_back) return nullptr;
   // It was linked with -Bsymbolic. GALE then outlasts `clear` by way of the plugin path, if at all.
-  load(lmp);
+  load(lmp, /*after_each_clear=*/false);
   if (lammps_config_has_package("PLUGIN") == 0) {
     lammps_command(lmp,
                    "print 'GALE note: with this LAMMPS library, GALE is lost at a clear command'");

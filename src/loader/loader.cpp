@@ -101,10 +101,10 @@ const char *gale_obstacle(void *lmp) {
   return obstacle.empty() ? nullptr : obstacle.c_str();
 }
 
-void gale_load(void *lmp) {
+void gale_load(void *lmp, bool after_each_clear) {
   const lammpsplugin_regfunc unlisted = [](lammpsplugin_t *, void *) {};
   if (const auto enter = gale::styles(lmp).enter)
-    enter(lmp, nullptr, reinterpret_cast<void *>(unlisted));
+    enter(lmp, nullptr, after_each_clear ? nullptr : reinterpret_cast<void *>(unlisted));
 }
 
 extern "C" [[gnu::visibility("default")]] void lammpsplugin_init(void *lmp, void *handle,

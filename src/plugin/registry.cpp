@@ -82,10 +82,32 @@ void take_over_loops(LAMMPS *lmp) {
   take_over_minimizers(lmp);
 }
 
+void add_to_plugin_list(LAMMPS *lmp, void *handle, lammpsplugin_regfunc add) {
+  for (const StyleEntry &entry : Catalog::all().entries) {
+    // At `clear`, LAMMPS deletes a plugin's computes ahead of the stock fixes that own them, which
+    // then fail. Commands outlast it, and LAMMPS would warn that the plugin overrides them.
+    const std::string_view kind = entry.kind;
+    if (kind == "compute" || kind == "command") continue;
+    lammpsplugin_t plugin{LAMMPS_VERSION,
+                          entry.kind,
+                          entry.name.c_str(),
+                          entry.name.c_str(),
+                          "the GALE developers",
+                          {},
+                          handle};
+    if (entry.plain != nullptr) {
+      plugin.creator.v1 = entry.plain;
+    } else {
+      plugin.creator.v2 = entry.with_arguments;
+    }
+    add(&plugin, lmp);
+  }
+}
+
 // `clear` unloads all plugins, and loads those on the path again. With the suffix still in force,
 // the script would go on without GALE and without a word.
-void survive_clear(LAMMPS *lmp) {
-  if (!gale_is_asked_for(lmp) || is_on_plugin_path()) return;
+void survive_clear() {
+  if (is_on_plugin_path()) return;
   const char *path = std::getenv("LAMMPS_PLUGIN_PATH");
   const std::string others = path != nullptr && *path != 0 ? std::string(path) + ":" : "";
   setenv("LAMMPS_PLUGIN_PATH", (others + module_folder().string()).c_str(), 1);
@@ -99,33 +121,17 @@ const Offer entry_points([](Catalog &catalog) {
 }  // namespace
 }  // namespace gale
 
+// With no `callback`, the caller comes again after each `clear`. GALE then keeps off the list of
+// plugins, of which newer releases print every entry at each one.
 extern "C" __attribute__((visibility("default"))) void gale_register_styles(void *instance,
                                                                             void *handle,
                                                                             void *callback) {
   auto *lmp = static_cast<LAMMPS *>(instance);
-  for (const gale::StyleEntry &entry : gale::Catalog::all().entries) {
-    // At `clear`, LAMMPS deletes a plugin's computes ahead of the stock fixes that own them, and
-    // those then fail. Computes therefore stay off its list.
-    if (std::string_view(entry.kind) == "compute") continue;
-    // Commands outlast `clear`, and LAMMPS would warn that a plugin overrides them.
-    if (std::string_view(entry.kind) == "command") lmp->input->command_map->erase(entry.name);
-    lammpsplugin_t plugin{LAMMPS_VERSION,
-                          entry.kind,
-                          entry.name.c_str(),
-                          entry.name.c_str(),
-                          "the GALE developers",
-                          {},
-                          handle};
-    if (entry.plain != nullptr) {
-      plugin.creator.v1 = entry.plain;
-    } else {
-      plugin.creator.v2 = entry.with_arguments;
-    }
-    reinterpret_cast<lammpsplugin_regfunc>(callback)(&plugin, lmp);
-  }
+  if (callback != nullptr)
+    gale::add_to_plugin_list(lmp, handle, reinterpret_cast<lammpsplugin_regfunc>(callback));
   gale::write_maps(lmp);
   gale::install(lmp);
-  gale::survive_clear(lmp);
+  if (gale::gale_is_asked_for(lmp) && callback != nullptr) gale::survive_clear();
 }
 
 // The same, for a LAMMPS that lacks some of the packages that the styles were built for.

@@ -68,6 +68,8 @@ class Linked(ProgramCase):
         screen = self.simulate([self.gale], "clear".join([LIQUID] * 3))
         self.assertEqual(screen.count(USED), 3)
         self.assertNotIn("Overriding", screen)
+        if self.program == Linked.program:
+            self.assertNotIn("plugin", screen)
 
     def test_it_finds_lammpss_potentials_after_the_users(self) -> None:
         self.assertIn("GALE: eam on host", self.simulate([self.gale], EAM))
