@@ -98,9 +98,10 @@ function(gale_link_kokkos target backend root)
   target_include_directories(${target} SYSTEM PRIVATE "${headers}")
   target_link_libraries(${target} PRIVATE "${library}" ${CMAKE_DL_LIBS})
   if(config MATCHES "#define KOKKOS_ENABLE_CXX2" AND backend STREQUAL "cuda")
-    # CMake learned this standard for nvcc only in 3.25.2.
+    # CMake learned this standard for nvcc only in 3.25.2. It names no other while all is at its default.
     set_property(TARGET ${target} PROPERTY CUDA_STANDARD)
     set_property(TARGET ${target} PROPERTY CXX_STANDARD)
+    set_property(TARGET ${target} PROPERTY CUDA_EXTENSIONS ${CMAKE_CUDA_EXTENSIONS_DEFAULT})
     target_compile_options(${target} PRIVATE -std=c++20)
   elseif(config MATCHES "#define KOKKOS_ENABLE_CXX2")
     target_compile_features(${target} PRIVATE cxx_std_20)

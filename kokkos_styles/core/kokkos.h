@@ -4,7 +4,7 @@
 // After a kernel's illegal address, the next launch of a Kokkos from version 4 on would abort. This
 // has it throw, as 3.4 does, so that LAMMPS can stop with the kernel's name.
 #ifdef GALE_CUDA
-#define cuda_internal_error_abort cuda_internal_error_throw
+#define cuda_internal_error_abort throw_for_gale
 #endif
 
 #include <Kokkos_Core.hpp>
@@ -39,3 +39,10 @@ inline void start_kokkos(int device) {
 }
 
 }  // namespace gale
+
+#if defined(GALE_CUDA) && KOKKOS_VERSION >= 40000
+inline void Kokkos::Impl::throw_for_gale(cudaError code, const char *call, const char *file,
+                                         int line) {
+  cuda_internal_error_throw(code, call, file, line);
+}
+#endif
