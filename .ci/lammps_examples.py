@@ -16,13 +16,14 @@ import subprocess
 import sys
 import tempfile
 from collections import Counter
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
 from output_tables import file_tables, first_difference, thermo_tables
-from short_scripts import EPILOGUE, commands_of, shortened
+from short_scripts import EPILOGUE, commands_of, nudged, shortened, with_corrections
 
 ROOT = Path(__file__).resolve().parents[1]
 WANTED = re.compile(r"pair_style\s.*\b(lj|coul|eam|gayberne|resquared|zero|none)")
@@ -30,6 +31,8 @@ WANTED = re.compile(r"pair_style\s.*\b(lj|coul|eam|gayberne|resquared|zero|none)
 UNWANTED = re.compile(r"(kim|mdi|python|plugin)\b|fix\s+\S+\s+\S+\s+(ipi|imd|mdi|python)\b")
 TOLERANCE = 1e-8
 TABULATED_TOLERANCE = 1e-6  # where GALE tabulates a style, and a single force is good to 1e-7
+# Where stock misses one of these once its atoms start 1e-14 away, GALE is held to ten times that.
+NOISE_LEVELS = (1e-8, 1e-7, 1e-6)
 STOCK_SECONDS = 10  # of CPU time, beyond which an example counts as too large
 GALE_SECONDS = 120
 RESIDENT_SHARE = 0.8
@@ -58,6 +61,7 @@ class Result:
     name: str
     skipped: str = ""
     fault: str = ""
+    sensitive: bool = False  # it differs, and so does stock from itself after a nudge
     causes: list[str] = field(default_factory=list)  # of not being resident
 
 
@@ -88,34 +92,37 @@ def is_wanted(script: Path, setup: Setup) -> bool:
     return any(map(WANTED.match, commands)) and not any(map(UNWANTED.match, commands))
 
 
-def copy_example(script: Path, setup: Setup, root: Path) -> Path:
+def copy_example(script: Path, setup: Setup, root: Path, edit: Callable[[str], str]) -> Path:
     """Gives the copy of the script. Links would let the run write to LAMMPS's source."""
     scripts, others = files_of(script, setup)
     for path in scripts | others:
         copy = root / path.relative_to(setup.examples.parent)
         copy.parent.mkdir(parents=True, exist_ok=True)
         if path in scripts:
-            copy.write_text(shortened(read(path)) + (EPILOGUE if path == script else ""))
+            copy.write_text(edit(shortened(read(path))) + (EPILOGUE if path == script else ""))
         else:
             shutil.copyfile(path, copy)
         os.utime(copy, (0, 0))
     return root / script.relative_to(setup.examples.parent)
 
 
-def run(script: Path, setup: Setup, root: Path, with_gale: bool) -> Run:
-    copy = copy_example(script, setup, root)
+def run(script: Path, setup: Setup, root: Path, with_gale: bool,
+        edit: Callable[[str], str] = str) -> Run:
+    copy = copy_example(script, setup, root, edit)
+    corrected = "rattle/gale" in read(copy)
     seconds = GALE_SECONDS if with_gale else STOCK_SECONDS
     environment = {
         **os.environ, "OMPI_MCA_ess_singleton_isolated": "1", "OMPI_MCA_pml": "ob1",
         "LAMMPS_POTENTIALS": str(setup.potentials), "GALE_OPTIONS": "device host precision double",
-        "LAMMPS_PLUGIN_PATH": str(setup.plugins) if with_gale else ""}
+        "LAMMPS_PLUGIN_PATH": str(setup.plugins) if with_gale or corrected else ""}
 
     def limit() -> None:
         resource.setrlimit(resource.RLIMIT_CPU, (seconds, seconds + 1))
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 
-    # Stock gets the suffix too, with no style to use it on, so that `suffix on` is valid in both.
-    done = subprocess.run([setup.lmp, "-sf", "gale", "-nocite", "-log", "none", "-in", copy.name],
+    # Stock gets a suffix that no style has, so that `suffix on` is valid in both.
+    suffix = "gale" if with_gale else "unused"
+    done = subprocess.run([setup.lmp, "-sf", suffix, "-nocite", "-log", "none", "-in", copy.name],
                           cwd=copy.parent, env=environment, preexec_fn=limit, errors="replace",
                           stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
                           stderr=subprocess.STDOUT, check=False)
@@ -133,8 +140,9 @@ def run(script: Path, setup: Setup, root: Path, with_gale: bool) -> Run:
                                     for name, text in written.items()})
 
 
-def difference(gale: Run, stock: Run, ignored: list[str]) -> str:
-    tolerance = TABULATED_TOLERANCE if "\n  tabulated: " in gale.screen else TOLERANCE
+def difference(gale: Run, stock: Run, ignored: list[str], tolerance: float = TOLERANCE) -> str:
+    if "\n  tabulated: " in gale.screen:
+        tolerance = max(tolerance, TABULATED_TOLERANCE)
     compare = partial(first_difference, tolerance=tolerance, ignored=ignored)
     if gale.error:
         return gale.error
@@ -160,12 +168,20 @@ def check(setup: Setup, script: Path) -> Result:
     name = str(script.relative_to(setup.examples))
     with tempfile.TemporaryDirectory(prefix="gale-example-") as temporary:
         folder = setup.keep / name if setup.keep else Path(temporary)
-        stock = run(script, setup, folder / "stock", with_gale=False)
+        stock = run(script, setup, folder / "stock", with_gale=False, edit=with_corrections)
         if stock.error or not thermo_tables(stock.screen):
             return Result(name, skipped=stock.error or "has no run")
         gale = run(script, setup, folder / "gale", with_gale=True)
-    return Result(name, fault=difference(gale, stock, ROUNDING.get(name, [])),
-                  causes=causes_in(gale.screen))
+        ignored = ROUNDING.get(name, [])
+        result = Result(name, fault=difference(gale, stock, ignored), causes=causes_in(gale.screen))
+        if result.fault:
+            other = run(script, setup, folder / "nudged", with_gale=False,
+                        edit=lambda text: nudged(with_corrections(text)))
+            if not other.error and any(difference(other, stock, ignored, level) and
+                                       not difference(gale, stock, ignored, 10 * level)
+                                       for level in NOISE_LEVELS):
+                result.fault, result.sensitive = "", True
+    return result
 
 
 def report(results: list[Result]) -> bool:
@@ -180,7 +196,8 @@ def report(results: list[Result]) -> bool:
     large = sum(result.skipped.startswith("takes over") for result in results)
     print(f"\n{len(results)} examples have such a pair style. Once shortened, stock LAMMPS "
           f"cannot run {len(results) - len(ran) - large}, and {large} take too long.\n"
-          f"Of the other {len(ran)}, {faults} differ from stock and {resident} are resident.")
+          f"Of the other {len(ran)}, {faults} differ from stock and {resident} are resident.\n"
+          f"{sum(result.sensitive for result in ran)} differ only as stock does from itself.")
     return bool(ran) and faults == 0 and resident >= RESIDENT_SHARE * len(ran)
 
 

@@ -48,8 +48,8 @@ def shortened_command(command: str) -> list[str]:
             return [f"variable {name} loop {min(int(count), PASSES)}"]
         case ["shell", *rest]:  # some download files, or delete what is to be compared
             return [command] if rest[:1] == ["mkdir"] else []
-        # GALE departs from stock on purpose in these three: docs/reliability.md.
-        case ["fix", _, _, "langevin", *_]:
+        # GALE departs from stock on purpose in these four: docs/reliability.md.
+        case ["fix", _, _, "langevin", *_] | ["dihedral_style", "opls"]:
             return ["suffix off", command, "suffix on"]
         case ["pair_style", *rest] if re.search(r"long|tip4p", " ".join(rest)):
             return [command, "pair_modify table 0"]
@@ -63,3 +63,14 @@ def shortened_command(command: str) -> list[str]:
 def shortened(script: str) -> str:
     return "".join(f"{line}\n" for command in commands_of(script)
                    for line in shortened_command(command))
+
+
+def nudged(script: str) -> str:
+    """With the atoms of each data file a few roundings away."""
+    nudge = "displace_atoms all random 1e-14 1e-14 1e-14 1 units box"
+    return re.sub(r"^read_data .*\n", rf"\g<0>{nudge}\n", script, flags=re.M)
+
+
+def with_corrections(script: str) -> str:
+    """With GALE's host code for `fix rattle`, whose stock code has a fault: docs/reliability.md."""
+    return re.sub(r"^(fix\s+\S+\s+\S+\s+rattle)\b", r"\1/gale", script, flags=re.M)
