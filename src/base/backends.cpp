@@ -7,6 +7,7 @@
 
 #include "base/gpu_map.h"
 #include "base/modules.h"
+#include "base/node.h"
 #include "universe.h"
 
 using namespace LAMMPS_NS;
@@ -17,32 +18,6 @@ namespace {
 Backend &load(const std::string &file) {
   return *reinterpret_cast<BackendEntry *>(open_sibling(file, backend_entry))();
 }
-
-// The ranks of this partition that share a node with this one.
-class Node {
- public:
-  explicit Node(LAMMPS *lmp) : comm_(lmp->world) {
-#ifndef MPI_STUBS
-    MPI_Comm_split_type(lmp->world, MPI_COMM_TYPE_SHARED, lmp->comm->me, MPI_INFO_NULL, &comm_);
-#endif
-    MPI_Comm_rank(comm_, &rank);
-    MPI_Comm_size(comm_, &ranks);
-  }
-  Node(const Node &) = delete;
-  Node &operator=(const Node &) = delete;
-  ~Node() { MPI_Comm_free(&comm_); }  // which LAMMPS's stand-in for MPI ignores
-
-  std::vector<std::size_t> gather(std::size_t own) const {
-    std::vector<std::size_t> all(ranks);
-    MPI_Allgather(&own, sizeof own, MPI_BYTE, all.data(), sizeof own, MPI_BYTE, comm_);
-    return all;
-  }
-
-  int rank = 0, ranks = 1;
-
- private:
-  MPI_Comm comm_;
-};
 
 // This rank's number among all on its node, and their count, as the MPI launcher has told them.
 std::pair<int, int> as_launched() {

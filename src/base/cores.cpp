@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "atom.h"
+#include "base/node.h"
 #include "comm.h"
 
 namespace gale {
@@ -16,16 +17,7 @@ int cores_of_this_rank(LAMMPS_NS::LAMMPS *lmp) {
   cpu_set_t mine{};
   sched_getaffinity(0, sizeof mine, &mine);
   if (lmp->comm->nprocs == 1) return std::max(1, CPU_COUNT(&mine));
-  std::vector<cpu_set_t> on_node{mine};
-#ifndef MPI_STUBS
-  MPI_Comm node = MPI_COMM_NULL;
-  MPI_Comm_split_type(lmp->world, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
-  int ranks = 0;
-  MPI_Comm_size(node, &ranks);
-  on_node.resize(ranks);
-  MPI_Allgather(&mine, sizeof mine, MPI_BYTE, on_node.data(), sizeof mine, MPI_BYTE, node);
-  MPI_Comm_free(&node);
-#endif
+  const std::vector<cpu_set_t> on_node = Node(lmp).gather(mine);
   const int sharing = std::count_if(on_node.begin(), on_node.end(), [&](cpu_set_t common) {
     CPU_AND(&common, &common, &mine);
     return CPU_COUNT(&common) > 0;

@@ -1,8 +1,7 @@
 #include "compute/atom_inputs.h"
 
-#include <typeinfo>
-
 #include "arg_info.h"
+#include "base/exactly.h"
 #include "compute_ke_atom.h"
 #include "compute_pe_atom.h"
 #include "compute_stress_atom.h"
@@ -19,12 +18,6 @@ using namespace LAMMPS_NS;
 
 namespace gale {
 namespace {
-
-// Null for a derived class too, which may compute something else.
-template <class Style>
-const Style *exactly(const Compute &compute) {
-  return typeid(compute) == typeid(Style) ? static_cast<const Style *>(&compute) : nullptr;
-}
 
 template <class Style>
 std::uint8_t terms_of(const Style &compute) {

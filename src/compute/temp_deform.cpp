@@ -77,9 +77,7 @@ class ComputeTempDeformGale : public TemperatureTwin<ComputeTempDeform> {
  private:
   Compute *inner() const { return inner_temperature<ComputeTempDeform>(*this); }
   bool delegates() const { return inner() != nullptr && std::strcmp(inner()->style, "temp") != 0; }
-  Vec3d corner_velocity() const {
-    return {domain->h_ratelo[0], domain->h_ratelo[1], domain->h_ratelo[2]};
-  }
+  Vec3d corner_velocity() const { return vector_at(domain->h_ratelo); }
 
   std::array<double, 6> inner_tensor_{};  // the two computes share their `vector`
   Revision inner_counted_;

@@ -42,7 +42,7 @@ class FixSllodGale : public FixNoseHoover<FixNVTSllod, Spin::none> {
     drift.center = box.lo + half_box;
     drift.next_corner =
         drift.center - componentwise(half_box, componentwise(drift.stretch, drift.stretch));
-    drift.corner_velocity = {domain->h_ratelo[0], domain->h_ratelo[1], domain->h_ratelo[2]};
+    drift.corner_velocity = vector_at(domain->h_ratelo);
     system->apply(this, drift.moved_bit | drift.lab_bit, drift);
   }
 

@@ -7,6 +7,7 @@
 #include "base/instance.h"
 #include "pointers.h"
 #include "resident/pair_term.h"
+#include "stock/data.h"
 
 namespace gale {
 

@@ -25,11 +25,6 @@ class ResidentTerm {
   virtual std::int64_t fetch_tallies(Dynamics &dynamics, int eflag, int vflag) = 0;
 };
 
-inline bool tallies_by_atom(int eflag, int vflag) {
-  using namespace LAMMPS_NS;
-  return (eflag & ENERGY_ATOM) != 0 || (vflag & (VIRIAL_ATOM | VIRIAL_CENTROID)) != 0;
-}
-
 // Null unless the k-space style is computed, and on an engine.
 DeviceKSpace *device_kspace_of(const LAMMPS_NS::Force &force);
 

@@ -16,6 +16,7 @@
 #include "plan/needs.h"
 #include "precision/watch.h"
 #include "resident/audit.h"
+#include "stock/data.h"
 #include "stock/hybrid_view.h"
 #include "stock/reneighbor.h"
 #include "timer.h"

@@ -140,11 +140,15 @@ void raise_errors(LAMMPS *lmp, const Alarms &alarms) {
   if (fault != nullptr) lmp->error->one(FLERR, "{} by step {}", fault, lmp->update->ntimestep);
 }
 
+bool tallies_by_atom(int eflag, int vflag) {
+  return (eflag & ENERGY_ATOM) != 0 || (vflag & (VIRIAL_ATOM | VIRIAL_CENTROID)) != 0;
+}
+
 Request request_for(LAMMPS *lmp, int eflag, int vflag) {
   const Instance &instance = instance_of(lmp);
   Request request;
   request.tally = eflag != 0 || vflag != 0;
-  request.per_atom = (eflag & ENERGY_ATOM) != 0 || (vflag & (VIRIAL_ATOM | VIRIAL_CENTROID)) != 0;
+  request.per_atom = tallies_by_atom(eflag, vflag);
   request.arithmetic = instance.arithmetic;
   request.clash_force = instance.clash_force;
   // A hybrid swaps these before each call.

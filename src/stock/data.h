@@ -44,6 +44,8 @@ void add_neighbor_settings(LAMMPS_NS::LAMMPS *lmp, ListRules &rules);
 // Stops in LAMMPS's words if an alarm is one of its errors of long-range electrostatics.
 void raise_errors(LAMMPS_NS::LAMMPS *lmp, const Alarms &alarms);
 
+bool tallies_by_atom(int eflag, int vflag);
+
 // For an evaluation with these flags of LAMMPS's, in the instance's present precision.
 Request request_for(LAMMPS_NS::LAMMPS *lmp, int eflag, int vflag);
 

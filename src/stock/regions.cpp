@@ -1,8 +1,8 @@
 #include "stock/regions.h"
 
 #include <cmath>
-#include <typeinfo>
 
+#include "base/exactly.h"
 #include "interface/action.h"
 #include "region_block.h"
 #include "region_cylinder.h"
@@ -13,11 +13,6 @@ using namespace LAMMPS_NS;
 
 namespace gale {
 namespace {
-
-template <class Kind>
-const Kind *exactly(const Region &region) {
-  return typeid(region) == typeid(Kind) ? static_cast<const Kind *>(&region) : nullptr;
-}
 
 RegionShape own_shape(const Region &region) {
   RegionShape shape;
