@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cmath>
+#include <type_traits>
 
 #include "potentials/van_der_waals.h"
 
@@ -86,19 +87,22 @@ struct DampedCoulomb {
   GALE_INLINE Term<Real> operator()(Real product, Real factor, Real r, Real inverse_r) const {
     const Real x = alpha * r;
     const Real gaussian = std::exp(-x * x);
-    const Real kept = complement(x, gaussian) + (factor - 1);
+    const Real kept = kept_of(x, gaussian, factor);
     const Real bare = product * inverse_r;
     return {bare * mad(-r, mad(r, energy_slope, energy_shift), kept),
             bare * mad(r * r, force_shift, mad(two_over_root_pi * x, gaussian, kept))};
   }
 
  private:
-  static GALE_INLINE Real complement(Real x, [[maybe_unused]] Real gaussian) {
+  // erfc(x) + factor - 1
+  static GALE_INLINE Real kept_of(Real x, [[maybe_unused]] Real gaussian, Real factor) {
     if constexpr (exact_erfc) {
-      return std::erfc(x);
+      // On a shell that sits on its core, the rounding of erfc alone would be a force.
+      if (std::is_same_v<Real, double> && factor == 0) return -std::erf(x);
+      return std::erfc(x) + (factor - 1);
     } else {
       const Real t = 1 / mad(Real(erfc_fit_slope), x, Real(1));
-      return t * gaussian * erfc_fit(t);
+      return t * gaussian * erfc_fit(t) + (factor - 1);
     }
   }
 };

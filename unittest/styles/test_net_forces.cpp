@@ -166,6 +166,31 @@ TEST(NetForces, ShellsMayStartOnTheirCores) {
   });
 }
 
+// The force between the two goes to Wolf's shift, and stock's rounding is a hundred times that.
+TEST(NetForces, AShellOnItsCoreFeelsNoRounding) {
+  const double shift = std::erfc(1.8) / 81 + M_2_SQRTPI * 0.2 * std::exp(-1.8 * 1.8) / 9;
+  for (const Mode &mode : {resident, offloaded}) {
+    Simulation simulation(mode);
+    simulation.run(R"(
+      atom_style full
+      region box block -15 15 -15 15 -15 15
+      create_box 1 box bond/types 1 extra/bond/per/atom 1 extra/special/per/atom 1
+      create_atoms 1 single 1 1 1
+      create_atoms 1 single 1.00000001 1 1
+      mass 1 1
+      set atom 1 charge 1
+      set atom 2 charge -1
+      bond_style zero
+      bond_coeff *
+      create_bonds single/bond 1 1 2
+      pair_style coul/wolf 0.2 9
+      pair_coeff * *
+      run 0)");
+    EXPECT_THAT(simulation.log(), HasSubstr("coul/wolf on " + device()));
+    EXPECT_NEAR(simulation.per_atom("f", 3)[0], -shift, 1e-7);
+  }
+}
+
 TEST(NetForces, AFaintWaveInAColdCrystalTakesDouble) {
   const std::string script = R"(
     units metal
