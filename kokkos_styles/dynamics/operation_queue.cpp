@@ -312,6 +312,11 @@ void OperationQueue::launch_step(const Extra &extra) {
   if (sites_ == Sites::fresh && (access.writes & position) != 0) sites_ = Sites::behind;
   if (places) trust_sites(*extra.box);
   if (extra.forces_spent) access.writes &= ~force;
+  // The next kernel reads the forces and velocities anyway, so it repeats a kick for less than this
+  // one would store it.
+  const bool stays_queued =
+      extra.sum != nullptr && queued_.size() <= 2 && (access.writes & ~(velocity | spin)) == 0;
+  if (stays_queued) access.writes = 0;
 
   const DisplacementTest test = new_test(extra.distance);
   if (extra.distance) open_test_ = test.verdict.test;
@@ -337,7 +342,7 @@ void OperationQueue::launch_step(const Extra &extra) {
   } else {
     launch_as(std::false_type{});
   }
-  queued_.clear();
+  if (!stays_queued) queued_.clear();
 }
 
 }  // namespace gale
