@@ -83,80 +83,6 @@ struct Shares {
   static GALE_INLINE double join(double a, double b) { return maxima ? larger(a, b) : a + b; }
 };
 
-// Folds the shares in an order that depends only on their number.
-template <int N, bool maxima = false>
-class Reduction {
- public:
-  using Place = Shares<N, maxima>;
-
-  static constexpr int max_groups = 256;
-
-  Reduction() = default;
-  // Sums that are seldom read save a launch by waiting with the fold until they are.
-  explicit Reduction(bool seldom_read) : seldom_read_(seldom_read) {}
-
-  Place prepare(int warps) {
-    warps_ = warps;
-    folded_.resize(std::size_t{N} * groups());
-    if (warps <= max_groups) return {folded_.span(), warps};
-    shares_.resize(std::size_t{N} * warps);
-    return {shares_.span(), warps};
-  }
-
-  void finish() const {
-    if (!seldom_read_) fold();
-  }
-
-  std::array<double, N> read() const {
-    if (seldom_read_) fold();
-    runtime::wait();
-    std::array<double, N> results{};
-    for (int k = 0; k < N; ++k) {
-      results[k] = Place::neutral();
-      for (int g = 0; g < groups(); ++g) {
-        results[k] = Place::join(results[k], folded_.data()[k * groups() + g]);
-      }
-    }
-    return results;
-  }
-
-  // Not a lambda: nvcc's wrapper for one in a header breaks when several sources include it.
-  struct Fold {
-    Span<const double> shares;
-    Span<double> folded;
-    int warps;
-
-    GALE_INLINE void operator()(int t) const {
-      const std::int64_t row = std::int64_t{t / max_groups} * warps;
-      double result = Place::neutral();
-      constexpr int batch = 16;  // loads in flight
-      for (int first = t % max_groups; first < warps; first += batch * max_groups) {
-        double loaded[batch];
-        GALE_UNROLL
-        for (int k = 0; k < batch; ++k) {
-          const int w = first + k * max_groups;
-          loaded[k] = w < warps ? shares[row + w] : Place::neutral();
-        }
-        GALE_UNROLL
-        for (int k = 0; k < batch; ++k) result = Place::join(result, loaded[k]);
-      }
-      folded[t] = result;
-    }
-  };
-
- private:
-  int groups() const { return smaller(warps_, int{max_groups}); }
-  void fold() const {
-    if (warps_ <= max_groups) return;
-    launch("gale::fold_sums", N * max_groups, Fold{shares_.view(), folded_.span(), warps_});
-  }
-
-  bool seldom_read_ = false;
-  int warps_ = 0;
-  Buffer<double> shares_{"shares of sums"};
-  Pinned<double> folded_{"sums"};
-};
-
 namespace detail {
 
 template <class Kernel, class = void>
@@ -287,6 +213,108 @@ void launch_teams(const char *label, int items, int lane_bits, const Kernel &ker
            detail::Teams<Kernel, 0, false>{kernel, items, lane_bits, {}, part_of, part});
   });
 }
+
+namespace detail {
+
+// A warp for each group of each result.
+template <bool maxima>
+struct Fold {
+  using Place = Shares<1, maxima>;
+  struct Partial {
+    double value = Place::neutral();
+
+    template <class Pick>
+    GALE_INLINE void add(const Partial &other, const Pick &pick) {
+      value = Place::join(value, pick(other.value));
+    }
+  };
+
+  Span<const double> shares;
+  Span<double> folded;
+  int count, groups;  // of each result
+
+  GALE_INLINE Partial gather(int item, int lane) const {
+    const std::int64_t row = std::int64_t{item / groups} * count;
+    const int stride = groups * warp_size;
+    constexpr int batch = 16;  // loads in flight
+    Partial result;
+    for (int first = item % groups * warp_size + lane; first < count; first += batch * stride) {
+      double loaded[batch];
+      GALE_UNROLL
+      for (int k = 0; k < batch; ++k) {
+        const int at = first + k * stride;
+        loaded[k] = at < count ? shares[row + at] : Place::neutral();
+      }
+      GALE_UNROLL
+      for (int k = 0; k < batch; ++k) result.value = Place::join(result.value, loaded[k]);
+    }
+    return result;
+  }
+
+  GALE_INLINE void finish(int item, Partial &whole, Sums<double, 0> & /*share*/) const {
+    folded[item] = whole.value;
+  }
+};
+
+}  // namespace detail
+
+// Folds the shares in an order that depends only on their number.
+template <int N, bool maxima = false>
+class Reduction {
+ public:
+  using Place = Shares<N, maxima>;
+
+  Reduction() = default;
+  // Sums that are seldom read save a launch by waiting with the fold until they are.
+  explicit Reduction(bool seldom_read) : seldom_read_(seldom_read) {}
+
+  Place prepare(int warps) {
+    warps_ = warps;
+    folded_.resize(std::size_t{N} * groups());
+    if (warps <= most_unfolded) return {folded_.span(), warps};
+    shares_.resize(std::size_t{N} * warps);
+    halfway_.resize(warps > most_in_one_stage ? N * halfway_groups : 0);
+    return {shares_.span(), warps};
+  }
+
+  void finish() const {
+    if (!seldom_read_) fold();
+  }
+
+  std::array<double, N> read() const {
+    if (seldom_read_) fold();
+    runtime::wait();
+    std::array<double, N> results{};
+    results.fill(Place::neutral());
+    for (int g = 0; g < groups(); ++g) {
+      for (int k = 0; k < N; ++k) {
+        results[k] = Place::join(results[k], folded_.data()[k * groups() + g]);
+      }
+    }
+    return results;
+  }
+
+ private:
+  // Each line of the cache that goes to the host adds to its wait, and so does a fold's launch.
+  static constexpr int most_unfolded = 256, last_groups = 8;
+  static constexpr int most_in_one_stage = 8192, halfway_groups = 256;
+
+  int groups() const { return warps_ <= most_unfolded ? warps_ : int{last_groups}; }
+  void fold() const {
+    if (warps_ <= most_unfolded) return;
+    const auto stage = [](const detail::Fold<maxima> &kernel) {
+      launch_teams("gale::fold_sums", N * kernel.groups, /*lane_bits=*/5, kernel);
+    };
+    if (halfway_.size() == 0) return stage({shares_.view(), folded_.span(), warps_, last_groups});
+    stage({shares_.view(), halfway_.span(), warps_, halfway_groups});
+    stage({halfway_.view(), folded_.span(), halfway_groups, last_groups});
+  }
+
+  bool seldom_read_ = false;
+  int warps_ = 0;
+  Buffer<double> shares_{"shares of sums"}, halfway_{"shares of sums"};
+  Pinned<double> folded_{"sums"};
+};
 
 template <int blocks = 0, class Kernel, int N, bool maxima, class Plan = AtOnce>
 void launch_teams(const char *label, int items, int lane_bits, const Kernel &kernel,
