@@ -6,11 +6,13 @@
 
 namespace gale {
 
-GALE_INLINE void raise_flag(int &word) {
+// All that write must give the same value.
+template <class Word>
+GALE_INLINE void raise_flag(Word &word, Word value = 1) {
 #ifdef GALE_CUDA
-  word = 1;
+  word = value;
 #else
-  __atomic_store_n(&word, 1, __ATOMIC_RELAXED);
+  __atomic_store_n(&word, value, __ATOMIC_RELAXED);
 #endif
 }
 

@@ -37,8 +37,8 @@ void PairForces::add_forces(Workspace &work, const Box &box) {
                                 : request.weights.at(k++);
     request.special_lj = weights.special_lj;
     request.special_coulomb = weights.special_coulomb;
-    part.term.add_forces(work, box, part.list ? part.list->view() : work.list.view(), weights.scale,
-                         weights.keeps_energies);
+    part.term.add_forces(work, box, part.list ? part.list->store() : work.list.store(),
+                         weights.scale, weights.keeps_energies);
   }
 }
 

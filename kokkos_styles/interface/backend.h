@@ -17,9 +17,9 @@ struct Usage {
   std::size_t spare_bytes = 0;   // besides those, kept for the next engine
   std::int64_t allocations = 0;  // made since the start, freed or not
   std::int64_t launches = 0;
-  std::int64_t shared_launches = 0;    // on the host, by several threads
-  std::int64_t trials = 0;             // evaluations that only measure the precision
-  std::int64_t mixed_evaluations = 0;  // besides those
+  std::int64_t shared_launches = 0;     // on the host, by several threads
+  std::int64_t mixed_evaluations = 0;   // besides those that only measure the precision
+  std::int64_t pruned_evaluations = 0;  // of a pair style, on a pruned list
   // Of resident systems alone.
   std::int64_t leaps = 0;                 // steps that a pair sweep has also integrated
   std::int64_t resident_evaluations = 0;  // of the forces
@@ -33,6 +33,7 @@ struct Sabotage {
   std::string fault_after;       // a kernel that writes out of bounds runs after this one
   double force_error = 0;        // added to one component of the first offloaded atom
   bool shuffle = false;          // the host takes the iterations of each kernel in a new order
+  bool never_prunes = false;
 };
 
 class Backend {

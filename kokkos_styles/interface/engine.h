@@ -31,8 +31,9 @@ struct Arithmetic {
 
 struct Request {
   Arithmetic arithmetic{};
-  bool tally = false;     // energies and the virial
-  bool per_atom = false;  // those for each atom as well
+  bool tally = false;        // energies and the virial
+  bool per_atom = false;     // those for each atom as well
+  bool virial_only = false;  // as for a barostat: nobody will read the energies
   std::array<double, 4> special_lj{1, 1, 1, 1}, special_coulomb{1, 1, 1, 1};
   double clash_force = HUGE_VAL;  // in mixed precision, a force from this size on raises an alarm
 

@@ -67,6 +67,8 @@ struct ListRules {
   std::vector<ListRules> parts;
 
   double longest_cutoff() const { return *std::max_element(cutoff.begin(), cutoff.end()); }
+  // A list with an outer shell has no need of pruning.
+  double prunable_reach() const { return outer_shell > 0 ? 0 : longest_cutoff(); }
 
   // Whether this list serves a sub-style as well as one of its own: it has the same pairs of types,
   // and not many more pairs. At 0.85 of the cutoff, a list has 0.61 of them.

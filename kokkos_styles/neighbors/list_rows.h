@@ -6,7 +6,7 @@
 // a warp keep their chunks side by side, so that each round of a warp is one contiguous read. All
 // warps have the same room, but for those with far longer rows than the rest.
 //
-// A list whose strands all ascend in short steps is narrow: it holds those steps, in half the
+// A list whose strands all ascend is narrow: it holds the steps from site to site, in half the
 // bytes.
 #pragma once
 
@@ -27,18 +27,25 @@ struct alignas(16) Chunk {
   std::uint32_t a, b, c, d;  // the atom's own site pads a strand to whole chunks
 };
 
-// Four steps of 16 bits. One of zero is padding.
+// Four steps of 16 bits. The longest is a hop, which meets no site: hops bridge wide gaps, and pad.
 struct alignas(8) NarrowChunk {
   std::uint32_t ab, cd;
 
-  static constexpr std::uint32_t longest = 0xffff;
+  static constexpr std::uint32_t hop = 0xffff;
 
   GALE_INLINE Chunk widened(std::uint32_t &last, std::uint32_t own) const {
     const auto take = [&](std::uint32_t step) {
       last += step;
-      return step != 0 ? last : own;
+      return step != hop ? last : own;
     };
-    return {take(ab & longest), take(ab >> 16), take(cd & longest), take(cd >> 16)};
+    return {take(ab & hop), take(ab >> 16), take(cd & hop), take(cd >> 16)};
+  }
+
+  GALE_INLINE int sites() const {
+    const auto in = [](std::uint32_t two) {
+      return ((two & hop) != hop ? 1 : 0) + (two >> 16 != hop ? 1 : 0);
+    };
+    return in(ab) + in(cd);
   }
 };
 
@@ -86,7 +93,14 @@ struct ListedNeighbors {
   GALE_INLINE bool takes_part(int row) const { return counts[layout.strand(row, 0)] >= 0; }
   GALE_INLINE int length(int row) const {
     int sum = 0;
-    for (int lane = 0; lane < layout.lanes(); ++lane) sum += counts[layout.strand(row, lane)];
+    for (int strand = layout.strand(row, 0); strand < layout.strand(row + 1, 0); ++strand) {
+      if (!layout.narrow || counts[strand] <= 0) {
+        sum += counts[strand];
+        continue;
+      }
+      for_each_chunk(narrow_chunks, layout.first_of(strand), ListLayout::rounds_for(counts[strand]),
+                     [&](const NarrowChunk &steps) { sum += steps.sites(); });
+    }
     return sum;
   }
 
@@ -159,10 +173,12 @@ struct ListedNeighbors {
     const auto rest_of_a = begin(meet, now.a, 0, a);
     const auto rest_of_b = begin(meet, now.b, 0, b);
     const auto rest_of_c = begin(meet, now.c, 0, c);
-    begin(meet, now.d, 0, d)();
+    const auto rest_of_d = begin(meet, now.d, 0, d);
+    // In the strand's order, so that no sum depends on where the chunks are cut.
     rest_of_a();
     rest_of_b();
     rest_of_c();
+    rest_of_d();
   }
 
   template <class Sites, class Meet>

@@ -47,10 +47,7 @@ void NeighborList::set_specials(const Specials &specials) {
 
 void NeighborList::build(const Particles &atoms, const SiteTable &sites, const Box &box,
                          const ListRules &rules) {
-  ++builds_;
   const double cutoff = rules.longest_cutoff();
-  // Whatever rounds to the cutoff is listed; the force kernels make the exact test.
-  const double reach = cutoff * (1 + 1e-6) / sites.quantum();
   const double inner = (cutoff - rules.outer_shell) / sites.quantum();
   const bool marks =
       partners_.size() > 0 &&
@@ -63,11 +60,11 @@ void NeighborList::build(const Particles &atoms, const SiteTable &sites, const B
       launch_blocks("gale::build_list", (strands + Kernel::threads - 1) / Kernel::threads,
                     Kernel{sites.sites<float>(), sites.images().view(), sites.centers().view(),
                            sites.cell_start(), atoms.x.view(), sites.grid(), filter,
-                           static_cast<float>(sites.quantum() * sites.quantum()),
-                           static_cast<float>(reach * reach),
-                           static_cast<float>(reach * reach - inner * inner), rows, strands});
+                           reach_sq_in_quanta(cutoff, sites.quantum()),
+                           static_cast<float>(inner * inner), rows, strands});
     };
-    rows_.fill(atoms.owned, lane_bits_of_rows(atoms.owned, sites.grid()), may_ascend, launch_with);
+    rows_.fill(atoms.owned, lane_bits_of_rows(atoms.owned, sites.grid()), may_ascend,
+               rules.prunable_reach(), launch_with);
   };
   const auto search = [&](const auto &filter) {
     rules.outer_shell > 0 ? search_in(filter, std::true_type{})
@@ -79,29 +76,25 @@ void NeighborList::build(const Particles &atoms, const SiteTable &sites, const B
   ids_.resize(partners_.size() > 0 ? sites.count() + SiteTable::search_overrun : 0);
   launch("gale::find_ids", static_cast<int>(ids_.size()),
          FindIds{sites.images().view(), atoms.tag.view(), ids_.span(), sites.count()});
-  if (!plain) {
-    cutoffs_.upload(rules.cutoff);
-    has_type_.upload(rules.has_type);
-    exclusions_.upload(rules.exclusions);
-  }
+  exclusions_.upload(rules.exclusions);
   const auto half = [&](int axis) {
     return box.periodic[axis] ? (box.hi[axis] - box.lo[axis]) / 2 : HUGE_VAL;
   };
   const PairFilter filter{sites.images().view(),
                           {atoms.x.view(), box.edges},
                           ids_.view(),
+                          atoms.type.view(),
                           atoms.mask.view(),
                           atoms.molecule.view(),
                           atoms.origin.view(),
-                          cutoffs_.view(),
-                          has_type_.view(),
+                          plain ? ReachByTypes{} : reaches_.of(rules, sites.quantum()),
+                          sites.quantum() * sites.quantum(),
                           exclusions_.view(),
                           special_start_.view(),
                           partners_.view(),
                           {rules.special[0], rules.special[1], rules.special[2], rules.special[3]},
                           {half(0), half(1), half(2)},
                           std::min({half(0), half(1), half(2)}) < 1.01 * cutoff,
-                          rules.types,
                           static_cast<int>(rules.exclusions.size()),
                           rules.include_bit,
                           sites.grid().folded};

@@ -6,6 +6,7 @@
 #include "interface/engine.h"
 #include "neighbors/row_store.h"
 #include "neighbors/sites.h"
+#include "neighbors/type_reaches.h"
 
 namespace gale {
 
@@ -17,17 +18,15 @@ class NeighborList {
              const ListRules &rules);
 
   ListedNeighbors view() const { return rows_.view(); }
-  std::int64_t builds() const { return builds_; }
+  const RowStore &store() const { return rows_; }
   std::vector<std::vector<ListEntry>> rows(const Particles &atoms, const SiteTable &sites) const;
 
  private:
   RowStore rows_;
-  std::int64_t builds_ = 0;
   Buffer<int> special_start_{"special starts"};
   Buffer<int> ids_{"sites' IDs"};
   Buffer<Specials::Partner> partners_{"special partners"};
-  Buffer<double> cutoffs_{"list cutoffs"};
-  Buffer<char> has_type_{"listed types"};
+  TypeReaches reaches_;
   Buffer<ListRules::Exclusion> exclusions_{"exclusions"};
 };
 

@@ -3,6 +3,7 @@
 
 #include "interface/system.h"
 #include "neighbors/particles.h"
+#include "neighbors/type_reaches.h"
 
 namespace gale {
 
@@ -12,11 +13,11 @@ struct KeepAll {
 
   static GALE_INLINE bool takes_part(int /*atom*/, int /*type*/) { return true; }
   static GALE_INLINE Center center(int /*atom*/, int /*type*/) { return {}; }
-  static GALE_INLINE bool doubts(const Center & /*center*/, int /*site*/) { return false; }
-  static GALE_INLINE int level(const Center & /*center*/, int /*site*/, int /*type*/,
-                               float /*rsq*/) {
-    return 0;
+  static GALE_INLINE float reach_sq(const Center & /*center*/, int /*type*/, float longest) {
+    return longest;
   }
+  static GALE_INLINE bool doubts(const Center & /*center*/, int /*site*/) { return false; }
+  static GALE_INLINE int level(const Center & /*center*/, int /*site*/) { return 0; }
 };
 
 struct PairFilter {
@@ -25,30 +26,30 @@ struct PairFilter {
   Span<const SiteSource> images;
   Positions position;
   Span<const int> ids;  // by site; only where there are special partners
-  Span<const int> mask, molecule, origin;
-  Span<const double> cutoff;
-  Span<const char> has_type;
+  Span<const int> type, mask, molecule, origin;
+  ReachByTypes reaches;
+  double quantum_sq;
   Span<const ListRules::Exclusion> exclusions;
   Span<const int> special_start;
   Span<const Specials::Partner> partners;
   ListRules::Special special[4];
   Vec3d half_box;  // infinite where the box is not periodic
   bool small_box;  // whether the list reaches that far
-  int types, exclusion_count, include_bit;
+  int exclusion_count, include_bit;
   bool folded;  // distant sites can then seem close in fixed point
 
   struct Center {
-    int atom, type;
+    int atom, row;
     int first, last, lowest_tag;  // of its special partners
     unsigned tag_range;
   };
 
-  GALE_INLINE bool takes_part(int atom, int type) const {
-    return has_type[type] != 0 && (include_bit == 0 || (mask[atom] & include_bit) != 0);
+  GALE_INLINE bool takes_part(int atom, int own_type) const {
+    return reaches.has_type[own_type] != 0 && (include_bit == 0 || (mask[atom] & include_bit) != 0);
   }
 
-  GALE_INLINE Center center(int atom, int type) const {
-    Center center{atom, type, 0, 0, 0x7fffffff, 0};
+  GALE_INLINE Center center(int atom, int own_type) const {
+    Center center{atom, reaches.row(own_type), 0, 0, 0x7fffffff, 0};
     if (special_start) {
       const int row = origin ? origin[atom] : atom;
       center.first = special_start[row];
@@ -63,18 +64,22 @@ struct PairFilter {
     return center;
   }
 
-  // Whether level() may be anything but 0.
-  static GALE_INLINE bool doubts(const Center & /*center*/, int /*site*/) { return true; }
+  GALE_INLINE float reach_sq(const Center &center, int other_type, float /*longest*/) const {
+    return reaches.reach_sq[center.row + other_type];
+  }
 
-  GALE_INLINE int level(const Center &center, int site, int type, float rsq) const {
-    const double reach = cutoff[pair_index(types, center.type, type)] * (1 + 1e-6);
-    if (reach == 0 || rsq > reach * reach) return dropped;
-    if (!folded && include_bit == 0 && exclusion_count == 0) return special_level(center, site);
+  // Whether level() may be anything but 0.
+  GALE_INLINE bool doubts(const Center &center, int site) const {
+    return has_rules() || (ids && may_be_partner(center, site));
+  }
+
+  GALE_INLINE int level(const Center &center, int site) const {
+    if (!has_rules()) return special_level(center, site);
 
     const SiteSource other = images[site];
     if (folded) {
       const Vec3d d = position.x[center.atom] - position(other);
-      if (!(dot(d, d) <= reach * reach)) return dropped;
+      if (!(dot(d, d) <= reach_sq(center, type[other.atom], 0) * quantum_sq)) return dropped;
     }
     if (include_bit != 0 && (mask[other.atom] & include_bit) == 0) return dropped;
     for (int k = 0; k < exclusion_count; ++k) {
@@ -84,6 +89,8 @@ struct PairFilter {
   }
 
  protected:
+  GALE_INLINE bool has_rules() const { return folded || include_bit != 0 || exclusion_count > 0; }
+
   GALE_INLINE bool excludes(const ListRules::Exclusion &rule, int i, int j) const {
     const auto in = [&](int atom, int bit) { return (mask[atom] & bit) != 0; };
     if (rule.kind == ListRules::Exclusion::groups) {
@@ -123,10 +130,13 @@ struct PairFilter {
 // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): the search takes it by its own type
 struct BondFilter : PairFilter {
   static GALE_INLINE bool takes_part(int /*atom*/, int /*type*/) { return true; }
+  static GALE_INLINE float reach_sq(const Center & /*center*/, int /*type*/, float longest) {
+    return longest;
+  }
   GALE_INLINE bool doubts(const Center &center, int site) const {
     return may_be_partner(center, site);
   }
-  GALE_INLINE int level(const Center &center, int site, int /*type*/, float /*rsq*/) const {
+  GALE_INLINE int level(const Center &center, int site) const {
     return special_level(center, site);
   }
 };

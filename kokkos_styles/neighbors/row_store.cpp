@@ -33,6 +33,15 @@ void RowStore::lay_out_evenly() {
   starts_.resize(layout_.narrow ? strands() : 0);
 }
 
+RowFiller RowStore::make_room_like(const RowStore &whole) {
+  layout_ = whole.layout_;
+  chunks_.resize(whole.chunks_.size());
+  narrow_chunks_.resize(whole.narrow_chunks_.size());
+  starts_.resize(whole.starts_.size());
+  counts_.resize(whole.counts_.size());
+  return filler(/*only_long_ones=*/false);
+}
+
 // For good, since a system that is too large for it will stay so.
 bool RowStore::give_up_narrow() {
   if (!too_narrow_.take()) return false;
@@ -70,7 +79,7 @@ bool RowStore::widen_all() {
 bool RowStore::widen_long_ones() {
   if (lengths_.empty()) return false;
   std::vector<Block> blocks;
-  auto end = static_cast<std::int64_t>(chunks_.size() + narrow_chunks_.size());
+  auto end = static_cast<std::int64_t>(room());
   for (const int length : lengths_) {
     const int rounds = ListLayout::rounds_for(length);
     if (rounds <= layout_.common_rounds) {
@@ -101,8 +110,9 @@ std::vector<std::vector<std::uint32_t>> RowStore::download(const std::vector<int
     std::int64_t at = layout.first_of(strand);
     for (int left = counts[strand]; left > 0; left -= 4, at += warp_size) {
       const Chunk four = layout.narrow ? narrow_chunks[at].widened(last, centers[row]) : chunks[at];
-      const std::array entries{four.a, four.b, four.c, four.d};
-      rows[row].insert(rows[row].end(), entries.begin(), entries.begin() + std::min(left, 4));
+      for (const std::uint32_t entry : {four.a, four.b, four.c, four.d}) {
+        if (entry != static_cast<std::uint32_t>(centers[row])) rows[row].push_back(entry);
+      }
     }
   }
   return rows;

@@ -15,6 +15,7 @@ struct RowFiller {
   Span<int> counts;
   ListLayout layout;
   Span<int> overflow, too_narrow;
+  bool only_long_ones;  // an earlier launch has filled the others
 
   struct Strand {
     Chunk last;
@@ -25,9 +26,8 @@ struct RowFiller {
     std::uint32_t start, stored;  // of narrow chunks: where their steps begin and have led
   };
 
-  // Whether an earlier launch has filled it.
   GALE_INLINE bool is_done(int strand) const {
-    return layout.blocks && layout.block_of(strand).rounds == layout.common_rounds;
+    return only_long_ones && layout.block_of(strand).rounds == layout.common_rounds;
   }
 
   GALE_INLINE Strand begin(int strand, std::uint32_t own) const {
@@ -53,15 +53,30 @@ struct RowFiller {
     for (; entries > 0; --entries) append(found, next());
   }
 
-  // Pads the strand with the atom's own site.
+  // In a narrow list, this comes before an entry that may lie a hop or more beyond the last.
+  GALE_INLINE void bridge(Strand &found, std::uint32_t entry) const {
+    if (found.count == 0) return;
+    GALE_NO_UNROLL
+    for (std::uint32_t at = latest(found); at + NarrowChunk::hop <= entry;) {
+      append(found, at += NarrowChunk::hop);
+    }
+  }
+
+  // Pads the strand to whole chunks.
   GALE_INLINE void end(int strand, Strand &found) const {
     counts[strand] = found.count;
     if (found.count > 4 * found.room) raise_flag(overflow[0]);
-    while ((found.count & 3) != 0) append(found, found.own);
+    while ((found.count & 3) != 0) {
+      append(found, layout.narrow ? found.last.d + NarrowChunk::hop : found.own);
+    }
     if (layout.narrow) starts[strand] = found.start;
   }
 
  private:
+  static GALE_INLINE std::uint32_t latest(const Strand &found) {
+    return (found.count & 3) != 0 ? found.last.d : found.stored;
+  }
+
   GALE_INLINE void store(Strand &found, const Chunk &completed) const {
     const int round = (found.count >> 2) - 1;
     const std::int64_t at = found.first + std::int64_t{round} * warp_size;
@@ -69,33 +84,26 @@ struct RowFiller {
       if (round < found.room) chunks[at] = completed;
       return;
     }
-    if (round == 0) found.start = found.stored = completed.a - 1;
-    const auto step_to = [&](std::uint32_t entry) {
-      if (entry == found.own) return 0U;
-      const std::uint32_t step = entry - found.stored;
-      found.stored = entry;
-      return step;
-    };
-    const Chunk steps{step_to(completed.a), step_to(completed.b), step_to(completed.c),
-                      step_to(completed.d)};
-    if ((steps.a | steps.b | steps.c | steps.d) > NarrowChunk::longest) raise_flag(too_narrow[0]);
+    if (round == 0) found.start = found.stored = completed.a;
+    const Chunk steps{completed.a - found.stored, completed.b - completed.a,
+                      completed.c - completed.b, completed.d - completed.c};
+    found.stored = completed.d;
+    if ((steps.a | steps.b | steps.c | steps.d) > NarrowChunk::hop) raise_flag(too_narrow[0]);
     if (round < found.room) narrow_chunks[at] = {steps.a | steps.b << 16, steps.c | steps.d << 16};
   }
 };
 
 class RowStore {
  public:
-  // Calls `launch_with(RowFiller, strands)` until all fit.
+  // Calls `launch_with(RowFiller, strands)` until all fit. `reach` is as for reach().
   template <class Launch>
-  void fill(int rows, int lane_bits, bool may_ascend, const Launch &launch_with) {
+  void fill(int rows, int lane_bits, bool may_ascend, double reach, const Launch &launch_with) {
+    ++fills_;
+    reach_ = reach;
     counts_.resize(std::size_t{1} * rows << lane_bits);
     layout_.lane_bits = lane_bits;
     layout_.narrow = may_ascend && !stays_wide_;
-    const auto run = [&] {
-      launch_with(RowFiller{chunks_.span(), narrow_chunks_.span(), starts_.span(), counts_.span(),
-                            layout_, overflow_.span(), too_narrow_.span()},
-                  strands());
-    };
+    const auto run = [&] { launch_with(filler(static_cast<bool>(layout_.blocks)), strands()); };
     do {
       lay_out_evenly();
       run();
@@ -103,6 +111,16 @@ class RowStore {
     } while (give_up_narrow() || widen_all());
     if (widen_long_ones()) run();
   }
+
+  // Takes the layout of another, in which any part of its entries fits. So a kernel may fill these
+  // rows at any time, with no word to the host.
+  RowFiller make_room_like(const RowStore &whole);
+
+  int strands() const { return static_cast<int>(counts_.size()); }
+  std::int64_t fills() const { return fills_; }
+  std::size_t room() const { return chunks_.size() + narrow_chunks_.size(); }  // in chunks
+  // The longest distance that was listed, or 0 for rows that are not to be pruned.
+  double reach() const { return reach_; }
 
   ListedNeighbors view() const {
     return {chunks_.view(), narrow_chunks_.view(), starts_.view(), counts_.view(), layout_};
@@ -112,13 +130,18 @@ class RowStore {
   std::vector<std::vector<std::uint32_t>> download(const std::vector<int> &centers) const;
 
  private:
-  int strands() const { return static_cast<int>(counts_.size()); }
+  RowFiller filler(bool only_long_ones) const {
+    return {chunks_.span(), narrow_chunks_.span(), starts_.span(),     counts_.span(),
+            layout_,        overflow_.span(),      too_narrow_.span(), only_long_ones};
+  }
   void lay_out_evenly();
   // These tell whether they have done anything.
   bool give_up_narrow();
   bool widen_all();
   bool widen_long_ones();
 
+  std::int64_t fills_ = 0;
+  double reach_ = 0;
   ListLayout layout_;
   int common_length_ = 0;     // that every row has room for, if its strands are even
   std::vector<int> lengths_;  // of the longest strand in each warp, if any did not fit

@@ -33,7 +33,7 @@ struct Search {
   Span<const Vec3d> x;
   CellGrid grid;
   Filter filter;
-  float quantum_sq, reach_sq, shell_sq;  // the last two in quanta; the shell is a difference
+  float reach_sq, inner_sq;  // in quanta
   RowFiller rows;
   int strands;
 
@@ -52,6 +52,7 @@ struct Search {
     const auto center = filter.center(atom, me.type);
     RowFiller::Strand found = rows.begin(strand, own);
     Notes notes{shared.words + thread, shared.words + thread};
+    int noted = site_bits;  // the last site of the last note
 
     for_each_run(grid.place(x[atom]), [&](int first, int end) {
       first += (strand - first) & (lanes - 1);
@@ -65,11 +66,16 @@ struct Search {
         for (std::uint32_t doubts = finds.near & finds.doubtful; doubts != 0;) {
           const int bit = take_highest(doubts);
           const int site = last - bit * lanes;
-          const int level = level_of(me, center, site);
+          const int level = filter.level(center, site);
           if (level != 0) finds.near ^= 1U << bit;
           if (level > 0) rows.append(found, site | static_cast<unsigned>(level) << level_shift);
         }
-        if (notes.are_full()) write_out(notes, found);
+        // A note's first entry may lie so far beyond the last one's that it takes hops.
+        const int gap = shells || finds.near == 0 ? 0 : last - noted;
+        const bool far = gap >= shortest_wide_gap && gap < longest_bridge && rows.layout.narrow;
+        if (notes.are_full() || far) write_out(notes, found);
+        if (far) rows.bridge(found, last - highest_bit(finds.near) * lanes);
+        if (finds.near != 0) noted = last;
         notes.add(last, finds);
         first = last + lanes;
       }
@@ -79,6 +85,9 @@ struct Search {
   }
 
  private:
+  static constexpr int shortest_wide_gap = NarrowChunk::hop - (32 << most_lane_bits);
+  static constexpr int longest_bridge = 12 * NarrowChunk::hop;  // beyond it, a wide list is shorter
+
   struct Finds {
     std::uint32_t near = 0, inner = 0, doubtful = 0;
   };
@@ -119,21 +128,16 @@ struct Search {
       for (int k = 0; k < batch; ++k, site += rows.layout.lanes()) {
         const Site<float> other = sites[site];
         const Vec3<float> d = me.minus(other, 1);
-        const float excess = mad(d.x, d.x, mad(d.y, d.y, mad(d.z, d.z, -reach_sq)));
+        const float own_reach_sq = filter.reach_sq(center, other.type, reach_sq);
+        const float excess = mad(d.x, d.x, mad(d.y, d.y, mad(d.z, d.z, -own_reach_sq)));
         finds.near = with_sign(finds.near, excess);
-        if constexpr (shells) finds.inner = with_sign(finds.inner, excess + shell_sq);
+        if constexpr (shells)
+          finds.inner = with_sign(finds.inner, excess + (own_reach_sq - inner_sq));
         finds.doubtful = finds.doubtful << 1 | (filter.doubts(center, site) ? 1U : 0U);
       }
     }
     const int too_many = -tries;
     return {finds.near >> too_many, finds.inner >> too_many, finds.doubtful >> too_many};
-  }
-
-  GALE_INLINE int level_of(const Site<float> &me, const typename Filter::Center &center,
-                           int site) const {
-    const Site<float> other = sites[site];
-    const Vec3<float> d = me.minus(other, 1);
-    return filter.level(center, site, other.type, dot(d, d) * quantum_sq);
   }
 
   GALE_INLINE void write_out(Notes &notes, RowFiller::Strand &found) const {

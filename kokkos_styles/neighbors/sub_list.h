@@ -16,15 +16,15 @@ class SubList {
   void split(const ListedNeighbors &whole, const SiteTable &sites, double distance, bool close);
 
   ListedNeighbors view() const { return rows_.view(); }
+  const RowStore &store() const { return rows_; }
 
  private:
   template <class Choice>
-  void fill(const ListedNeighbors &whole, const SiteTable &sites, bool short_rows,
+  void fill(const ListedNeighbors &whole, const SiteTable &sites, bool short_rows, double reach,
             const Choice &choice);
 
   RowStore rows_;
-  Buffer<float> reach_sq_{"sub-style's list cutoffs"};
-  Buffer<char> has_type_{"sub-style's types"};
+  TypeReaches reaches_;
 };
 
 }  // namespace gale

@@ -93,7 +93,7 @@ class OffloadEngine : public Engine {
     work_.sites.use(request.arithmetic);
     work_.sites.refresh(work_.atoms, box_);
     work_.begin(request);
-    term_.add_forces(work_, box_, work_.list.view());
+    term_.add_forces(work_, box_, work_.list.store());
     fetch(work_.atoms.f, force_);
     fetch(work_.atoms.torque, torque_);
     fetch(work_.atoms.energy, energy_);

@@ -163,6 +163,8 @@ class Central : public Potential {
     }
   }
 
+  double reach() const override { return std::sqrt(double{reach_sq_}); }
+
  private:
   template <bool one_type = false, class VanDerWaals, class Coulomb>
   void run(const char *label, Workspace &work, const VanDerWaals &dispersion,

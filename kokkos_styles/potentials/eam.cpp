@@ -183,6 +183,7 @@ struct ForcePass : Pass<Real> {
   ArcAxis arc_axis;
   Span<const Real> slopes;  // unless the sites hold them
   Span<const double> embedding_energy;
+  bool with_energies;  // which take the splines, and so twice the time
 
   struct Center {
     int row;
@@ -214,7 +215,7 @@ struct ForcePass : Pass<Real> {
   GALE_INLINE void pair(const Center &me, const Neighbor<Real> &other, Real force, Sum &sum) const {
     const bool no_arc = std::isnan(force);
     if (no_arc) force = 0;
-    if ((no_arc || Sum::has_energies) && other.rsq < tables.cutoff_sq) {
+    if ((no_arc || (Sum::has_energies && with_energies)) && other.rsq < tables.cutoff_sq) {
       const PairTables<Real> t = tables.of(me.row + type_in(other.type));
       const Real inverse_r = inverse_sqrt(other.rsq);
       const auto at = tables.axis.find(other.rsq * inverse_r);
@@ -297,6 +298,7 @@ class Eam : public Potential {
     run<Way::splines>(work);
   }
 
+  double reach() const override { return std::sqrt(tables_->cutoff_sq); }
   bool is_pairwise() const override { return false; }
 
   const Buffer<double> *quantity(PairQuantity which) const override {
@@ -334,7 +336,8 @@ class Eam : public Potential {
                                arc_knots_.view(),
                                tables_->force_arcs.axis,
                                site_slopes_.view(),
-                               energy_.view()});
+                               energy_.view(),
+                               !work.request.virial_only});
   }
 
   Axis<Real> radial_axis() const {

@@ -56,8 +56,8 @@ Potential &PairTerm::potential_in(Precision precision) {
   return *instance.potential;
 }
 
-void PairTerm::add_forces(Workspace &work, const Box &box, const ListedNeighbors &neighbors,
-                          double scale, bool keeps_energies) {
+void PairTerm::add_forces(Workspace &work, const Box &box, const RowStore &rows, double scale,
+                          bool keeps_energies) {
   const Arithmetic &arithmetic = work.request.arithmetic;
   Potential &potential = potential_in(arithmetic.precision);
   last_ = &potential;
@@ -68,10 +68,16 @@ void PairTerm::add_forces(Workspace &work, const Box &box, const ListedNeighbors
   first_pass_ = work.force_passes;
   const bool apart = scale != 1 || keeps_energies;
   if (arithmetic.mixed() && arithmetic.exact_within && potential.is_pairwise()) {
-    evaluate_in_shares(work, neighbors, apart);
+    evaluate_in_shares(work, rows.view(), apart);
+  } else if (arithmetic.trial) {
+    evaluate(potential, work, rows.view(), apart);
   } else {
-    if (!arithmetic.trial) shares_.reset();
-    evaluate(potential, work, neighbors, apart);
+    shares_.reset();
+    // A pruning would have to wait for the guests.
+    const double reach = work.peers.alone() ? potential.reach() : 0;
+    const int sweeps = potential.is_pairwise() ? 1 : 2;
+    evaluate(potential, work, pruned_.of(rows, work.sites, arithmetic.precision, reach, sweeps),
+             apart);
   }
   last_pass_ = work.force_passes;
 }
@@ -83,10 +89,10 @@ void PairTerm::evaluate_in_shares(Workspace &work, const ListedNeighbors &neighb
   const double distance = arithmetic.exact_within.value_or(0);
   work.guests.await();
   Shares &shares = shares_ ? *shares_ : shares_.emplace();
-  if (shares.build != work.list.builds() || shares.distance != distance) {
+  if (shares.build != work.list.store().fills() || shares.distance != distance) {
     shares.close.split(neighbors, work.sites, distance, true);
     shares.rest.split(neighbors, work.sites, distance, false);
-    shares.build = work.list.builds();
+    shares.build = work.list.store().fills();
     shares.distance = distance;
   }
   evaluate(potential_in(Precision::mixed), work, shares.rest.view(), apart);
@@ -136,7 +142,7 @@ Totals PairTerm::totals(const Workspace &work) const {
   totals.beyond_table = beyond_table_.take();
   for (int pass = first_pass_; work.request.tally && pass < last_pass_; ++pass) {
     const auto sums = work.tallies[pass].read();
-    for (int k = 0; k < energy_kinds; ++k) totals.energy[k] += sums[k];
+    for (int k = 0; !work.request.virial_only && k < energy_kinds; ++k) totals.energy[k] += sums[k];
     for (int k = 0; k < 6; ++k) totals.virial[k] += sums[energy_kinds + k];
   }
   return totals;

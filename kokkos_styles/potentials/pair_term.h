@@ -1,6 +1,7 @@
 // One pair potential with its totals, for offloaded and resident runs alike.
 #pragma once
 
+#include "neighbors/pruned_list.h"
 #include "neighbors/sub_list.h"
 #include "potentials/force_term.h"
 
@@ -11,8 +12,8 @@ class PairTerm {
   void set_potential(int types, const PotentialSpec &spec);
 
   // The sites must be fresh. The first term of an evaluation overwrites the results.
-  void add_forces(Workspace &work, const Box &box, const ListedNeighbors &neighbors,
-                  double scale = 1, bool keeps_energies = false);
+  void add_forces(Workspace &work, const Box &box, const RowStore &rows, double scale = 1,
+                  bool keeps_energies = false);
 
   Totals totals(const Workspace &work) const;  // unscaled
   std::vector<double> quantity(const Workspace &work, PairQuantity which) const;
@@ -40,6 +41,7 @@ class PairTerm {
   std::array<Instance, 2> instances_;  // by precision, made when first needed
   const Potential *last_ = nullptr;
   std::optional<Shares> shares_;
+  PrunedList pruned_;
 
   // Of the present evaluation.
   double scale_ = 1;

@@ -36,7 +36,6 @@ struct Workspace {
   void begin(const Request &wanted) {
     request = wanted;
     const Arithmetic &arithmetic = request.arithmetic;
-    if (arithmetic.trial) runtime::count(&Usage::trials);
     if (!arithmetic.trial && arithmetic.mixed()) runtime::count(&Usage::mixed_evaluations);
     force_passes = overwriting_pass = 0;
     bonded_tallies = {};
@@ -96,6 +95,8 @@ class Potential {
   virtual void set(int types, const PotentialSpec &spec) = 0;
   // Queues the kernels that give the results.
   virtual void evaluate(Workspace &work) = 0;
+  // No pair that is farther apart adds anything. With 0, its list is not pruned.
+  virtual double reach() const { return 0; }
   virtual bool has_torque() const { return false; }
   // Whether its results are sums over pairs, which may be taken in shares.
   virtual bool is_pairwise() const { return true; }

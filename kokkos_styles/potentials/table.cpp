@@ -98,6 +98,8 @@ class StockTables : public Potential {
       bins_ = spec.bins;
       lookup_ == TableLookup::linear ? lines_.upload(*bins_) : fours_.upload(*bins_);
     }
+    reach_sq_ = 0;
+    for (const TableSpec::Pair &pair : spec.pairs) reach_sq_ = larger(reach_sq_, pair.cutoff_sq);
     upload_as(uses_, spec.pairs, [&](const TableSpec::Pair &pair) {
       const double stride = lookup_ == TableLookup::bitmap ? pair.shift : pair.per_width;
       return TableUse<Real>{Real(pair.cutoff_sq), Real(pair.inner_sq), Real(stride), pair.first};
@@ -116,6 +118,8 @@ class StockTables : public Potential {
       case TableLookup::bitmap: return run<TableLookup::bitmap>(work, fours_);
     }
   }
+
+  double reach() const override { return std::sqrt(reach_sq_); }
 
  private:
   template <int size>
@@ -147,6 +151,7 @@ class StockTables : public Potential {
   }
 
   int types_ = 0, last_bin_ = 0;
+  double reach_sq_ = 0;
   TableLookup lookup_ = TableLookup::linear;
   std::shared_ptr<const std::vector<TableSpec::Bin>> bins_;
   Bins<2> lines_;

@@ -114,6 +114,9 @@ class Tabulated : public Potential {
     for (const CoulombPair &pair : spec.electrostatics.coulomb_pairs) {
       if (pair.cutoff_sq > 0) common_ = pair;
     }
+    reach_sq_ = 0;
+    for (const TabulatedSpec::Use &use : spec.dispersion)
+      reach_sq_ = larger(reach_sq_, use.cutoff_sq);
     weighs_force_ = spec.weighs_force;
     weighs_energy_ = spec.weighs_energy;
   }
@@ -142,6 +145,12 @@ class Tabulated : public Potential {
       }
       default: throw std::logic_error("a tabulated style cannot have this Coulomb term");
     }
+  }
+
+  double reach() const override {
+    const bool charged =
+        per_charges_.uses.size() > 0 || electrostatics_.coulomb != CentralSpec::Coulomb::none;
+    return charged ? 0 : std::sqrt(reach_sq_);
   }
 
  private:
@@ -206,6 +215,7 @@ class Tabulated : public Potential {
   }
 
   int types_ = 0;
+  double reach_sq_ = 0;
   std::vector<std::shared_ptr<const Curve>> curves_;
   std::vector<int> first_of_;  // by curve
   bool has_links_ = false, weighs_force_ = true, weighs_energy_ = true;

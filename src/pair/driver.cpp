@@ -197,12 +197,15 @@ void PairDriver::join(bool overwrite) {
 
   // Some bonded styles, dihedral charmm among them, may have added to these tallies meanwhile.
   add_tallies(pair_, owned, results.energy, results.virial);
-  if (pair_.evflag != 0) publish(results.totals + tallied_by(pair_));
+  if (pair_.evflag == 0) return;
+  // What was not asked for stays, since finite differences evaluate again within a step.
+  give(results.totals + tallied_by(pair_), pair_.eflag_global != 0, pair_.vflag_global != 0);
 }
 
-void PairDriver::publish(const Totals &totals) {
-  give_totals(pair_, totals);
-  if (pair_.nextra == 2) {
+void PairDriver::give(const Totals &totals, bool energies, bool virial) {
+  if (virial) give_virial(pair_, totals);
+  if (energies) give_energies(pair_, totals);
+  if (energies && pair_.nextra == 2) {
     pair_.pvector[0] = totals.energy[polar];
     pair_.pvector[1] = totals.energy[nonpolar];
   }

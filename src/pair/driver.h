@@ -59,13 +59,14 @@ class PairDriver : protected LAMMPS_NS::Pointers, public DevicePair {
   ListRules list_rules() const override;
   Request begin_evaluation(int eflag, int vflag) override;
   void begin_tally(int eflag, int vflag) override { style_.begin_tally(eflag, vflag); }
-  void publish(const Totals &totals) override;
+  void publish(const Totals &totals) override { give(totals, true, true); }
   void report(const Alarms &alarms) override;
   void evaluated_by(const std::weak_ptr<Dynamics> &dynamics) override;
   void follow_to_host() override { style_.follow_to_host(); }
 
  private:
   void start(int eflag, int vflag);
+  void give(const Totals &totals, bool energies, bool virial);
 
   Instance &instance_;
   LAMMPS_NS::Pair &pair_;

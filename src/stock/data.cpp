@@ -149,6 +149,7 @@ Request request_for(LAMMPS *lmp, int eflag, int vflag) {
   Request request;
   request.tally = eflag != 0 || vflag != 0;
   request.per_atom = tallies_by_atom(eflag, vflag);
+  request.virial_only = eflag == 0;
   request.arithmetic = instance.arithmetic;
   request.clash_force = instance.clash_force;
   // A hybrid swaps these before each call.
@@ -157,9 +158,12 @@ Request request_for(LAMMPS *lmp, int eflag, int vflag) {
   return request;
 }
 
-void give_totals(Pair &pair, const Totals &totals) {
+void give_energies(Pair &pair, const Totals &totals) {
   pair.eng_vdwl = totals.energy[van_der_waals] + totals.energy[nonpolar];
   pair.eng_coul = totals.energy[coulomb] + totals.energy[polar];
+}
+
+void give_virial(Pair &pair, const Totals &totals) {
   std::copy(totals.virial.begin(), totals.virial.end(), pair.virial);
 }
 

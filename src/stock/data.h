@@ -49,7 +49,12 @@ bool tallies_by_atom(int eflag, int vflag);
 // For an evaluation with these flags of LAMMPS's, in the instance's present precision.
 Request request_for(LAMMPS_NS::LAMMPS *lmp, int eflag, int vflag);
 
-void give_totals(LAMMPS_NS::Pair &pair, const Totals &totals);
+void give_energies(LAMMPS_NS::Pair &pair, const Totals &totals);
+void give_virial(LAMMPS_NS::Pair &pair, const Totals &totals);
+inline void give_totals(LAMMPS_NS::Pair &pair, const Totals &totals) {
+  give_energies(pair, totals);
+  give_virial(pair, totals);
+}
 // What has been tallied into a pair style since Pair::ev_init.
 Totals tallied_by(const LAMMPS_NS::Pair &pair);
 // Those of the two that the style is tallying.

@@ -232,18 +232,27 @@ std::size_t bytes_for_sheets(int side) {
   const ListRules rules = c.rules(1.005);
   engine->build_list(c.atoms(), {}, c.box, rules, {});
   const auto lists = engine->list();
-  for (int i = 0; i < c.size(); i += 997) {
-    Row found;
-    for (const ListEntry &entry : lists[i]) found.emplace_back(entry.atom, entry.special_level);
+  for (int i = 0; i < c.size(); ++i) {
+    std::vector<int> found;
+    for (const ListEntry &entry : lists[i]) found.push_back(entry.atom);
     std::sort(found.begin(), found.end());
-    EXPECT_EQ(found, brute_force(c, rules, {}, i, 0)) << i;
+    std::vector<int> expected;
+    for (const int step : {-side * side, -side, -1, 1, side, side * side}) {
+      const int j = i + step;
+      if (j >= 0 && j < c.size() && dot(c.x[i] - c.x[j], c.x[i] - c.x[j]) == 1)
+        expected.push_back(j);
+    }
+    if (found == expected) continue;
+    ADD_FAILURE() << "atom " << i << " in sheets of " << side;
+    break;
   }
   return backend().usage().device_bytes / c.size();
 }
 
-TEST(Lists, AreNarrowUnlessTheirStepsAreTooLong) {
-  const std::size_t narrow = bytes_for_sheets(240);
-  EXPECT_GT(bytes_for_sheets(270), narrow + 8);
+// The first three have gaps on both sides of the longest step, and the fourth of twice that.
+TEST(Lists, StayNarrowAcrossWideGaps) {
+  const std::size_t wide = bytes_for_sheets(900);  // it would take too many hops
+  for (const int side : {255, 256, 257, 363}) EXPECT_LE(bytes_for_sheets(side), wide - 6) << side;
 }
 
 TEST(Lists, GrowWhenTheAtomsCrowd) {

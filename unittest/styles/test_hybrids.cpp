@@ -56,6 +56,7 @@ TEST(Hybrids, NeitherSchedulingNorOutputChangesABit) {
 
 // A lone style leaps, in one kernel. These have one for each, and one that integrates.
 TEST(Hybrids, EachSubStyleIsOneKernelOfAStep) {
+  const Sabotaging as_on_a_gpu(&Sabotage::never_prunes);  // at this size
   const auto in_ten_steps = [](std::string system) {
     system += "neigh_modify every 1 delay 0 check yes\ntimestep 1e-4\n";  // too short for a rebuild
     return used_by(system, "20").launches - used_by(system, "10").launches;

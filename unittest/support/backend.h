@@ -45,20 +45,25 @@ inline Backend &backend() {
   return *opened;
 }
 
-// While it lives, the host back end runs each kernel's iterations in a random order.
-class Shuffling {
+// Holds while it lives.
+class Sabotaging {
  public:
-  Shuffling() {
-    Sabotage shuffled;
-    shuffled.shuffle = true;
-    backend_.sabotage(shuffled);
+  explicit Sabotaging(bool Sabotage::*what) {
+    Sabotage sabotage;
+    sabotage.*what = true;
+    backend_.sabotage(sabotage);
   }
-  Shuffling(const Shuffling &) = delete;
-  Shuffling &operator=(const Shuffling &) = delete;
-  ~Shuffling() { backend_.sabotage({}); }
+  Sabotaging(const Sabotaging &) = delete;
+  Sabotaging &operator=(const Sabotaging &) = delete;
+  ~Sabotaging() { backend_.sabotage({}); }
 
  private:
   Backend &backend_ = backend();
+};
+
+// The host back end runs each kernel's iterations in a random order.
+struct Shuffling : Sabotaging {
+  Shuffling() : Sabotaging(&Sabotage::shuffle) {}
 };
 
 inline bool device_is_present() {

@@ -1,0 +1,124 @@
+#include "neighbors/pruned_list.h"
+
+#include <cmath>
+
+#include "neighbors/sift.h"
+
+namespace gale {
+namespace {
+
+constexpr double margin_in_skins = 0.2;
+constexpr double most_kept = 2.0 / 3;  // of the listed volume
+// In smaller lists, two more launches cost what the pruning saves.
+constexpr std::size_t fewest_chunks = on_gpu ? 1000000 : 0;
+constexpr double sweeps_for_a_pruning = 2;  // its cost
+constexpr int turns_to_judge = 32, turns_of_rest = 50 * turns_to_judge;
+
+template <class Real>
+struct HasMoved {
+  Span<const Site<Real>> sites, pruned_at;
+  Real limit_sq;
+  Span<std::int64_t> stale_on;
+  std::int64_t turn;
+
+  GALE_INLINE void operator()(int site) const {
+    const Vec3<Real> d = sites[site].minus(pruned_at[site], 1);
+    if (!(dot(d, d) <= limit_sq)) raise_flag(stale_on[0], turn);
+  }
+};
+
+template <class Real>
+struct WithinReach {
+  Real reach_sq;
+
+  static GALE_INLINE bool takes_part(int /*type*/) { return true; }
+
+  // NaN stays, and spoils the forces as it would have.
+  GALE_INLINE int operator()(int /*type*/, int /*other_type*/, int level, Real rsq) const {
+    return rsq > reach_sq ? left_out : level;
+  }
+};
+
+template <class Real>
+struct Prune {
+  Sift<Real, WithinReach<Real>> sift;
+  Span<Site<Real>> pruned_at;
+  int strands, sites;
+  Span<const std::int64_t> stale_on;  // empty to prune in any case
+  std::int64_t turn;
+  Span<int> prunings;
+
+  GALE_INLINE void operator()(int strand) const {
+    if (stale_on && stale_on[0] != turn) return;
+    if (strand == 0) ++prunings[0];
+    for (int site = strand; site < sites; site += strands) pruned_at[site] = sift.sites[site];
+    sift(strand);
+  }
+};
+
+}  // namespace
+
+ListedNeighbors PrunedList::of(const RowStore &whole, const SiteTable &sites, Precision precision,
+                               double reach, int sweeps) {
+  const double margin = margin_in_skins * (whole.reach() - reach);
+  // A second list must not be what a system runs out of memory for.
+  const bool fits = whole.room() * sizeof(Chunk) < device::memory_bytes() / 8;
+  const double kept = reach > 0 && margin > 0 ? std::pow((reach + margin) / whole.reach(), 3) : 1;
+  const bool pays = kept < most_kept && whole.room() > fewest_chunks;
+  if (!fits || !pays || !takes_turn(sweeps * (1 - kept))) {
+    pruned_from_ = {};
+    return whole.view();
+  }
+  const std::tuple source{&whole, whole.fills(), precision, reach};
+  const bool anew = std::exchange(pruned_from_, source) != source;
+  precision == Precision::mixed ? prune<float>(whole, sites, reach, margin, anew)
+                                : prune<double>(whole, sites, reach, margin, anew);
+  runtime::count(&Usage::pruned_evaluations);
+  return rows_.view();
+}
+
+// Atoms that are too quick for the margin get a rest from pruning. `saving` is in sweeps a turn.
+bool PrunedList::takes_turn(double saving) {
+  if (runtime::sabotage().never_prunes) return false;
+  if (rest_ > 0) return --rest_ == 0;
+  if (turn_ == 0) {
+    stale_on_.zeroed(1);
+    prunings_.resize(1);
+    *prunings_.data() = 0;
+  } else if (turn_ % turns_to_judge == 0) {
+    runtime::wait();
+    const double cost = sweeps_for_a_pruning * std::exchange(*prunings_.data(), 0);
+    if (cost > saving * turns_to_judge) rest_ = turns_of_rest;
+  }
+  return rest_ == 0;
+}
+
+template <class Real>
+void PrunedList::prune(const RowStore &whole, const SiteTable &sites, double reach, double margin,
+                       bool anew) {
+  const double unit = std::is_same_v<Real, float> ? sites.quantum() : 1;
+  const auto squared = [&](double length) { return static_cast<Real>(std::pow(length / unit, 2)); };
+  auto &pruned_at = std::get<Buffer<Site<Real>>>(pruned_at_);
+  pruned_at.resize(sites.count());
+  ++turn_;
+  if (!anew) {
+    // The thousandth is for rounding.
+    launch("gale::watch_sites", sites.count(),
+           HasMoved<Real>{sites.sites<Real>(), pruned_at.view(), squared(0.499 * margin),
+                          stale_on_.span(), turn_});
+  }
+  launch("gale::prune_list", whole.strands(),
+         Prune<Real>{{whole.view(),
+                      sites.sites<Real>(),
+                      sites.centers().view(),
+                      {squared(reach + margin)},
+                      rows_.make_room_like(whole)},
+                     pruned_at.span(),
+                     whole.strands(),
+                     sites.count(),
+                     anew ? Span<const std::int64_t>{} : stale_on_.view(),
+                     turn_,
+                     prunings_.span()});
+}
+
+}  // namespace gale
