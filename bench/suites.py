@@ -51,6 +51,14 @@ def everyday(options: Options) -> Rows:
                *([peer[0].rate, peer[1]] if peer else ["", ""])]
 
 
+def defaults(options: Options) -> Rows:
+    yield ["workload", "atoms", "GALE", "µs a step", "bytes an atom"]
+    for name, size in [("glass", 6), ("glass", 13), ("glass", 64), ("alloy", 20), ("alloy", 64)]:
+        ours = median(resident(), workload(name, n=size), options.repeats)
+        yield [f"in.{name}", ours.atoms, ours.rate, 1e6 * ours.seconds / ours.steps,
+               ours.device_bytes / ours.atoms]
+
+
 def visits(options: Options) -> Rows:
     yield ["workload", "GALE", "host visits", "offloaded"]
     for name in ["lj", "lj_average", "lj_lineforce"]:
@@ -205,5 +213,5 @@ def threads(options: Options) -> Rows:
 
 SUITES: dict[str, Callable[[Options], Rows]] = {
     suite.__name__: suite
-    for suite in (everyday, visits, dumps, headline, checked, molecular, tables, silica, double,
-                  ensembles, born, offload, sizes, cpu, threads, ranks, halos, model, gpus)}
+    for suite in (everyday, defaults, visits, dumps, headline, checked, molecular, tables, silica,
+                  double, ensembles, born, offload, sizes, cpu, threads, ranks, halos, model, gpus)}
