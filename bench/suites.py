@@ -53,9 +53,11 @@ def everyday(options: Options) -> Rows:
 
 def defaults(options: Options) -> Rows:
     yield ["workload", "atoms", "GALE", "µs a step", "bytes an atom"]
-    for name, size in [("glass", 6), ("glass", 13), ("glass", 64), ("alloy", 20), ("alloy", 64)]:
-        ours = median(resident(), workload(name, n=size), options.repeats)
-        yield [f"in.{name}", ours.atoms, ours.rate, 1e6 * ours.seconds / ours.steps,
+    for job in [*(workload("glass", n=size) for size in (6, 13, 64)),
+                *(workload("alloy", n=size) for size in (20, 64)),
+                workload("lj_nvt", every=1, check="yes")]:
+        ours = median(resident(), job, options.repeats)
+        yield [job.script.name, ours.atoms, ours.rate, 1e6 * ours.seconds / ours.steps,
                ours.device_bytes / ours.atoms]
 
 
