@@ -17,6 +17,10 @@ namespace {
 // The worst atom's error differs from step to step, so a measurement has to leave some room.
 constexpr double most_measured = 0.75 * mixed_limit;
 constexpr double far_below = mixed_limit / 8;
+// Forces that are this far below float's error are little but double's own, as on a lattice. No
+// rung helps there, and to try one takes the memory of a second list. Torques do not tell, since
+// those of round particles are rounding alone.
+constexpr double hopeless = 1e5;
 // In cutoffs: the pairs that take double on each rung above plain mixed precision, besides the
 // special ones.
 constexpr std::array exact_reaches{0.0, 0.3, 0.55, 0.8};
@@ -166,6 +170,7 @@ PrecisionWatch::Finding PrecisionWatch::examine(Probe &probe) {
     found.fault = fmt::format(
         "mixed precision is off by {:.1e} of {}, too near or beyond its limit of {:.0e}",
         worst.error, worst.of, mixed_limit);
+    if (force_deviation(errors, loads).error > hopeless) break;
   }
   return found;
 }

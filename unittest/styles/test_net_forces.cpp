@@ -166,7 +166,7 @@ TEST(NetForces, ShellsMayStartOnTheirCores) {
   });
 }
 
-// The force between the two goes to Wolf's shift, and stock's rounding is a hundred times that.
+// The force between the two goes to Wolf's shift. Stock loses that in its rounding, and gives 0.
 TEST(NetForces, AShellOnItsCoreFeelsNoRounding) {
   const double shift = std::erfc(1.8) / 81 + M_2_SQRTPI * 0.2 * std::exp(-1.8 * 1.8) / 9;
   for (const Mode &mode : {resident, offloaded}) {
@@ -228,6 +228,32 @@ TEST(NetForces, ALatticeThatIsAboutToMoveStaysMixed) {
     expect_all_mixed(mixed);
     EXPECT_LT(worst_force(mixed), mixed_tolerance);
   });
+}
+
+TEST(NetForces, MeasuringALatticeTakesNoSecondList) {
+  const std::string script = R"(
+    lattice fcc 0.85
+    region box block 0 10 0 10 0 10
+    create_box 1 box
+    create_atoms 1 box
+    mass 1 1
+    velocity all create 1 5 loop geom
+    pair_style lj/cut 6
+    pair_coeff * * 1 1
+    fix 1 all nve
+    run 1)";
+  const std::size_t before = backend().usage().device_bytes;
+  Sabotage tight;
+  {
+    Simulation exact(offloaded);
+    exact.run(script);
+    tight.memory_limit = before + (backend().usage().device_bytes - before) * 3 / 2;
+  }
+  Simulation mixed(mixed_offloaded);
+  backend().sabotage(tight);
+  EXPECT_EQ(mixed.error_of(script), "");
+  backend().sabotage({});
+  expect_all_mixed(mixed);
 }
 
 TEST(NetForces, WhatShowsOnlyLaterIsCaught) {
