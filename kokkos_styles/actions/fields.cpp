@@ -26,7 +26,7 @@ class StoppingRunner : public AtomRunner<StoppingInBulk> {
   void run(const void *action, const Selection &selection, const AtomView &atoms,
            Workspace &work) override {
     const StoppingInBulk stopping{
-        {}, *static_cast<const ElectronicStopping *>(action), work.list.view()};
+        {}, *static_cast<const ElectronicStopping *>(action), work.list.store().view()};
     AtomRunner::run(&stopping, selection, atoms, work);
   }
 };

@@ -120,7 +120,7 @@ class PairRunner : public Runner {
     work.guests.send_positions(/*exactly=*/true);
     work.guests.await();
     const Particles &atoms = work.atoms;
-    const ListedNeighbors list = work.list.view();
+    const ListedNeighbors list = work.list.store().view();
     launch(PairDistances::label, atoms.owned << list.layout.lane_bits,
            CountPairs{rule, selection.group_bit, list, work.sites.images().view(),
                       work.sites.centers().view(), atoms.type.view(), atoms.mask.view(),

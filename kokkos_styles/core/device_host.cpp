@@ -22,14 +22,7 @@ std::string identity(int /*device*/) { return {}; }
 void bind_thread() {}
 void lock_pages(void * /*data*/, std::size_t /*bytes*/) {}
 void unlock_pages(void * /*data*/) {}
-// As that of a small GPU. Where accesses are checked, no block is to be used twice.
-std::size_t memory_bytes() {
-#ifdef __SANITIZE_ADDRESS__
-  return 0;
-#else
-  return std::size_t{1} << 30;
-#endif
-}
+std::size_t memory_bytes() { return std::size_t{1} << 30; }  // as that of a small GPU
 
 bool is_page_locked(const void * /*data*/) { return false; }
 

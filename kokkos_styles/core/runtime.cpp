@@ -107,6 +107,9 @@ void *new_block(Memory where, const char *label, std::size_t bytes) {
 
 // Other processes may share the GPU, and cannot ask for this memory back.
 void shed_spares(bool all) {
+#ifdef __SANITIZE_ADDRESS__
+  all = true;  // where accesses are checked, no block is to be used twice
+#endif
   Process &p = process();
   const std::size_t room = all || !p.usable ? 0 : device::memory_bytes() / 50;
   std::unique_lock<std::mutex> lock(p.books);

@@ -23,7 +23,7 @@ void PairForces::share_list(const Workspace &work, const ListRules &rules) {
       part.list.reset();
     } else {
       if (!part.list) part.list.emplace();
-      part.list->sift(work.list.view(), work.sites, own, rules.longest_cutoff());
+      part.list->sift(work.list.store().view(), work.sites, own, rules.longest_cutoff());
     }
   }
 }

@@ -17,7 +17,6 @@ class NeighborList {
   void build(const Particles &atoms, const SiteTable &sites, const Box &box,
              const ListRules &rules);
 
-  ListedNeighbors view() const { return rows_.view(); }
   const RowStore &store() const { return rows_; }
   std::vector<std::vector<ListEntry>> rows(const Particles &atoms, const SiteTable &sites) const;
 

@@ -69,7 +69,7 @@ ListedNeighbors PrunedList::of(const RowStore &whole, const SiteTable &sites, Pr
     pruned_from_ = {};
     return whole.view();
   }
-  const std::tuple source{&whole, whole.fills(), precision, reach};
+  const std::tuple source{whole.serial(), precision, reach};
   const bool anew = std::exchange(pruned_from_, source) != source;
   precision == Precision::mixed ? prune<float>(whole, sites, reach, margin, anew)
                                 : prune<double>(whole, sites, reach, margin, anew);

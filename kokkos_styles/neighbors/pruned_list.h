@@ -26,7 +26,7 @@ class PrunedList {
   void prune(const RowStore &whole, const SiteTable &sites, double reach, double margin, bool anew);
 
   RowStore rows_;
-  std::tuple<const RowStore *, std::int64_t, Precision, double> pruned_from_{};
+  std::tuple<std::int64_t, Precision, double> pruned_from_{};
   std::tuple<Buffer<Site<float>>, Buffer<Site<double>>> pruned_at_{"sites at the last pruning",
                                                                    "sites at the last pruning"};
   std::int64_t turn_ = 0, rest_ = 0;  // in evaluations

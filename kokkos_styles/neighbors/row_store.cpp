@@ -1,6 +1,7 @@
 #include "neighbors/row_store.h"
 
 #include <algorithm>
+#include <atomic>
 #include <numeric>
 #include <stdexcept>
 #include <string>
@@ -23,6 +24,11 @@ struct LongestInWarp {
 };
 
 }  // namespace
+
+std::int64_t RowStore::new_serial() {
+  static std::atomic<std::int64_t> last{0};
+  return ++last;
+}
 
 void RowStore::lay_out_evenly() {
   layout_.common_rounds = ListLayout::rounds_for(common_length_ >> layout_.lane_bits);

@@ -98,7 +98,7 @@ class RowStore {
   // Calls `launch_with(RowFiller, strands)` until all fit. `reach` is as for reach().
   template <class Launch>
   void fill(int rows, int lane_bits, bool may_ascend, double reach, const Launch &launch_with) {
-    ++fills_;
+    serial_ = new_serial();
     reach_ = reach;
     counts_.resize(std::size_t{1} * rows << lane_bits);
     layout_.lane_bits = lane_bits;
@@ -117,7 +117,7 @@ class RowStore {
   RowFiller make_room_like(const RowStore &whole);
 
   int strands() const { return static_cast<int>(counts_.size()); }
-  std::int64_t fills() const { return fills_; }
+  std::int64_t serial() const { return serial_; }  // differs between any two fills of any rows
   std::size_t room() const { return chunks_.size() + narrow_chunks_.size(); }  // in chunks
   // The longest distance that was listed, or 0 for rows that are not to be pruned.
   double reach() const { return reach_; }
@@ -134,13 +134,14 @@ class RowStore {
     return {chunks_.span(), narrow_chunks_.span(), starts_.span(),     counts_.span(),
             layout_,        overflow_.span(),      too_narrow_.span(), only_long_ones};
   }
+  static std::int64_t new_serial();
   void lay_out_evenly();
   // These tell whether they have done anything.
   bool give_up_narrow();
   bool widen_all();
   bool widen_long_ones();
 
-  std::int64_t fills_ = 0;
+  std::int64_t serial_ = 0;
   double reach_ = 0;
   ListLayout layout_;
   int common_length_ = 0;     // that every row has room for, if its strands are even

@@ -15,7 +15,6 @@ class SubList {
   // must be fresh.
   void split(const ListedNeighbors &whole, const SiteTable &sites, double distance, bool close);
 
-  ListedNeighbors view() const { return rows_.view(); }
   const RowStore &store() const { return rows_; }
 
  private:

@@ -89,18 +89,18 @@ void PairTerm::evaluate_in_shares(Workspace &work, const ListedNeighbors &neighb
   const double distance = arithmetic.exact_within.value_or(0);
   work.guests.await();
   Shares &shares = shares_ ? *shares_ : shares_.emplace();
-  if (shares.build != work.list.store().fills() || shares.distance != distance) {
+  if (shares.build != work.list.store().serial() || shares.distance != distance) {
     shares.close.split(neighbors, work.sites, distance, true);
     shares.rest.split(neighbors, work.sites, distance, false);
-    shares.build = work.list.store().fills();
+    shares.build = work.list.store().serial();
     shares.distance = distance;
   }
-  evaluate(potential_in(Precision::mixed), work, shares.rest.view(), apart);
+  evaluate(potential_in(Precision::mixed), work, shares.rest.store().view(), apart);
 
   work.sites.use({Precision::all_double});
   work.sites.refresh(work.atoms, work.box);
   work.with_own_energies = false;
-  evaluate(potential_in(Precision::all_double), work, shares.close.view(), apart);
+  evaluate(potential_in(Precision::all_double), work, shares.close.store().view(), apart);
   work.with_own_energies = true;
   work.sites.use(arithmetic);
 }

@@ -117,6 +117,11 @@ class Tabulated : public Potential {
     reach_sq_ = 0;
     for (const TabulatedSpec::Use &use : spec.dispersion)
       reach_sq_ = larger(reach_sq_, use.cutoff_sq);
+    longest_sq_ = reach_sq_;
+    for (const TabulatedSpec::Use &use : spec.per_charges)
+      longest_sq_ = larger(longest_sq_, use.cutoff_sq);
+    for (const CoulombPair &pair : spec.electrostatics.coulomb_pairs)
+      longest_sq_ = larger(longest_sq_, pair.cutoff_sq);
     weighs_force_ = spec.weighs_force;
     weighs_energy_ = spec.weighs_energy;
   }
@@ -147,11 +152,7 @@ class Tabulated : public Potential {
     }
   }
 
-  double reach() const override {
-    const bool charged =
-        per_charges_.uses.size() > 0 || electrostatics_.coulomb != CentralSpec::Coulomb::none;
-    return charged ? 0 : std::sqrt(reach_sq_);
-  }
+  double reach() const override { return std::sqrt(longest_sq_); }
 
  private:
   struct Uses {
@@ -215,7 +216,7 @@ class Tabulated : public Potential {
   }
 
   int types_ = 0;
-  double reach_sq_ = 0;
+  double reach_sq_ = 0, longest_sq_ = 0;  // without and with the Coulomb terms
   std::vector<std::shared_ptr<const Curve>> curves_;
   std::vector<int> first_of_;  // by curve
   bool has_links_ = false, weighs_force_ = true, weighs_energy_ = true;

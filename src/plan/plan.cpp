@@ -26,14 +26,22 @@ using namespace LAMMPS_NS;
 namespace gale {
 namespace {
 
-constexpr const char *at_every_step = "at every step";
+bool is_around_rebuilds(Hook hook) { return hook >= pre_exchange && hook <= post_neighbor; }
+
+// 0 for a task that keeps to no period.
+int period_of(const Task &task, Hook hook) {
+  if (task.when == When::at_next_sample || task.when == When::at_next_reneighbor ||
+      is_around_rebuilds(hook))
+    return 0;
+  return std::max(task.when == When::every_nevery ? task.fix->nevery : task.period, 1);
+}
 
 std::string how_often(const Task &task, Hook hook) {
   if (task.when == When::at_next_sample) return "on the steps when it samples";
   if (task.when == When::at_next_reneighbor) return "on the steps when it acts";
-  if (hook >= pre_exchange && hook <= post_neighbor) return "at every rebuild of the lists";
-  const int period = task.when == When::every_nevery ? task.fix->nevery : task.period;
-  return period > 1 ? fmt::format("every {} steps", period) : at_every_step;
+  if (is_around_rebuilds(hook)) return "at every rebuild of the lists";
+  const int period = period_of(task, hook);
+  return period > 1 ? fmt::format("every {} steps", period) : "at every step";
 }
 
 // The name of the dynamic group that the fix keeps, or nothing.
@@ -114,8 +122,7 @@ class Planner {
         plan_.tasks[hook].push_back(task);
         plan_.sorts_atoms = plan_.sorts_atoms || task.writes.has_any(field::stock_code);
         const auto [known, added] = busiest.try_emplace(task.fix, task, hook);
-        if (!added && (hook < pre_exchange || hook > post_neighbor) && hooked.period == 1)
-          known->second = {task, hook};
+        if (!added && !is_around_rebuilds(hook) && hooked.period == 1) known->second = {task, hook};
       }
     }
     for (const Fix *fix : lmp_->modify->get_fix_list()) {
@@ -237,7 +244,7 @@ class Planner {
       cost =
           brings(task.way == Task::visit_by_group ? members_.at(fix.igroup) : lmp_->atom->natoms) +
           " " + how_often(task, hook);
-      if (task.way != Task::visit_by_group && how_often(task, hook) == at_every_step)
+      if (task.way != Task::visit_by_group && period_of(task, hook) == 1)
         plan_.steady_visitor = title_of(fix);
       if (!causes_[&fix].empty()) cost += ", for " + causes_[&fix];
       if (twin == nullptr && lmp_->modify->fix_map->count(twin_name) > 0)

@@ -234,7 +234,8 @@ std::size_t bytes_for_sheets(int side) {
   const auto lists = engine->list();
   for (int i = 0; i < c.size(); ++i) {
     std::vector<int> found;
-    for (const ListEntry &entry : lists[i]) found.push_back(entry.atom);
+    for (const ListEntry &entry : lists[i])
+      found.push_back(entry.special_level == 0 ? entry.atom : -1);
     std::sort(found.begin(), found.end());
     std::vector<int> expected;
     for (const int step : {-side * side, -side, -1, 1, side, side * side}) {
@@ -252,7 +253,8 @@ std::size_t bytes_for_sheets(int side) {
 // The first three have gaps on both sides of the longest step, and the fourth of twice that.
 TEST(Lists, StayNarrowAcrossWideGaps) {
   const std::size_t wide = bytes_for_sheets(900);  // it would take too many hops
-  for (const int side : {255, 256, 257, 363}) EXPECT_LE(bytes_for_sheets(side), wide - 6) << side;
+  for (const int side : {255, 256, 257}) EXPECT_GT(wide, bytes_for_sheets(side) + 8) << side;
+  EXPECT_GE(wide, bytes_for_sheets(363) + 6);  // its two hops take one more chunk
 }
 
 TEST(Lists, GrowWhenTheAtomsCrowd) {
