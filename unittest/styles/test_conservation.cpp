@@ -88,6 +88,24 @@ TEST(Conservation, RigidWaterDriftsLikeStock) {
   EXPECT_LT(found, std::max(2 * expected, 3e-4));  // of 0.6 kcal/mol in motion
 }
 
+// The size of the drift. That of one random walk may end near zero by chance, so it counts as no
+// less than its nine steps would take it on average.
+double wander(Simulation &simulation, const std::string &system, const std::string &formula,
+              int steps) {
+  const std::string tenth = std::to_string(steps / 10);
+  simulation.run(system + "\nvariable kept equal " + formula +
+                 "\nthermo_style custom step etotal temp\nfix kept all ave/time 10 " +
+                 std::to_string(steps / 100) + " " + tenth + " v_kept");
+  std::vector<double> means;
+  double squares = 0;
+  for (int k = 0; k < 10; ++k) {
+    simulation.run("run " + tenth);
+    means.push_back(simulation.value("f_kept"));
+    if (k > 0) squares += std::pow(means[k] - means[k - 1], 2);
+  }
+  return std::max(std::abs(means.back() - means.front()), std::sqrt(squares));
+}
+
 // The limit is three times the drift in double, or 1e-3 kT an atom in 100,000 steps. The drift is a
 // random walk, so that allowance shrinks with the root of the steps.
 TEST(Conservation, EachFamilyOfStylesInMixedPrecision) {
@@ -129,9 +147,9 @@ TEST(Conservation, EachFamilyOfStylesInMixedPrecision) {
         std::string(kt == std::string("temp") ? "etotal" : "etotal/atoms") + "+v_spin/atoms";
     Simulation exact(resident);
     Simulation mixed(mixed_resident);
-    const double expected = drift(exact, script, formula, steps);
+    const double expected = wander(exact, script, formula, steps);
     const std::int64_t before = backend().usage().mixed_evaluations;
-    const double found = drift(mixed, script, formula, steps);
+    const double found = wander(mixed, script, formula, steps);
     EXPECT_GE(backend().usage().mixed_evaluations - before, steps) << system;
     EXPECT_LT(found, std::max(3 * expected, 1e-3 * std::sqrt(steps / 1e5) * mixed.value(kt)))
         << system;
