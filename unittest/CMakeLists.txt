@@ -54,7 +54,7 @@ function(gale_test_each_device name)
   endforeach()
 endfunction()
 
-add_executable(engine_tests engine/main.cpp engine/test_gradients.cpp engine/test_lists.cpp
+add_executable(engine_tests engine/main.cpp engine/test_gradients.cpp engine/test_lists.cpp engine/test_padding.cpp
                engine/test_threads.cpp)
 target_link_libraries(engine_tests PRIVATE test_support GTest::gtest)
 gale_test_each_device(Engine engine_tests)

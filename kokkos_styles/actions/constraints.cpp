@@ -192,7 +192,8 @@ class ClusterRunner : public Runner {
     const int threads = action.cluster_count + (bath ? action.free_count : 0);
     if constexpr (std::is_same_v<A, Shake>) {
       if (action.tally || action.tensions != nullptr) {
-        return reduce("gale::shake_and_sum", threads, virial_, kernel);
+        return reduce("gale::shake_and_sum", threads,
+                      action.tally ? work.with_virial(virial_, 0) : virial_, kernel);
       }
     }
     launch(A::label, threads, kernel);

@@ -4,7 +4,7 @@
 #include <memory>
 #include <vector>
 
-#include "core/launch.h"
+#include "core/reduction.h"
 #include "interface/action.h"
 #include "interface/operation.h"
 #include "potentials/potential.h"

@@ -279,9 +279,11 @@ void BondedForces::add_forces(Workspace &work, const Box &box) {
     const Tally tally{geometry, stored, section.first, atoms.owned};
     section.has_ends = section.kind == dihedrals && end_pairs_.size() > 0;
     if (section.has_ends) {
-      reduce("gale::bonded_sums_with_ends", section.count, section.sums_with_ends, tally);
+      work.with_virial(section.sums_with_ends, 0);
+      reduce("gale::bonded_sums_with_ends", section.count,
+             work.with_virial(section.sums_with_ends, term_sums), tally);
     } else {
-      reduce("gale::bonded_sums", section.count, section.sums, tally);
+      reduce("gale::bonded_sums", section.count, work.with_virial(section.sums, 0), tally);
     }
   }
   if (stored.planes) {

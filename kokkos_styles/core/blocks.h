@@ -39,18 +39,23 @@ __global__ __launch_bounds__(Kernel::threads) void run_blocks(const Kernel kerne
 }
 
 template <class Kernel>
-void launch_blocks(const char *label, int blocks, const Kernel &kernel) {
-  if (blocks == 0) return;
-  {
-    const auto turn = runtime::turn_to_launch();
+struct BlockLaunch {
+  Kernel kernel;
+  int blocks;
+
+  void operator()() const {
     run_blocks<<<blocks, Kernel::threads, 0, current_queue().cuda_stream()>>>(kernel);
   }
-  runtime::launched(label);
+};
+
+template <class Kernel>
+void launch_blocks(const char *label, int blocks, const Kernel &kernel) {
+  if (blocks > 0) enqueue(label, BlockLaunch<Kernel>{kernel, blocks});
 }
 #else
 template <class Kernel>
 void launch_blocks(const char *label, int blocks, const Kernel &kernel) {
-  launch(label, blocks, [&](int block) {
+  launch(label, blocks, [kernel](int block) {
     typename Kernel::Shared shared;
     for (int phase = 0; phase < Kernel::phases; ++phase) {
       for (int thread = 0; thread < Kernel::threads; ++thread) kernel(phase, block, thread, shared);

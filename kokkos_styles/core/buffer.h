@@ -20,6 +20,13 @@ GALE_INLINE void prefetch([[maybe_unused]] const void *address) {
 #endif
 }
 
+// Into the cache of the thread's own multiprocessor.
+GALE_INLINE void prefetch_near([[maybe_unused]] const void *address) {
+#ifdef __CUDA_ARCH__
+  asm volatile("prefetch.global.L1 [%0];" : : "l"(address));
+#endif
+}
+
 // A bare pointer, unless Kokkos checks bounds. Unlike a View it costs nothing to copy into each of
 // the thousands of launches a second.
 template <class T>
@@ -149,6 +156,30 @@ class Flag {
 
  private:
   Pinned<int> word_{"flag"};
+};
+
+// A word from a kernel, for which the host can wait while later kernels run.
+class Signal {
+ public:
+  // For one kernel, which has to call tell(). The last word must have been heard.
+  Span<int> expect() {
+    word_.resize(1);
+    *word_.data() = 0;
+    return word_.span();
+  }
+  static GALE_INLINE void tell(Span<int> word, int not_zero) {
+    *static_cast<volatile int *>(&word[0]) = not_zero;
+  }
+  // For each thread that has written something else for the host, ahead of that.
+  static GALE_INLINE void publish() {
+#ifdef __CUDA_ARCH__
+    __threadfence_system();
+#endif
+  }
+  int hear() const { return runtime::await(*word_.data()); }
+
+ private:
+  Pinned<int> word_{"signal"};
 };
 
 }  // namespace gale

@@ -3,12 +3,17 @@
 
 #include <cstddef>
 #include <functional>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
 namespace gale::device {
 
 using Status = std::string;  // empty for success, else the CUDA code and its meaning
+
+inline void require(const Status &status) {
+  if (!status.empty()) throw std::runtime_error(status);
+}
 
 std::string version();
 std::vector<std::string> names();
@@ -31,19 +36,25 @@ Status copy(void *to, const void *from, std::size_t bytes);
 // Runs beside the queued work and not after it, and returns when it is done.
 Status copy_beside(void *to, const void *from, std::size_t bytes);
 Status zero(void *data, std::size_t bytes);
-// Replaces each value by the sum of those before it. With a null `scratch` it only sets `bytes`.
-Status exclusive_sum(unsigned long long *values, int count, void *scratch, std::size_t &bytes);
+// Gives each value the sum of those before it. With a null `scratch` it only sets `bytes`.
+Status exclusive_sum(const unsigned long long *values, unsigned long long *sums, int count,
+                     void *scratch, std::size_t &bytes);
 Status launch_status();
 Status wait();
-Status wait_behind(const std::function<void()> &meanwhile);
+bool is_idle();  // also after a fault
 Status mark();
 Status beside(const std::function<void()> &work);
+
+// Queues again, in one launch, what `work` would queue. It is empty if the recording has failed, as
+// when another library waits for the whole device meanwhile. `work` must outlast it.
+using Graph = std::function<Status()>;
+Graph record(const std::function<void()> &work);
 
 void write_out_of_bounds();
 
 #ifndef GALE_CUDA
 // A kernel on the host: `range(first, end)` takes some of its iterations.
-void run(const char *label, int count, const std::function<void(int, int)> &range);
+void run(const char *label, int count, bool threaded, const std::function<void(int, int)> &range);
 #endif
 
 }  // namespace gale::device

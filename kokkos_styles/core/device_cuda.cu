@@ -3,6 +3,7 @@
 #include <atomic>
 #include <cub/device/device_scan.cuh>
 #include <stdexcept>
+#include <memory>
 
 #include "core/device.h"
 #include "core/kokkos.h"
@@ -11,7 +12,7 @@ namespace gale::device {
 namespace {
 
 std::atomic<int> selected{-1};
-thread_local bool on_side = false;
+thread_local bool on_side = false, recording = false;
 
 __global__ void stray_write(int *nowhere) { *nowhere = 1; }
 
@@ -21,7 +22,7 @@ Status describe(cudaError_t code) {
          cudaGetErrorString(code) + ")";
 }
 
-void require(cudaError_t code, const std::string &advice) {
+void require_cuda(cudaError_t code, const std::string &advice) {
   if (code == cudaSuccess) return;
   cudaGetLastError();
   throw std::runtime_error(advice + ": " + describe(code));
@@ -33,7 +34,7 @@ std::string dotted(int version) {
 
 cudaDeviceProp properties(int device) {
   cudaDeviceProp result{};
-  require(cudaGetDeviceProperties(&result, device), "cannot query GPU " + std::to_string(device));
+  require_cuda(cudaGetDeviceProperties(&result, device), "cannot query GPU " + std::to_string(device));
   return result;
 }
 
@@ -45,7 +46,7 @@ cudaStream_t stream() {
 struct Marker {
   cudaEvent_t event = nullptr;
   Marker() {
-    require(cudaEventCreateWithFlags(&event, cudaEventDisableTiming), "cannot make an event");
+    require_cuda(cudaEventCreateWithFlags(&event, cudaEventDisableTiming), "cannot make an event");
   }
   ~Marker() { cudaEventDestroy(event); }
 };
@@ -55,20 +56,28 @@ cudaEvent_t last_mark() {
   return marker.event;
 }
 
+const Execution &new_queue(int priority) {
+  cudaStream_t stream = nullptr;
+  require_cuda(cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking, priority), "cannot make a stream");
+  const auto *made = new Execution(stream);
+  Kokkos::push_finalize_hook([made] { delete made; });
+  return *made;
+}
+
 // Its kernels go ahead of others, since they are short and wait for each other.
 const Execution &side_queue() {
-  static const Execution *const only = [] {
+  static const Execution &only = []() -> const Execution & {
     int lowest = 0;
     int highest = 0;
     cudaDeviceGetStreamPriorityRange(&lowest, &highest);
-    cudaStream_t stream = nullptr;
-    require(cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking, highest),
-            "cannot make a stream");
-    const auto *made = new Execution(stream);
-    Kokkos::push_finalize_hook([made] { delete made; });
-    return made;
+    return new_queue(highest);
   }();
-  return *only;
+  return only;
+}
+
+const Execution &recorded_queue() {
+  static const Execution &only = new_queue(0);
+  return only;
 }
 
 }  // namespace
@@ -77,13 +86,13 @@ std::string version() { return "CUDA " + dotted(CUDART_VERSION); }
 
 std::vector<std::string> names() {
   int driver = 0;
-  require(cudaDriverGetVersion(&driver), "cannot query the NVIDIA driver");
+  require_cuda(cudaDriverGetVersion(&driver), "cannot query the NVIDIA driver");
   if (driver == 0) {
     throw std::runtime_error("no NVIDIA driver is installed; install one, or move to a GPU node");
   }
   int count = 0;
   const cudaError_t code = cudaGetDeviceCount(&count);
-  require(code, code == cudaErrorInsufficientDriver
+  require_cuda(code, code == cudaErrorInsufficientDriver
                     ? "the NVIDIA driver serves CUDA " + dotted(driver) +
                           " and GALE was built with " + version() +
                           "; update the driver, or build with an older nvcc"
@@ -94,12 +103,12 @@ std::vector<std::string> names() {
 }
 
 void select(int device) {
-  require(cudaSetDevice(device),
+  require_cuda(cudaSetDevice(device),
           "cannot open GPU " + std::to_string(device) + "; see whether another job holds it");
   const cudaDeviceProp gpu = properties(device);
   const std::string architecture = std::to_string(10 * gpu.major + gpu.minor);
   cudaFuncAttributes unused{};
-  require(cudaFuncGetAttributes(&unused, stray_write),
+  require_cuda(cudaFuncGetAttributes(&unused, stray_write),
           std::string("GALE has no code for the ") + gpu.name +
               "; build it with -DCMAKE_CUDA_ARCHITECTURES=" + architecture);
   selected = device;
@@ -146,7 +155,7 @@ Status copy_beside(void *to, const void *from, std::size_t bytes) {
   bind_thread();
   static const cudaStream_t beside = [] {
     cudaStream_t made = nullptr;
-    require(cudaStreamCreateWithFlags(&made, cudaStreamNonBlocking), "cannot make a stream");
+    require_cuda(cudaStreamCreateWithFlags(&made, cudaStreamNonBlocking), "cannot make a stream");
     return made;
   }();
   const cudaError_t code = cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, beside);
@@ -158,24 +167,17 @@ Status zero(void *data, std::size_t bytes) {
 }
 
 // CUB's single pass takes a fifth of the time of Kokkos::parallel_scan.
-Status exclusive_sum(unsigned long long *values, int count, void *scratch, std::size_t &bytes) {
-  return describe(cub::DeviceScan::ExclusiveSum(scratch, bytes, values, values, count, stream()));
+Status exclusive_sum(const unsigned long long *values, unsigned long long *sums, int count, void *scratch, std::size_t &bytes) {
+  return describe(cub::DeviceScan::ExclusiveSum(scratch, bytes, values, sums, count, stream()));
 }
 
 Status launch_status() { return describe(cudaGetLastError()); }
 Status wait() {
-  const cudaStream_t queue = stream();
-  return describe(on_side ? cudaDeviceSynchronize() : cudaStreamSynchronize(queue));
+  const cudaError_t code = cudaStreamSynchronize(stream());
+  return describe(code == cudaSuccess && on_side ? cudaStreamSynchronize(Execution().cuda_stream()) : code);
 }
 
-Status wait_behind(const std::function<void()> &meanwhile) {
-  const cudaStream_t queue = stream();
-  static thread_local const Marker marker;
-  const cudaError_t code = cudaEventRecord(marker.event, queue);
-  if (code != cudaSuccess) return describe(code);
-  meanwhile();
-  return describe(cudaEventSynchronize(marker.event));
-}
+bool is_idle() { return cudaStreamQuery(stream()) != cudaErrorNotReady; }
 
 Status mark() {
   const cudaStream_t queue = stream();
@@ -202,10 +204,32 @@ Status beside(const std::function<void()> &work) {
   return join();
 }
 
+Graph record(const std::function<void()> &work) {
+  const cudaStream_t queue = recorded_queue().cuda_stream();
+  bool whole = cudaStreamBeginCapture(queue, cudaStreamCaptureModeRelaxed) == cudaSuccess;
+  recording = true;
+  try {
+    if (whole) work();
+  } catch (const std::exception &) {
+    whole = false;  // the same work will say why, when it is launched
+  }
+  recording = false;
+  cudaGraph_t graph = nullptr;
+  cudaGraphExec_t made = nullptr;
+  whole = cudaStreamEndCapture(queue, &graph) == cudaSuccess && whole &&
+          cudaGraphInstantiateWithFlags(&made, graph, 0) == cudaSuccess;
+  if (graph != nullptr) cudaGraphDestroy(graph);
+  cudaGetLastError();
+  if (!whole) return {};
+  const std::shared_ptr<CUgraphExec_st> kept(made, cudaGraphExecDestroy);
+  return [kept] { return describe(cudaGraphLaunch(kept.get(), stream())); };
+}
+
 void write_out_of_bounds() { stray_write<<<1, 1, 0, stream()>>>(nullptr); }
 
 }  // namespace gale::device
 
 gale::Execution gale::current_queue() {
+  if (device::recording) return device::recorded_queue();
   return device::on_side ? device::side_queue() : Execution();
 }

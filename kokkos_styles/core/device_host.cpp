@@ -38,32 +38,36 @@ Status zero(void *data, std::size_t bytes) {
   return {};
 }
 
-Status exclusive_sum(unsigned long long *values, int count, void *scratch, std::size_t &bytes) {
+Status exclusive_sum(const unsigned long long *values, unsigned long long *sums, int count,
+                     void *scratch, std::size_t &bytes) {
   bytes = 1;
-  if (scratch != nullptr) std::exclusive_scan(values, values + count, values, 0ULL);
+  if (scratch != nullptr) std::exclusive_scan(values, values + count, sums, 0ULL);
   return {};
 }
 
 Status launch_status() { return {}; }
 Status wait() { return fault_pending ? "a simulated illegal memory access" : ""; }
-Status wait_behind(const std::function<void()> &meanwhile) {
-  meanwhile();
-  return wait();
-}
+bool is_idle() { return true; }
 Status mark() { return {}; }
 Status beside(const std::function<void()> &work) {
   work();
   return {};
 }
+Graph record(const std::function<void()> &work) {
+  return [work] {
+    work();
+    return Status{};
+  };
+}
 void write_out_of_bounds() { fault_pending = true; }
 
 // Kokkos Tools hear of it, but no execution space runs it: from Kokkos 4 on, one holds a lock
 // through each kernel, and its threads would race in the kernels that are written for one.
-void run(const char *label, int count, const std::function<void(int, int)> &range) {
+void run(const char *label, int count, bool threaded, const std::function<void(int, int)> &range) {
   const bool watched = Kokkos::Profiling::profileLibraryLoaded();
   std::uint64_t kernel = 0;
   if (watched) Kokkos::Profiling::beginParallelFor(label, 0, &kernel);
-  if (threads::share(0, count, threads::wanted ? threads::offered : 1, range) > 1) {
+  if (threads::share(0, count, threaded ? threads::offered : 1, range) > 1) {
     runtime::count(&Usage::shared_launches);
   }
   if (watched) Kokkos::Profiling::endParallelFor(kernel);

@@ -1,9 +1,12 @@
 // Fourier transforms of a real mesh, by cuFFT or FFTW.
 #pragma once
 
+#include <atomic>
+#include <cstdint>
 #include <memory>
 #include <string>
 
+#include "core/replay.h"
 #include "interface/vec3.h"
 
 namespace gale {
@@ -31,13 +34,22 @@ class Fft {
   ~Fft();
 
   // Queued. A backward transform spoils the spectra.
-  void run() const;
+  void run() const { enqueue("gale::fft", Transform{plan_.get(), serial_}); }
 
  private:
   Fft(Way way, Vec3<int> points, int count, bool in_double, void *meshes, void *spectra);
 
   struct Plan;
+  // A later plan may have the same address.
+  struct Transform {
+    const Plan *plan;
+    std::int64_t serial;
+    void operator()() const;
+  };
+  static inline std::atomic<std::int64_t> last_serial_{0};
+
   std::unique_ptr<Plan> plan_;
+  std::int64_t serial_ = ++last_serial_;
 };
 
 }  // namespace gale

@@ -29,7 +29,7 @@ const Library &library() {
 
 void require_fft(cufftResult code) {
   if (code == CUFFT_SUCCESS) return;
-  runtime::wait();  // if an earlier kernel is the cause, this names it
+  
   throw std::runtime_error(code == CUFFT_ALLOC_FAILED
                                ? "out of GPU memory for cuFFT. Use a coarser mesh"
                                : "cuFFT failed with error " + std::to_string(code));
@@ -56,6 +56,7 @@ Fft::Fft(Way way, Vec3<int> points, int count, bool in_double, void *meshes, voi
                                     : (in_double ? CUFFT_Z2D : CUFFT_C2R),
                      meshes, spectra}) {
   if (!fft_obstacle().empty()) throw std::runtime_error(fft_obstacle());
+  runtime::wait();  // an earlier kernel's fault must not pass for cuFFT's
   device::bind_thread();
   require_fft(GALE_CUFFT(cufftCreate)(&plan_->handle));
   plan_->exists = true;
@@ -68,11 +69,10 @@ Fft::Fft(Way way, Vec3<int> points, int count, bool in_double, void *meshes, voi
   require_fft(GALE_CUFFT(cufftSetWorkArea)(plan_->handle, plan_->scratch.data()));
 }
 
-Fft::~Fft() = default;
+Fft::~Fft() { runtime::drain(); }
 
-void Fft::run() const {
-  const Plan &p = *plan_;
-  device::bind_thread();
+void Fft::Transform::operator()() const {
+  const Plan &p = *plan;
   require_fft(GALE_CUFFT(cufftSetStream)(p.handle, current_queue().cuda_stream()));
   auto *const narrow = static_cast<cufftReal *>(p.meshes);
   auto *const wide = static_cast<cufftDoubleReal *>(p.meshes);
@@ -84,7 +84,7 @@ void Fft::run() const {
     case CUFFT_D2Z: require_fft(GALE_CUFFT(cufftExecD2Z)(p.handle, wide, wide_modes)); break;
     default: require_fft(GALE_CUFFT(cufftExecZ2D)(p.handle, wide_modes, wide));
   }
-  runtime::launched("gale::fft");
+  
 }
 
 }  // namespace gale

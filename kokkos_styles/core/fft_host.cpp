@@ -46,13 +46,13 @@ Fft::Fft(Way way, Vec3<int> points, int count, bool in_double, void *meshes, voi
 }
 
 Fft::~Fft() {
+  runtime::drain();
   const std::lock_guard<std::mutex> lock(planning());
   plan_->wide != nullptr ? fftw_destroy_plan(plan_->wide) : fftwf_destroy_plan(plan_->narrow);
 }
 
-void Fft::run() const {
-  plan_->wide != nullptr ? fftw_execute(plan_->wide) : fftwf_execute(plan_->narrow);
-  runtime::launched("gale::fft");
+void Fft::Transform::operator()() const {
+  plan->wide != nullptr ? fftw_execute(plan->wide) : fftwf_execute(plan->narrow);
 }
 
 }  // namespace gale

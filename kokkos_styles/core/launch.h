@@ -1,4 +1,4 @@
-// Launching kernels: one thread an item, or a team of lanes an item with sums in a fixed order.
+// Launching kernels: one thread an item, or a team of lanes an item.
 #pragma once
 
 #include <array>
@@ -10,6 +10,7 @@
 #include "core/buffer.h"
 #include "core/device.h"
 #include "core/kokkos.h"
+#include "core/replay.h"
 #include "core/runtime.h"
 #include "core/shuffle.h"
 #include "core/threads.h"
@@ -27,12 +28,16 @@ namespace gale {
 
 constexpr int warp_size = 32;
 
-// `blocks` is how many have to fit a multiprocessor, which caps the registers; 0 leaves that open.
-template <int blocks = 0, class Kernel>
-void launch(const char *label, int count, const Kernel &kernel) {
-  if (count == 0) return;
-  try {
-    const auto turn = runtime::turn_to_launch();
+namespace detail {
+
+template <int blocks, class Kernel>
+struct RangeLaunch {
+  Kernel kernel;
+  const char *label;
+  int count;
+  bool threaded;
+
+  void operator()() const {
 #ifdef GALE_CUDA
     // Without the hint, Kokkos passes a large kernel through constant memory, and waits to do so.
     const auto policy = Kokkos::Experimental::require(
@@ -43,12 +48,18 @@ void launch(const char *label, int count, const Kernel &kernel) {
 #else
     const bool shuffle = runtime::sabotage().shuffle;
     const std::vector<int> order = shuffle ? shuffled_order(count) : std::vector<int>();
-    device::run(label, count, InOrder<Kernel>{kernel, shuffle ? order.data() : nullptr});
+    device::run(label, count, threaded, InOrder<Kernel>{kernel, shuffle ? order.data() : nullptr});
 #endif
-  } catch (const std::exception &error) {
-    runtime::launch_failed(label, error.what());
   }
-  runtime::launched(label);
+};
+
+}  // namespace detail
+
+// `blocks` is how many have to fit a multiprocessor, which caps the registers; 0 leaves that open.
+template <int blocks = 0, class Kernel>
+void launch(const char *label, int count, const Kernel &kernel) {
+  if (count > 0)
+    enqueue(label, detail::RangeLaunch<blocks, Kernel>{kernel, label, count, threads::wanted});
 }
 
 // N numbers that start at zero and add up.
@@ -76,7 +87,7 @@ struct Sums {
 // Where the warps of a kernel leave their shares of N global results, which are sums or maxima.
 template <int N, bool maxima = false>
 struct Shares {
-  Span<double> of_warps;
+  Span<double> of_warps;  // empty if they are not wanted
   int warps;
 
   static GALE_INLINE double neutral() { return maxima ? -HUGE_VAL : 0.0; }
@@ -93,7 +104,7 @@ struct MayBeNeedless<Kernel, std::void_t<decltype(&Kernel::is_needless)>> : std:
 // A kernel for teams has
 //   Partial gather(int item, int lane) const
 //   void finish(int item, Partial &whole, Sums<double, N> &share) const
-// and perhaps `bool is_needless() const`.
+// and perhaps `bool is_needless(bool first_thread) const`.
 // On a GPU the lanes are threads of a warp. The host's twin takes a whole warp in one thread.
 template <class Kernel, int N, bool maxima>
 struct Teams {
@@ -106,9 +117,9 @@ struct Teams {
   Span<const char> part_of{};  // of each 32 items, if only those of one part are to be done
   char part = 0;
 
-  GALE_INLINE bool sits_out(int warp) const {
+  GALE_INLINE bool sits_out(int warp, bool first) const {
     if constexpr (MayBeNeedless<Kernel>::value) {
-      if (kernel.is_needless()) return true;
+      if (kernel.is_needless(first)) return true;
     }
     return part_of && part_of[warp >> lane_bits] != part;
   }
@@ -135,7 +146,7 @@ struct Teams {
   };
 
   __device__ void operator()(int thread) const {
-    if (sits_out(thread / warp_size)) return;
+    if (sits_out(thread / warp_size, thread == 0)) return;
     const int item = thread >> lane_bits;
     const int lane = thread - (item << lane_bits);
     Partial partial = item < items ? kernel.gather(item, lane) : Partial{};
@@ -145,6 +156,7 @@ struct Teams {
     Sums<double, N> share = neutral();
     if (item < items && lane == 0) kernel.finish(item, partial, share);
     if constexpr (N > 0) {
+      if (!shares.of_warps) return;
       for (int distance = warp_size / 2; distance >= 1 << lane_bits; distance /= 2) {
         GALE_UNROLL
         for (int k = 0; k < N; ++k) share[k] = Place::join(share[k], FromLane{distance}(share[k]));
@@ -154,7 +166,7 @@ struct Teams {
   }
 #else
   void operator()(int warp) const {
-    if (sits_out(warp)) return;
+    if (sits_out(warp, warp == 0)) return;
     const int first = warp * (warp_size >> lane_bits);
     Sums<double, N> total = neutral();
     for (int item = first; item < smaller(items, first + (warp_size >> lane_bits)); ++item) {
@@ -166,19 +178,9 @@ struct Teams {
       kernel.finish(item, partial, share);
       for (int k = 0; k < N; ++k) total[k] = Place::join(total[k], share[k]);
     }
-    commit(warp, total);
+    if (shares.of_warps) commit(warp, total);
   }
 #endif
-};
-
-template <class Body, int N>
-struct SingleLane {
-  using Partial = Sums<double, 0>;
-  Body body;
-  GALE_INLINE Partial gather(int /*item*/, int /*lane*/) const { return {}; }
-  GALE_INLINE void finish(int item, Partial & /*whole*/, Sums<double, N> &share) const {
-    body(item, share);
-  }
 };
 
 }  // namespace detail
@@ -205,134 +207,14 @@ struct AtOnce {
   }
 };
 
-template <class Kernel, class Plan = AtOnce>
+template <int blocks = 0, class Kernel, int N = 0, bool maxima = false, class Plan = AtOnce>
 void launch_teams(const char *label, int items, int lane_bits, const Kernel &kernel,
-                  Plan plan = {}) {
-  plan([&](Span<const char> part_of, char part) {
-    launch(label, warps_for(items, lane_bits) * (on_gpu ? warp_size : 1),
-           detail::Teams<Kernel, 0, false>{kernel, items, lane_bits, {}, part_of, part});
-  });
-}
-
-namespace detail {
-
-// A warp for each group of each result.
-template <bool maxima>
-struct Fold {
-  using Place = Shares<1, maxima>;
-  struct Partial {
-    double value = Place::neutral();
-
-    template <class Pick>
-    GALE_INLINE void add(const Partial &other, const Pick &pick) {
-      value = Place::join(value, pick(other.value));
-    }
-  };
-
-  Span<const double> shares;
-  Span<double> folded;
-  int count, groups;  // of each result
-
-  GALE_INLINE Partial gather(int item, int lane) const {
-    const std::int64_t row = std::int64_t{item / groups} * count;
-    const int stride = groups * warp_size;
-    constexpr int batch = 16;  // loads in flight
-    Partial result;
-    for (int first = item % groups * warp_size + lane; first < count; first += batch * stride) {
-      double loaded[batch];
-      GALE_UNROLL
-      for (int k = 0; k < batch; ++k) {
-        const int at = first + k * stride;
-        loaded[k] = at < count ? shares[row + at] : Place::neutral();
-      }
-      GALE_UNROLL
-      for (int k = 0; k < batch; ++k) result.value = Place::join(result.value, loaded[k]);
-    }
-    return result;
-  }
-
-  GALE_INLINE void finish(int item, Partial &whole, Sums<double, 0> & /*share*/) const {
-    folded[item] = whole.value;
-  }
-};
-
-}  // namespace detail
-
-// Folds the shares in an order that depends only on their number.
-template <int N, bool maxima = false>
-class Reduction {
- public:
-  using Place = Shares<N, maxima>;
-
-  Reduction() = default;
-  // Sums that are seldom read save a launch by waiting with the fold until they are.
-  explicit Reduction(bool seldom_read) : seldom_read_(seldom_read) {}
-
-  Place prepare(int warps) {
-    warps_ = warps;
-    folded_.resize(std::size_t{N} * groups());
-    if (warps <= most_unfolded) return {folded_.span(), warps};
-    shares_.resize(std::size_t{N} * warps);
-    halfway_.resize(warps > most_in_one_stage ? N * halfway_groups : 0);
-    return {shares_.span(), warps};
-  }
-
-  void finish() const {
-    if (!seldom_read_) fold();
-  }
-
-  std::array<double, N> read() const {
-    if (seldom_read_) fold();
-    runtime::wait();
-    std::array<double, N> results{};
-    results.fill(Place::neutral());
-    for (int g = 0; g < groups(); ++g) {
-      for (int k = 0; k < N; ++k) {
-        results[k] = Place::join(results[k], folded_.data()[k * groups() + g]);
-      }
-    }
-    return results;
-  }
-
- private:
-  // Each line of the cache that goes to the host adds to its wait, and so does a fold's launch.
-  static constexpr int most_unfolded = 256, last_groups = 8;
-  static constexpr int most_in_one_stage = 8192, halfway_groups = 256;
-
-  int groups() const { return warps_ <= most_unfolded ? warps_ : int{last_groups}; }
-  void fold() const {
-    if (warps_ <= most_unfolded) return;
-    const auto stage = [](const detail::Fold<maxima> &kernel) {
-      launch_teams("gale::fold_sums", N * kernel.groups, /*lane_bits=*/5, kernel);
-    };
-    if (halfway_.size() == 0) return stage({shares_.view(), folded_.span(), warps_, last_groups});
-    stage({shares_.view(), halfway_.span(), warps_, halfway_groups});
-    stage({halfway_.view(), folded_.span(), halfway_groups, last_groups});
-  }
-
-  bool seldom_read_ = false;
-  int warps_ = 0;
-  Buffer<double> shares_{"shares of sums"}, halfway_{"shares of sums"};
-  Pinned<double> folded_{"sums"};
-};
-
-template <int blocks = 0, class Kernel, int N, bool maxima, class Plan = AtOnce>
-void launch_teams(const char *label, int items, int lane_bits, const Kernel &kernel,
-                  Reduction<N, maxima> &reduction, Plan plan = {}) {
-  const int warps = warps_for(items, lane_bits);
-  const Shares<N, maxima> shares = reduction.prepare(warps);
+                  const Shares<N, maxima> &shares = {}, Plan plan = {}) {
   plan([&](Span<const char> part_of, char part) {
     launch<blocks>(
-        label, warps * (on_gpu ? warp_size : 1),
+        label, warps_for(items, lane_bits) * (on_gpu ? warp_size : 1),
         detail::Teams<Kernel, N, maxima>{kernel, items, lane_bits, shares, part_of, part});
   });
-  reduction.finish();
-}
-
-// `body(item, share)` sets the item's share of each result.
-template <class Body, int N, bool maxima>
-void reduce(const char *label, int items, Reduction<N, maxima> &reduction, const Body &body) {
-  launch_teams(label, items, 0, detail::SingleLane<Body, N>{body}, reduction);
 }
 
 }  // namespace gale

@@ -9,6 +9,7 @@
 #include "core/device.h"
 #include "core/kokkos.h"
 #include "core/kokkos_variables.h"
+#include "core/replay.h"
 #include "core/spares.h"
 
 namespace gale::runtime {
@@ -37,6 +38,7 @@ using Lock = std::lock_guard<std::mutex>;
 
 // Each instance sets this before it computes, and must not set it for another.
 thread_local bool debug = false;
+thread_local bool busy = true;  // whether it has queued anything since its last wait()
 
 // Never destroyed: LAMMPS may delete its styles after the exit handlers have run.
 Process &process() {
@@ -55,20 +57,11 @@ std::string suspects() {
   return "one of the kernels " + names + " ('gale debug on' tells which)";
 }
 
-// Returns whether a test has asked for a fault after this kernel.
-bool record_launch(const char *kernel) {
-  Process &p = process();
-  const Lock lock(p.books);
-  const std::int64_t launch = ++p.usage.launches;
-  const auto known = std::find_if(p.unproven.begin(), p.unproven.end(),
-                                  [&](const Unproven &other) { return other.kernel == kernel; });
-  if (known == p.unproven.end()) {
-    p.unproven.push_back({kernel, launch});
-  } else {
-    known->launch = launch;
-  }
-  return p.sabotage.fault_after == kernel;
-}
+struct Zero {
+  void *data;
+  std::size_t bytes;
+  void operator()() const { device::require(device::zero(data, bytes)); }
+};
 
 std::string megabytes(std::size_t bytes) {
   return std::to_string((bytes + 999999) / 1000000) + " MB";
@@ -85,7 +78,7 @@ std::string megabytes(std::size_t bytes) {
 
 template <class Act>
 auto in_space(Memory where, const Act &act) {
-  device::bind_thread();
+  const auto turn = turn_to_launch();
   if (where == Memory::device) return act(DeviceSpace());
   return act(PinnedSpace());
 }
@@ -191,8 +184,7 @@ void release(Memory where, const char *label, void *data, std::size_t bytes, boo
     Usage &usage = process().usage;
     (where == Memory::device ? usage.device_bytes : usage.pinned_bytes) -= bytes;
   }
-  // A fault found here stays with the device, and the next wait() reports it.
-  if (!process().usable || !device::wait().empty()) return;
+  if (!drain()) return;
   const Spares::Block block{where, label, data, Spares::rounded(bytes)};
   if (!spare) return free_block(block);
   {
@@ -221,7 +213,10 @@ void check(const device::Status &status) {
 }
 
 void copy(void *to, const void *from, std::size_t bytes) {
-  if (bytes > 0) check(device::copy(to, from, bytes));
+  if (bytes == 0) return;
+  replay::submit();
+  busy = true;
+  check(device::copy(to, from, bytes));
 }
 
 // CUDA has read ordinary memory by the time that it returns, and freeing device memory waits.
@@ -231,12 +226,16 @@ void upload(void *device, const void *from, std::size_t bytes) {
 }
 
 void zero(void *device, std::size_t bytes) {
-  if (bytes > 0) check(device::zero(device, bytes));
+  if (bytes > 0) enqueue(nullptr, Zero{device, bytes});
 }
 
 void wait() {
+  if (!busy) return;
+  replay::submit();
   const std::int64_t proven = usage().launches;  // another thread may launch more meanwhile
   check(device::wait());
+  busy = false;
+  count(&Usage::waits);
   const Lock lock(process().books);
   std::vector<Unproven> &kernels = process().unproven;
   kernels.erase(std::remove_if(kernels.begin(), kernels.end(),
@@ -244,10 +243,43 @@ void wait() {
                 kernels.end());
 }
 
-void wait_behind(const std::function<void()> &meanwhile) { check(device::wait_behind(meanwhile)); }
+bool drain() noexcept {
+  busy = true;
+  try {
+    if (!process().usable) return false;
+    replay::submit();
+    return device::wait().empty();
+  } catch (const std::exception &) {
+    return false;
+  }
+}
 
-void mark() { check(device::mark()); }
-void beside(const std::function<void()> &work) { check(device::beside(work)); }
+int await(const int &word) {
+  constexpr int looks_for_a_query = 100000;
+  replay::submit();
+  for (bool last_look = false;; last_look = device::is_idle()) {
+    for (int look = 0; look < looks_for_a_query; ++look) {
+      if (const int told = __atomic_load_n(&word, __ATOMIC_ACQUIRE)) return told;
+    }
+    if (!last_look) continue;
+    busy = true;
+    wait();
+    throw std::logic_error("no kernel has answered");
+  }
+}
+
+void mark() {
+  replay::submit();
+  check(device::mark());
+}
+
+void beside(const std::function<void()> &work) {
+  replay::submit();
+  check(device::beside([&] {
+    work();
+    replay::submit();
+  }));
+}
 
 // On the host a launch lasts as long as its kernel, and instances are to compute side by side.
 std::unique_lock<std::mutex> turn_to_launch() {
@@ -256,15 +288,31 @@ std::unique_lock<std::mutex> turn_to_launch() {
   return std::unique_lock<std::mutex>(process().launching);
 }
 
-void launched(const char *kernel) {
-  const bool sabotaged = record_launch(kernel);
-  check(device::launch_status());
-  if (sabotaged) device::write_out_of_bounds();
+bool note_launch(const char *kernel) {
+  busy = true;
+  if (kernel == nullptr) return false;
+  Process &p = process();
+  const Lock lock(p.books);
+  const std::int64_t launch = ++p.usage.launches;
+  const auto known = std::find_if(p.unproven.begin(), p.unproven.end(),
+                                  [&](const Unproven &other) { return other.kernel == kernel; });
+  if (known == p.unproven.end()) {
+    p.unproven.push_back({kernel, launch});
+  } else {
+    known->launch = launch;
+  }
+  return debug || p.sabotage.fault_after == kernel;
+}
+
+void watch_launch(const char *kernel) {
+  if (sabotage().fault_after == kernel) device::write_out_of_bounds();
   if (debug) wait();
 }
 
 void launch_failed(const char *kernel, const char *what) {
-  wait();  // if an earlier kernel is the cause, this names it
+  check(device::wait());  // if an earlier kernel is the cause, this names it
+  if (kernel == nullptr)
+    throw std::runtime_error(std::string("a transfer could not start: ") + what);
   throw std::runtime_error(std::string("kernel '") + kernel + "' could not start: " + what);
 }
 

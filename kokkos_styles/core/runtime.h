@@ -36,8 +36,10 @@ void copy(void *to, const void *from, std::size_t bytes);
 void upload(void *device, const void *from, std::size_t bytes);
 void zero(void *device, std::size_t bytes);
 void wait();
-// Runs `meanwhile`, and then waits only for what had been queued before that.
-void wait_behind(const std::function<void()> &meanwhile);
+// For destructors. It returns false for a fault, which the next wait() reports.
+bool drain() noexcept;
+// Waits only until a kernel has set this word of pinned memory, and returns it.
+int await(const int &word);
 // What `work` queues follows only what came before this thread's last mark(), and may run beside
 // the rest, with which it must share no data. All that is queued afterwards follows both.
 void mark();
@@ -46,10 +48,12 @@ void beside(const std::function<void()> &work);
 void check(const std::string &status);
 
 // To be held around a launch. It points this thread at the device, and on a GPU keeps other threads
-// out of the scratch space through which Kokkos passes a large kernel.
+// out of the scratch space through which Kokkos passes a large kernel, and out of a recording.
 [[nodiscard]] std::unique_lock<std::mutex> turn_to_launch();
-// Checks a launch, and remembers the kernel until wait() has seen it end well.
-void launched(const char *kernel);
+// Remembers a kernel until wait() has seen it end well. Null is for work that is no kernel. If this
+// returns true, the launch must not be put off, and watch_launch() follows it.
+bool note_launch(const char *kernel);
+void watch_launch(const char *kernel);
 [[noreturn]] void launch_failed(const char *kernel, const char *what);
 
 void set_debug(bool on);  // for this thread

@@ -69,6 +69,7 @@ void Shipment::deliver(int first) {
   constexpr std::size_t word = sizeof(std::uint32_t);
   const int width = cargo_.width();
   in_.resize(std::size_t{1} * arrivals() * width);
+  replay::submit();  // the device works while the messages travel
   if (peers_.swaps_device_memory()) {
     peers_.swap({out_.data(), out_counts}, {in_.data(), in_counts}, width * word);
   } else {

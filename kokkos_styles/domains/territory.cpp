@@ -137,6 +137,7 @@ void Territory::choose(const Particles &atoms, const Box &box, double reach, Pee
     check_atom_limit(static_cast<std::int64_t>(near.size()) * runs);
     const int threads = static_cast<int>(near.size()) * runs;
     first_.values().zeroed(threads + 1);
+    first_.make_room(threads + 1);
     PickSenders pick{layer_of_.view(),
                      reached_.view(),
                      atoms.origin.view(),
@@ -146,10 +147,10 @@ void Territory::choose(const Particles &atoms, const Box &box, double reach, Pee
                      runs};
     launch("gale::count_senders", threads, pick);
     first_.accumulate();
-    pick.first = first_.values().span();
+    pick.first = first_.sums().span();
     starts_.resize(near.size() + 1);
     launch("gale::read_starts", static_cast<int>(starts_.size()),
-           ReadStarts{first_.values().view(), starts_.span(), runs});
+           ReadStarts{first_.sums().view(), starts_.span(), runs});
     runtime::wait();
 
     const Count *start = starts_.data();

@@ -1,343 +1,264 @@
 #include "dynamics/operation_queue.h"
 
 #include <algorithm>
-#include <tuple>
 
-#include "actions/bath_force.h"
-#include "formulas/rigid_body.h"
+#include "dynamics/step_kernel.h"
 
 namespace gale {
 namespace {
 
-constexpr int max_operations = 10;
+bool moves_atoms(const Operation &operation) {
+  step::Access access;
+  access.add(operation);
+  return (access.writes & step::position) != 0;
+}
 
-enum Quantity : std::uint8_t { position = 1, velocity = 2, force = 4, spin = 8, orientation = 16 };
-
-// What a kernel loads and stores. Torque goes with `force` and `spin` together.
-struct Access {
-  int reads = 0, writes = 0;
-  bool grouped = false;
-
-  void add(int read, int written) {
-    reads |= read | written;
-    writes |= written;
-  }
-
-  void add(const Operation &op) {
-    grouped = grouped || op.group_bit != all_atoms;
-    const int turning = op.spin ? spin : 0;
-    switch (op.kind) {
-      case Operation::kick: return add(force, velocity | turning);
-      case Operation::drift: return add(velocity | turning, position | (op.spin ? orientation : 0));
-      case Operation::scale: return add(0, velocity | turning);
-      case Operation::remap: return add(0, position);
-      case Operation::langevin: return add(velocity | (op.spin ? spin | orientation : 0), force);
-    }
-  }
-
-  void add(const KineticSum &sum) {
-    grouped = grouped || sum.group_bit != all_atoms;
-    add(velocity | (sum.rotation ? spin | orientation : 0), 0);
-  }
-};
-
-// One atom, in registers.
-struct Atom {
-  int index, mask;
-  double mass;
-  Vec3d x, v, f, angmom, torque, inertia;
-  Quaternion q;
-};
-
-template <bool spinning>
-struct Step {
-  ColumnSet<Span> state;
-  Span<const int> origin;
-  Access access;
-  int atoms, count;
-  Operation queue[max_operations];
-  DisplacementTest test;
-  SiteWriter sites;
-  bool places, alike;
-
-  GALE_INLINE Atom advance(int i) const {
-    Atom atom = load(i);
-    GALE_NO_UNROLL
-    for (int k = 0; k < count; ++k) {
-      if ((atom.mask & queue[k].group_bit) != 0) apply(queue[k], atom);
-    }
-    store(atom);
-    return atom;
-  }
-
-  // Backwards, to begin with the forces that are still in the cache, and to leave there the sites
-  // that the next sweep begins with.
-  GALE_INLINE void operator()(int thread) const {
-    const int i = atoms - 1 - thread;
-    const SiteWriter::Trail trail = places ? sites.trail(i, alike) : SiteWriter::Trail{};
-    const Atom atom = advance(i);
-    if (places) sites.write_all(trail, atom.x);
-    test(i, atom.x);
-  }
-
- private:
-  GALE_INLINE Atom load(int i) const {
-    Atom atom{i,
-              access.grouped ? state.mask[i] : all_atoms,
-              state.mass[alike ? 0 : i],
-              {},
-              {},
-              {},
-              {},
-              {},
-              {},
-              {}};
-    if (access.reads & position) atom.x = state.x[i];
-    if (access.reads & velocity) atom.v = state.v[i];
-    if (access.reads & force) atom.f = state.f[i];
-    if constexpr (spinning) {
-      atom.angmom = state.angmom[i];
-      if (access.reads & force) atom.torque = state.torque[i];
-      if (access.reads & orientation) {
-        atom.q = state.orientation[i];
-        atom.inertia = state.inertia[i];
-      }
-    }
-    return atom;
-  }
-
-  GALE_INLINE void store(const Atom &atom) const {
-    const int i = atom.index;
-    if (access.writes & position) state.x[i] = atom.x;
-    if (access.writes & velocity) state.v[i] = atom.v;
-    if (access.writes & force) state.f[i] = atom.f;
-    if constexpr (spinning) {
-      if (access.writes & spin) state.angmom[i] = atom.angmom;
-      if (access.writes & force) state.torque[i] = atom.torque;
-      if (access.writes & orientation) state.orientation[i] = atom.q;
-    }
-  }
-
-  GALE_INLINE void apply(const Operation &op, Atom &atom) const {
-    const bool turns = spinning && op.spin;
-    switch (op.kind) {
-      case Operation::kick:
-        atom.v = mad(atom.f, op.dt / atom.mass, atom.v);
-        if (turns) atom.angmom = mad(atom.torque, op.dt, atom.angmom);
-        break;
-      case Operation::drift:
-        atom.x = mad(atom.v, op.dt, atom.x);
-        if (turns) atom.q = rotate(atom.q, atom.angmom, atom.inertia, op.dt);
-        break;
-      case Operation::scale:
-        atom.v = op.scaling.velocity * atom.v;
-        if (turns) atom.angmom = atom.angmom * op.scaling.angmom;
-        break;
-      case Operation::remap:
-        atom.x = op.mapping.matrix * (atom.x - op.mapping.from) + op.mapping.to;
-        break;
-      case Operation::langevin: thermalize(op.thermostat, turns, atom); break;
-    }
-  }
-
-  GALE_INLINE void thermalize(const Operation::Langevin &thermostat, bool turns, Atom &atom) const {
-    const int tag = state.tag[atom.index];
-    const double coupling = thermostat.coupling[state.type[atom.index]];
-    const Vec3d push = bath_force(thermostat, tag, coupling, atom.mass, atom.v);
-    atom.f += push;
-    if (thermostat.tally != nullptr)
-      thermostat.tally[origin ? origin[atom.index] : atom.index] = push;
-    if (turns) {
-      atom.torque += thermostat.bath.torque(tag, atom.inertia, coupling,
-                                            angular_velocity(atom.q, atom.angmom, atom.inertia));
-    }
-  }
-};
-
-template <bool spinning>
-struct MeasuredStep {
-  Step<spinning> step;
-  KineticSum sum;
-
-  GALE_INLINE void operator()(int i, Sums<double, 6> &share) const {
-    const Atom atom = step.advance(i);
-    if ((atom.mask & sum.group_bit) == 0) return;
-    if (sum.translation) add_kinetic(atom.v, {atom.mass, atom.mass, atom.mass}, share.value);
-    if (spinning && sum.rotation) {
-      add_kinetic(body_spin(Rotation(atom.q), atom.angmom, atom.inertia), atom.inertia,
-                  share.value);
-    }
-  }
-};
+bool may_fuse(const Regulation::Measure &measure) {
+  return measure.may_fuse && !measure.with_virial && measure.sum.translation &&
+         !measure.sum.rotation;
+}
 
 }  // namespace
 
+void OperationQueue::clear() {
+  queued_.clear();
+  kinetic_.reset();
+  tests_.forget();
+  sites_ = Sites::unfit;
+}
+
 void OperationQueue::note_changes(Columns changed) {
-  forces_ = Forces::touched;
   if ((changed & (column::type | column::charge)) != 0) sites_ = Sites::unfit;
-  if ((changed & column::x) != 0 && sites_ == Sites::fresh) sites_ = Sites::behind;
+  if ((changed & column::x) != 0) {
+    tests_.forget();
+    if (sites_ == Sites::fresh) sites_ = Sites::behind;
+  }
   constexpr Columns in_kinetic = column::v | column::angmom | column::orientation | column::type |
                                  column::mask | column::mass | column::inertia;
   if ((changed & in_kinetic) != 0) kinetic_.reset();
 }
 
 void OperationQueue::push(const Operation &operation) {
-  if (queued_.size() == max_operations) flush(false);
-  queued_.push_back(operation);
-  queued_.back().spin = operation.spin && atoms_.inertia.size() > 0;
+  if (queued_.size() == step::max_operations) flush(false);
+  Operation &own = queued_.emplace_back(operation);
+  own.spin = operation.spin && atoms_.inertia.size() > 0;
+  if (own.kind == Operation::scale_as_found)
+    own.found.scaling = regulators_.last_findings()->scalings + own.found.which;
+  if (own.kind == Operation::remap_as_found)
+    own.found.mapping = regulators_.last_findings()->mappings + own.found.which;
+  if (moves_atoms(own)) tests_.forget();
+  work_.moved = work_.moved || own.kind == Operation::drift;
   if (kinetic_) follow_kinetic(operation);
 }
 
 void OperationQueue::follow_kinetic(const Operation &operation) {
   const KineticSum &of = kinetic_->of;
-  const auto scales_all_alike = [&](const Operation::Scale &by) {
-    const Triangular &m = by.velocity;
-    return m.yy == m.xx && m.zz == m.xx && m.yz == 0 && m.xz == 0 && m.xy == 0 &&
-           (!of.rotation || (operation.spin && by.angmom == m.xx));
-  };
   const bool turns = operation.kind == Operation::drift && operation.spin;
-  if (operation.kind != Operation::kick && operation.kind != Operation::scale && !turns) return;
-  if (operation.kind != Operation::scale || operation.group_bit != of.group_bit ||
-      !scales_all_alike(operation.scaling)) {
+  const bool scales =
+      operation.kind == Operation::scale || operation.kind == Operation::scale_as_found;
+  if (operation.kind != Operation::kick && !scales && !turns) return;
+  if (!scales || operation.group_bit != of.group_bit || (of.rotation && !operation.spin))
     return kinetic_.reset();
+  if (operation.kind == Operation::scale_as_found) {
+    kinetic_->sums.reset();
+    if (kinetic_->owner != last_regulator_ || operation.found.which == Regulation::stretch)
+      kinetic_.reset();
+    return;
   }
-  const double factor = operation.scaling.velocity.xx;
-  for (double &sum : kinetic_->sums) sum *= factor * factor;
+  const Triangular &m = operation.scaling.velocity;
+  const bool alike = m.yy == m.xx && m.zz == m.xx && m.yz == 0 && m.xz == 0 && m.xy == 0 &&
+                     (!of.rotation || operation.scaling.angmom == m.xx);
+  if (!alike || kinetic_->owner != nullptr) return kinetic_.reset();
+  for (double &sum : *kinetic_->sums) sum *= m.xx * m.xx;
 }
 
 void OperationQueue::flush(bool forces_spent) {
   if (!queued_.empty()) run({forces_spent});
-  forces_ = Forces::touched;
 }
 
+// Whether the host has a regulator's sums depends on the output, so no fix may act on them.
 std::array<double, 6> OperationQueue::kinetic(const KineticSum &sum) {
-  const auto key = [](const KineticSum &s) {
-    return std::tie(s.group_bit, s.translation, s.rotation);
-  };
-  if (kinetic_ && key(kinetic_->of) == key(sum)) return kinetic_->sums;
+  if (kinetic_ && kinetic_->of.is_of_same(sum) && kinetic_->sums &&
+      (kinetic_->owner == nullptr || !sum.remember)) {
+    return *kinetic_->sums;
+  }
+  sums_.keep_on_device(false);
   run({false, &sum});
-  std::array<double, 6> sums = sums_.read();
-  peers_.join(sums);
+  std::array<double, 6> sums{};
+  std::copy_n(sums_.read().begin() + 1, 6, sums.begin());
+  work_.peers.join(sums);
   if (sum.remember) kinetic_ = {sum, sums};
   return sums;
 }
 
-bool OperationQueue::moved_beyond(const Box &box, double distance,
-                                  const std::function<void()> &meanwhile) {
-  run({true, nullptr, distance, &box});
-  testing_ = true;
-  runtime::wait_behind(meanwhile);
-  testing_ = false;
-  const bool moved = failed_.data()[open_test_ & 1] == open_test_;
-  if (moved) forces_ = Forces::touched;  // their sweep has sat out
-  return peers_.any(moved);
+void OperationQueue::regulate(const Regulation &regulation) {
+  last_regulator_ = regulation.owner;
+  regulation.kind == Regulation::measure ? measure(regulation, false)
+                                         : regulators_.push(regulation);
+}
+
+void OperationQueue::measure(const Regulation &regulation, bool summed) {
+  const Regulation::Measure &rule = regulation.measuring;
+  const bool followed = !rule.ends_step && kinetic_ && kinetic_->owner == regulation.owner;
+  if (followed) return regulators_.push(regulation);
+  // Where a sweep could have taken the sum, this one has to have the same bits.
+  const bool as_sweep = may_fuse(rule) && work_.suits_epilogue;
+  sums_.keep_on_device(true);
+  if (!summed) run({false, &rule.sum, as_sweep ? work_.neighbors.layout.lane_bits : 0});
+  // Output that asks for the virial is likely to ask for this tensor too.
+  const bool with_tensor = !summed && work_.request.tally;
+  regulators_.push(regulation, &sums_, with_tensor || rule.with_virial ? 7 : 1);
+  kinetic_ = {rule.sum, {}, regulation.owner, with_tensor ? rule.energy_unit : 0};
+}
+
+Regulator OperationQueue::regulator(const void *owner) {
+  const bool had_box = box_is_unheard();
+  const Regulator regulator = regulators_.read(owner);
+  if (had_box && !box_is_unheard() && !placed_in_) placed_in_ = regulator.found.box.edges;
+  if (kinetic_ && kinetic_->owner == owner && kinetic_->energy_unit != 0) {
+    std::array<double, 6> &sums = kinetic_->sums.emplace();
+    for (int k = 0; k < 6; ++k)
+      sums[k] = regulator.found.kinetic.value[1 + k] / kinetic_->energy_unit;
+  }
+  return regulator;
+}
+
+void OperationQueue::test_displacements(const Box &box, double distance) {
+  if (!tests_.is_made(distance) || !queued_.empty()) run({true, nullptr, 0, distance, &box});
+  tests_.open();
 }
 
 void OperationQueue::place_sites(const Box &box) {
-  if (!queued_.empty()) run({true, nullptr, {}, &box});
-  if (sites_ != Sites::fresh || box.edges != placed_in_) table_.refresh(atoms_, box);
+  if (!queued_.empty()) run({true, nullptr, 0, {}, &box});
+  if (sites_ == Sites::fresh && !(placed_in_.value_or(box.edges) != box.edges)) return;
+  table_.refresh(atoms_, box);
   trust_sites(box);
 }
 
-DisplacementTest OperationQueue::new_test(std::optional<double> distance) {
-  if (!distance) return {};
-  if (tests_++ == 0) {
-    last_failed_.zeroed(1);
-    failed_.resize(2);
-    std::fill_n(failed_.data(), 2, 0);
-  }
-  return {
-      atoms_.listed.view(), *distance * *distance, failed_.span(), {last_failed_.span(), tests_}};
-}
-
-std::optional<Stride> OperationQueue::queued_stride() const {
-  constexpr std::array kinds{Operation::kick, Operation::kick, Operation::drift};
-  const auto is_like = [&](const Operation &op, Operation::Kind kind) {
-    return op.kind == kind && !op.spin && op.group_bit == queued_[0].group_bit;
+Epilogue OperationQueue::epilogue_for(const Sequel &sequel, const Box &box) {
+  const auto &items = sequel.items;
+  const auto part = [&](std::size_t k, Operation::Kind kind) -> const Operation * {
+    const Operation *op = k < items.size() ? std::get_if<Operation>(&items[k]) : nullptr;
+    const bool fits = op != nullptr && op->kind == kind && !op->spin &&
+                      op->group_bit == std::get<Operation>(items[0]).group_bit;
+    return fits ? op : nullptr;
   };
-  if (!std::equal(queued_.begin(), queued_.end(), kinds.begin(), kinds.end(), is_like)) return {};
-  return Stride{queued_[0].dt, queued_[1].dt, queued_[2].dt, queued_[0].group_bit};
+  const Operation *kick = part(0, Operation::kick);
+  if (kick == nullptr || items.size() < 2) return {};
+  Epilogue made{};
+  made.v = atoms_.v.span();
+  made.mass = atoms_.mass.view();
+  made.alike = atoms_.alike;
+  made.group_bit = kick->group_bit;
+  made.kick = kick->dt;
+  const auto *next = std::get_if<Regulation>(&items[1]);
+  if (next != nullptr && next->kind == Regulation::measure && may_fuse(next->measuring)) {
+    regulators_.flush();
+    sums_.keep_on_device(true);
+    made.kinetic = {
+        sums_.prepare(warps_for(atoms_.owned, work_.list.store().view().layout.lane_bits)).of_warps,
+        0};
+    made.measured_bit = next->measuring.sum.group_bit;
+  } else if (part(1, Operation::kick) != nullptr && part(2, Operation::drift) != nullptr &&
+             items.size() == 3) {
+    made.x = atoms_.x.span();
+    made.second_kick = part(1, Operation::kick)->dt;
+    made.drift = part(2, Operation::drift)->dt;
+    made.next_sites = table_.second_writer(atoms_, box);
+    made.test = tests_.make_ahead(sequel.distance);
+  } else {
+    return {};
+  }
+  if (((made.group_bit | made.measured_bit) & ~all_atoms) != 0) made.mask = atoms_.mask.view();
+  return made;
 }
 
-Leap OperationQueue::offer_leap(const Box &box) {
-  if (!stride_) return {};
-  next_x_.resize(atoms_.owned);
-  next_v_.resize(atoms_.owned);
-  const DisplacementTest test = new_test(leap_distance_);
-  leap_test_ = test.verdict.test;
-  return {*stride_,
-          atoms_.x.view(),
-          atoms_.v.view(),
-          atoms_.mass.view(),
-          stride_->group_bit == all_atoms ? Span<const int>{} : atoms_.mask.view(),
-          atoms_.alike,
-          next_x_.span(),
-          next_v_.span(),
-          table_.second_writer(atoms_, box),
-          test};
+bool OperationQueue::go_on(const Sequel &sequel, const Epilogue &done, const Box &box) {
+  if (done.x) return true;
+  if (!done.v || !sequel.opens_next_step || sequel.items.size() > step::max_operations)
+    return false;
+  // The kernel of another sum could not sit out.
+  const void *const owner = std::get<Regulation>(sequel.items[1]).owner;
+  for (std::size_t k = 2; k < sequel.items.size(); ++k) {
+    const auto *later = std::get_if<Regulation>(&sequel.items[k]);
+    if (later != nullptr && (later->kind == Regulation::measure || later->owner != owner))
+      return false;
+  }
+  push_all(sequel, /*summed=*/true);
+  run({true, nullptr, 0, sequel.distance, &box, /*ahead=*/true});
+  return true;
 }
 
-// Takes the leap's results for those of the queue, and strikes from `extra` what it has done.
-void OperationQueue::land(Extra &extra) {
-  runtime::count(&Usage::leaps);
-  queued_.clear();
-  atoms_.x.swap(next_x_);
-  atoms_.v.swap(next_v_);
-  table_.swap_sets();
-  if (extra.box != nullptr && !(extra.box->edges != placed_in_)) extra.box = nullptr;
-  if (!extra.distance || extra.distance != leap_distance_) return;
-  extra.distance.reset();
-  open_test_ = leap_test_;
+void OperationQueue::follow(const Sequel &sequel, const Epilogue &done, bool gone_on) {
+  if (done.v) runtime::count(done.x ? &Usage::leaps : &Usage::fused_sums);
+  if (!gone_on) return push_all(sequel, static_cast<bool>(done.v));
+  if (done.x) table_.swap_sets();
+  tests_.land(sequel.distance);
+  kinetic_.reset();
+  work_.moved = true;
 }
 
-void OperationQueue::run(Extra extra) {
-  const Forces forces = std::exchange(forces_, Forces::touched);
-  const std::optional<double> distance = extra.distance;
-  const std::optional<Stride> stride = forces == Forces::touched ? std::nullopt : queued_stride();
-  if (forces == Forces::leapt && stride && stride == stride_) land(extra);
-  stride_ = stride;
-  // A leap makes the test only where every step does.
-  leap_distance_ = std::exchange(last_distance_, distance) == distance ? distance : std::nullopt;
-  if (!queued_.empty() || extra.sum != nullptr || extra.distance || extra.box != nullptr) {
-    launch_step(extra);
+void OperationQueue::push_all(const Sequel &sequel, bool summed) {
+  for (const auto &item : sequel.items) {
+    if (const auto *operation = std::get_if<Operation>(&item)) {
+      push(*operation);
+    } else if (std::exchange(summed, false)) {
+      last_regulator_ = std::get<Regulation>(item).owner;
+      measure(std::get<Regulation>(item), true);
+    } else {
+      regulate(std::get<Regulation>(item));
+    }
   }
 }
 
-void OperationQueue::launch_step(const Extra &extra) {
-  Access access;
-  for (const Operation &operation : queued_) access.add(operation);
+void OperationQueue::run(const Extra &extra) {
+  const Span<const int> halt = extra.ahead ? work_.verdict.failed : Span<const int>{};
+  regulators_.flush(halt);
+  step::Access access;
+  bool as_found = false;
+  for (const Operation &operation : queued_) {
+    access.add(operation);
+    as_found = as_found || operation.kind == Operation::scale_as_found;
+  }
   if (extra.sum != nullptr) access.add(*extra.sum);
+  const Findings *new_box = regulators_.with_new_box();
   const bool places = extra.box != nullptr && sites_ != Sites::unfit;
-  if (places || extra.distance) access.add(position, 0);
-  if (sites_ == Sites::fresh && (access.writes & position) != 0) sites_ = Sites::behind;
+  if (places || extra.distance) access.add(step::position, 0);
+  if (sites_ == Sites::fresh && (access.writes & step::position) != 0) sites_ = Sites::behind;
   if (places) trust_sites(*extra.box);
-  if (extra.forces_spent) access.writes &= ~force;
+  if (places && new_box != nullptr) placed_in_.reset();
+  if (extra.forces_spent) access.writes &= ~step::force;
   // The next kernel reads the forces and velocities anyway, so it repeats a kick for less than this
   // one would store it.
-  const bool stays_queued =
-      extra.sum != nullptr && queued_.size() <= 2 && (access.writes & ~(velocity | spin)) == 0;
+  const bool stays_queued = extra.sum != nullptr && queued_.size() <= 2 && !as_found &&
+                            (access.writes & ~(step::velocity | step::spin)) == 0;
   if (stays_queued) access.writes = 0;
-
-  const DisplacementTest test = new_test(extra.distance);
-  if (extra.distance) open_test_ = test.verdict.test;
+  const DisplacementTest test = extra.distance && !extra.ahead ? tests_.make(*extra.distance)
+                                                               : tests_.make_ahead(extra.distance);
 
   const auto launch_as = [&](auto spinning) {
-    Step<decltype(spinning)::value> step{atoms_.spans(),
-                                         atoms_.origin.view(),
-                                         access,
-                                         atoms_.owned,
-                                         static_cast<int>(queued_.size()),
-                                         {},
-                                         test,
-                                         places ? table_.writer(atoms_, *extra.box) : SiteWriter{},
-                                         places,
-                                         atoms_.alike};
-    std::copy(queued_.begin(), queued_.end(), step.queue);
-    if (extra.sum == nullptr) return launch("gale::integrate", atoms_.owned, step);
+    step::Step<decltype(spinning)::value> kernel{
+        atoms_.spans(),
+        atoms_.origin.view(),
+        access,
+        atoms_.owned,
+        static_cast<int>(queued_.size()),
+        {},
+        test,
+        places ? table_.writer(atoms_, *extra.box) : SiteWriter{},
+        places,
+        atoms_.alike,
+        new_box != nullptr ? new_box
+        : as_found         ? regulators_.last_findings()
+                           : nullptr,
+        new_box != nullptr,
+        halt};
+    std::copy(queued_.begin(), queued_.end(), kernel.queue);
+    if (extra.sum == nullptr) return launch("gale::integrate", atoms_.owned, kernel);
     reduce("gale::integrate_and_sum", atoms_.owned, sums_,
-           MeasuredStep<decltype(spinning)::value>{step, *extra.sum});
+           step::MeasuredStep<decltype(spinning)::value>{kernel, *extra.sum}, extra.lane_bits);
   };
-  if ((access.reads & spin) != 0) {
+  if ((access.reads & step::spin) != 0) {
     launch_as(std::true_type{});
   } else {
     launch_as(std::false_type{});

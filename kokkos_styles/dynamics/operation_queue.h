@@ -1,36 +1,36 @@
 // Collects what the fixes do to the atoms, and does it in one pass over memory.
 //
 // The second half of one step, the first half of the next, the test for a rebuild and the update of
-// the sites usually become a single kernel. At constant energy the pair sweep may do them instead.
+// the sites usually become a single kernel. Where the fixes have told their sequel, the pair sweep
+// does some or all of that instead.
 #pragma once
 
 #include <array>
 #include <optional>
 #include <vector>
 
-#include "core/launch.h"
+#include "dynamics/rebuild_tests.h"
+#include "dynamics/regulators.h"
 #include "interface/dynamics.h"
-#include "potentials/leap.h"
 
 namespace gale {
 
 class OperationQueue {
  public:
-  OperationQueue(Particles &atoms, SiteTable &table, Peers &peers)
-      : atoms_(atoms), table_(table), peers_(peers) {}
+  explicit OperationQueue(Workspace &work) : work_(work), atoms_(work.atoms), table_(work.sites) {}
 
   void push(const Operation &operation);
+  void regulate(const Regulation &regulation);
+  void set_regulator(const void *owner, const RegulatorState &state) {
+    regulators_.set(owner, state);
+  }
+  Regulator regulator(const void *owner);
   // For a kernel that does the last operation itself, after a flush of the others. It must be one
   // that moves no atom.
   const Operation *last() const { return queued_.empty() ? nullptr : &queued_.back(); }
   void drop_last() { queued_.pop_back(); }
   // For when the atoms have been replaced or reordered.
-  void clear() {
-    queued_.clear();
-    kinetic_.reset();
-    sites_ = Sites::unfit;
-    forces_ = Forces::touched;
-  }
+  void clear();
 
   void distrust_sites() { sites_ = Sites::unfit; }
   // For when the sites have been refreshed since.
@@ -44,60 +44,61 @@ class OperationQueue {
   // `forces_spent` says that the forces are about to be computed anew, and need not be saved.
   void flush(bool forces_spent);
   std::array<double, 6> kinetic(const KineticSum &sum);
-  bool moved_beyond(const Box &box, double distance, const std::function<void()> &meanwhile);
-  Verdict open_verdict() const {
-    return {testing_ ? last_failed_.span() : Span<std::int64_t>{}, open_test_};
+  void test_displacements(const Box &box, double distance);
+  RebuildTests &tests() { return tests_; }
+  // Whether the host's box is out of date, and whether place_sites() can then do without it.
+  bool box_is_unheard() const { return regulators_.with_new_box() != nullptr; }
+  bool places_sites_blindly() const {
+    return sites_ != Sites::unfit && (!queued_.empty() || !placed_in_);
   }
   // Flushes, and leaves the sites ready for the forces.
   void place_sites(const Box &box);
 
-  // Between these two the forces are queued. The leap is empty unless the last step was a stride.
-  Leap offer_leap(const Box &box);
-  void note_forces(bool with_leap) { forces_ = with_leap ? Forces::leapt : Forces::new_made; }
+  // Around the forces. The epilogue is empty unless the sequel begins with what it can do.
+  Epilogue epilogue_for(const Sequel &sequel, const Box &box);
+  // Behind such a sweep. If the sequel goes on into the next step, this launches the rest of it,
+  // which sits out with the sweep. Returns whether the atoms will then be those of the next step.
+  bool go_on(const Sequel &sequel, const Epilogue &done, const Box &box);
+  // Once the forces stand.
+  void follow(const Sequel &sequel, const Epilogue &done, bool gone_on);
 
  private:
   struct Extra {
     bool forces_spent = false;
     const KineticSum *sum = nullptr;
+    int lane_bits = 0;                 // of that sum
     std::optional<double> distance{};  // for the displacement test
     const Box *box = nullptr;          // given if the forces come next
+    bool ahead = false;                // of the verdict on this step
   };
-  void run(Extra extra);
-  void launch_step(const Extra &extra);
-  DisplacementTest new_test(std::optional<double> distance);
+  void run(const Extra &extra);
+  void measure(const Regulation &regulation, bool summed);
+  void push_all(const Sequel &sequel, bool summed);
 
-  std::optional<Stride> queued_stride() const;
-  void land(Extra &extra);
-
+  // The kinetic energy as it will be after the queued operations. Either the host has it, or the
+  // regulator of `owner`, or both.
   struct Kinetic {
     KineticSum of;
-    std::array<double, 6> sums;
+    std::optional<std::array<double, 6>> sums;
+    const void *owner = nullptr;
+    double energy_unit = 0;  // of the regulator's; 0 if it has the trace alone
   };
   void follow_kinetic(const Operation &operation);
 
   enum class Sites : std::uint8_t { unfit, behind, fresh };  // `behind` in the positions alone
 
+  Workspace &work_;
   Particles &atoms_;
   SiteTable &table_;
-  Peers &peers_;
   Sites sites_ = Sites::unfit;
-  Triangular placed_in_{};  // the box of the ghosts' sites
+  std::optional<Triangular> placed_in_ =
+      Triangular{};  // the box of the ghosts' sites, if the host knows it
   std::vector<Operation> queued_;
-  Reduction<6> sums_;
-  std::optional<Kinetic> kinetic_;  // as it will be after the queued operations
-
-  Pinned<std::int64_t> failed_{"tests for a rebuild"};
-  Buffer<std::int64_t> last_failed_{"tests for a rebuild"};
-  std::int64_t tests_ = 0, open_test_ = 0;
-  bool testing_ = false;
-
-  // `touched` once anything may have read or written the atoms since the forces were found.
-  enum class Forces : std::uint8_t { touched, new_made, leapt };
-  Forces forces_ = Forces::touched;
-  std::optional<Stride> stride_;  // of the last step, and so of the leap
-  std::optional<double> last_distance_, leap_distance_;
-  std::int64_t leap_test_ = 0;
-  Buffer<Vec3d> next_x_{"next positions"}, next_v_{"next velocities"};
+  Regulators::KineticSums sums_;
+  std::optional<Kinetic> kinetic_;
+  Regulators regulators_{work_};
+  const void *last_regulator_ = nullptr;
+  RebuildTests tests_{work_};
 };
 
 }  // namespace gale

@@ -42,6 +42,11 @@ void PairForces::add_forces(Workspace &work, const Box &box) {
   }
 }
 
+bool PairForces::reads_box(const Arithmetic &arithmetic) {
+  return std::any_of(parts_.begin(), parts_.end(),
+                     [&](auto &part) { return part.second.term.reads_box(arithmetic); });
+}
+
 std::vector<Totals> PairForces::totals(const Workspace &work) const {
   std::vector<Totals> totals;
   totals.reserve(parts_.size());

@@ -16,6 +16,7 @@ class PairForces : public ForceTerm {
   void share_list(const Workspace &work, const ListRules &rules);
   // As the first term of an evaluation, it overwrites the forces and the torques.
   void add_forces(Workspace &work, const Box &box) override;
+  bool reads_box(const Arithmetic &arithmetic);
   // Of each sub-style, unscaled.
   std::vector<Totals> totals(const Workspace &work) const override;
 

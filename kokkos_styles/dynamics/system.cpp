@@ -1,5 +1,6 @@
 #include "dynamics/system.h"
 
+#include <algorithm>
 #include "bonded/forces.h"
 #include "dynamics/actions.h"
 #include "dynamics/operation_queue.h"
@@ -15,18 +16,20 @@ namespace {
 class DeviceIntegrator : public Integrator {
  public:
   DeviceIntegrator(Workspace &work, OperationQueue &queue, Halo &halo)
-      : atoms_(work.atoms), peers_(work.peers), moved_(work.moved), queue_(queue), halo_(halo) {}
+      : atoms_(work.atoms), peers_(work.peers), queue_(queue), halo_(halo) {}
 
-  void push(const Operation &operation) override {
-    queue_.push(operation);
-    moved_ = moved_ || operation.kind == Operation::drift;
-  }
+  void push(const Operation &operation) override { queue_.push(operation); }
   std::array<double, 6> kinetic(const KineticSum &sum) override { return queue_.kinetic(sum); }
-  void keep_forces() override { queue_.flush(false); }
-  bool moved_beyond(const Box &box, double distance,
-                    const std::function<void()> &meanwhile) override {
-    return queue_.moved_beyond(box, distance, meanwhile);
+  void set_regulator(const void *owner, const RegulatorState &state) override {
+    queue_.set_regulator(owner, state);
   }
+  void regulate(const Regulation &regulation) override { queue_.regulate(regulation); }
+  Regulator regulator(const void *owner) override { return queue_.regulator(owner); }
+  void keep_forces() override { queue_.flush(false); }
+  void test_displacements(const Box &box, double distance) override {
+    queue_.test_displacements(box, distance);
+  }
+  bool test_has_failed() override { return peers_.any(queue_.tests().has_failed()); }
   Survey survey() override { return find_bounds({}, {}, false); }
   Survey wrap(const Box &box, const Streaming &streaming) override {
     return find_bounds(box, streaming, true);
@@ -36,13 +39,15 @@ class DeviceIntegrator : public Integrator {
  private:
   Survey find_bounds(const Box &box, const Streaming &streaming, bool wrap) {
     queue_.flush(true);
-    reduce("gale::wrap_atoms", atoms_.owned, bounds_,
-           Wrap{atoms_.x.span(), atoms_.v.span(), atoms_.image.span(), atoms_.mask.span(), box,
-                wrap ? box.edges.inverse() : Triangular{}, streaming, wrap, irregular_.span()});
-    halo_.anticipate(atoms_, wrap && peers_.alone() ? std::optional(box) : std::nullopt);
+    reduce(
+        "gale::wrap_atoms", atoms_.owned, bounds_,
+        Wrap{atoms_.x.span(), atoms_.v.span(), atoms_.image.span(), atoms_.mask.span(), box,
+             wrap ? box.edges.inverse() : Triangular{}, streaming, wrap, irregular_.span(),
+             halo_.anticipate(atoms_, wrap && peers_.alone() ? std::optional(box) : std::nullopt)});
     const auto most = bounds_.read();
+    halo_.note_count(most[Wrap::ghost_count]);
     own_bounds_ = bounds_from(most);
-    std::vector<double> all(most.begin(), most.end());
+    std::vector<double> all(most.begin(), most.begin() + Wrap::ghost_count);
     all.push_back(irregular_.take() ? 1 : 0);
     peers_.join(all, /*maxima=*/true);
     const Bounds whole = bounds_from(all);
@@ -57,11 +62,11 @@ class DeviceIntegrator : public Integrator {
 
   Particles &atoms_;
   Peers &peers_;
-  bool &moved_;
+
   Bounds own_bounds_{};
   OperationQueue &queue_;
   Halo &halo_;
-  Reduction<6, true> bounds_;
+  Reduction<Wrap::results, true> bounds_;
   Flag irregular_;
 };
 
@@ -92,6 +97,7 @@ class DeviceForces : public Forces {
     Particles &atoms = work_.atoms;
     queue_.clear();
     started_ = false;
+    all_pairs_ = rules.all_pairs;
     work_.evaluated_in = box.edges;
     work_.moved = false;
     Bounds bounds = integrator_.own_bounds();
@@ -100,8 +106,9 @@ class DeviceForces : public Forces {
       atoms.listed.resize(atoms.total);
     } else {
       bounds.gaps = work_.guests.invite(box, rules.longest_cutoff());
-      work_.sort_sites(halo_.make(atoms, box, rules.longest_cutoff()), box, rules, bounds);
-      transfer_.reorder(work_.sites.renumber());
+      const Ghosts ghosts = halo_.make(atoms, box, rules.longest_cutoff());
+      work_.sort_sites(ghosts, box, rules, bounds);
+      transfer_.reorder(work_.sites.renumber(atoms, ghosts));
       work_.guests.settle_in();
     }
     for (const auto &term : terms_) term->follow(work_, box);
@@ -120,40 +127,31 @@ class DeviceForces : public Forces {
     return static_cast<std::int64_t>(count[0]);
   }
 
-  void start(const Box &box, const Request &request) override {
+  void start(const Box &box, const Request &request, const Sequel &sequel) override {
     const Arithmetic &arithmetic = request.arithmetic;
-    work_.verdict = queue_.open_verdict();
     if (work_.sites.use(arithmetic)) queue_.distrust_sites();
-    queue_.place_sites(box);
-    work_.begin(request);
-    for (const auto &term : terms_) term->note_positions(work_);
-    work_.guests.send_positions(/*exactly=*/!arithmetic.mixed() || arithmetic.exact_within);
-    if (work_.guests.on_the_way()) {
-      work_.guests.on_arrival([this, box] {
-        in_stage(work_.peers, Peers::unpack,
-                 [&] { work_.sites.place(work_.atoms, box, work_.atoms.owned); });
-      });
-    }
-    work_.evaluated_in = box.edges;
-    work_.moved = false;
-    const bool one_style = terms_.size() == 1 && request.weights.empty() && work_.peers.alone();
-    const bool may_leap =
-        one_style && !request.tally && !arithmetic.trial && !arithmetic.exact_within;
-    work_.leap = may_leap ? queue_.offer_leap(box) : Leap{};
-    work_.has_leapt = false;
-    pair().add_forces(work_, box);
-    queue_.note_forces(work_.has_leapt && work_.force_passes == 1);
+    if (queue_.box_is_unheard() && (!queue_.places_sites_blindly() || pair().reads_box(arithmetic)))
+      return;
+    add_pair_forces(box, request, sequel);
+    replay::submit();
     started_ = true;
   }
 
-  void compute(const Box &box, const Request &request) override {
+  void compute(const Box &box, const Request &request, const Sequel &sequel) override {
     if (!request.arithmetic.trial) runtime::count(&Usage::resident_evaluations);
-    if (!started_) start(box, request);
+    if (!started_) add_pair_forces(box, request, sequel);
     started_ = false;
+    work_.evaluated_in = box.edges;
+    work_.moved = false;
     for (std::size_t k = 1; k < terms_.size(); ++k) terms_[k]->add_forces(work_, box);
+    replay::submit();
+    queue_.follow(sequel, epilogue_, gone_on_);
   }
 
-  std::vector<Totals> totals(int term) override { return terms_.at(term)->totals(work_); }
+  std::vector<Totals> totals(int term) override {
+    for (const auto &virial : work_.virials) virial.first->send();
+    return terms_.at(term)->totals(work_);
+  }
   Alarms alarms() override { return work_.take_alarms(); }
 
   std::vector<BondedTally> bonded_tallies(BondedClass kind) override {
@@ -172,6 +170,33 @@ class DeviceForces : public Forces {
   }
 
  private:
+  void add_pair_forces(const Box &box, const Request &request, const Sequel &sequel) {
+    const Arithmetic &arithmetic = request.arithmetic;
+    if (work_.sites.use(arithmetic)) queue_.distrust_sites();
+    queue_.place_sites(box);
+    if (all_pairs_) queue_.tests().tell();
+    work_.begin(request);
+    for (const auto &term : terms_) term->note_positions(work_);
+    work_.guests.send_positions(/*exactly=*/!arithmetic.mixed() || arithmetic.exact_within);
+    if (work_.guests.on_the_way()) {
+      work_.guests.on_arrival([this, box] {
+        in_stage(work_.peers, Peers::unpack,
+                 [&] { work_.sites.place(work_.atoms, box, work_.atoms.owned); });
+      });
+    }
+    const bool pairs_alone = std::all_of(terms_.begin() + 1, terms_.end(),
+                                         [](const auto &term) { return term->is_empty(); });
+    // A pair style that reads the box places its sites anew between its sweeps.
+    const bool one_sweep = pairs_alone && request.weights.empty() && work_.peers.alone() &&
+                           !all_pairs_ && !pair().reads_box(arithmetic);
+    work_.epilogue = epilogue_ =
+        one_sweep && !request.tally ? queue_.epilogue_for(sequel, box) : Epilogue{};
+    pair().add_forces(work_, box);
+    work_.suits_epilogue = work_.suits_epilogue && one_sweep;
+    if (std::exchange(work_.epilogue, {}).v) epilogue_ = {};  // no sweep has taken it
+    gone_on_ = queue_.go_on(sequel, epilogue_, box);
+  }
+
   static std::unique_ptr<ForceTerm> make_term(const PairSpecs & /*kind*/) {
     return std::make_unique<PairForces>();
   }
@@ -190,7 +215,8 @@ class DeviceForces : public Forces {
   Halo &halo_;
   std::vector<std::unique_ptr<ForceTerm>> terms_;
   std::vector<std::size_t> kinds_;  // of their specs
-  bool started_ = false;
+  bool started_ = false, gone_on_ = false, all_pairs_ = false;
+  Epilogue epilogue_{};  // that the sweep has done
 };
 
 class DeviceSystem : public Dynamics {
@@ -204,7 +230,7 @@ class DeviceSystem : public Dynamics {
 
  private:
   Workspace work_;
-  OperationQueue queue_{work_.atoms, work_.sites, work_.peers};
+  OperationQueue queue_{work_};
   DeviceTransfer transfer_{work_, queue_};
   Halo halo_;
   DeviceIntegrator integrator_{work_, queue_, halo_};

@@ -1,8 +1,9 @@
-// Brings atoms back through periodic faces, and finds their bounds.
+// Brings atoms back through periodic faces, makes their ghosts, and finds their bounds.
 #pragma once
 
-#include "core/launch.h"
+#include "core/reduction.h"
 #include "interface/dynamics.h"
+#include "neighbors/halo.h"
 
 namespace gale {
 
@@ -16,8 +17,11 @@ struct Wrap {
   Streaming streaming;
   bool wrap;
   Span<int> irregular;
+  GhostMaker ghosts;
 
-  GALE_INLINE void operator()(int i, Sums<double, 6> &most) const {
+  static constexpr int ghost_count = 6, results = 7;  // the bounds come first
+
+  GALE_INLINE void operator()(int i, Sums<double, results> &most) const {
     Vec3d at = x[i];
     if (!std::isfinite(at.x + at.y + at.z)) {
       irregular[0] = 1;
@@ -48,6 +52,7 @@ struct Wrap {
     }
     most.set(0, -at);
     most.set(3, at);
+    most[ghost_count] = ghosts(i, at);
   }
 
  private:

@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <optional>
 #include <variant>
 #include <vector>
 
@@ -17,6 +18,7 @@
 #include "interface/kspace.h"
 #include "interface/operation.h"
 #include "interface/peers.h"
+#include "interface/regulator.h"
 #include "interface/system.h"
 
 namespace gale {
@@ -67,6 +69,13 @@ struct Survey {
   Vec3d lo, hi;  // the bounds of the atoms
 };
 
+// What the fixes are going to do with the forces, told ahead so that a pair sweep can do it too.
+struct Sequel {
+  std::vector<std::variant<Operation, Regulation>> items;
+  bool opens_next_step = false;
+  std::optional<double> distance;  // of that step's test for a rebuild
+};
+
 // Operations run as one kernel when a result is needed. Where the queue is cut changes no bit.
 class Integrator {
  public:
@@ -74,14 +83,21 @@ class Integrator {
 
   virtual void push(const Operation &operation) = 0;
   virtual std::array<double, 6> kinetic(const KineticSum &sum) = 0;  // xx, yy, zz, xy, xz, yz
+  // These three are for an engine that is alone. A regulator starts from the state that it was
+  // given.
+  virtual void set_regulator(const void *owner, const RegulatorState &state) = 0;
+  // Once it has moved the box, the boxes and distances of other calls may be the old ones until
+  // regulator() has been asked. That is only for push(), test_displacements() and Forces::start().
+  virtual void regulate(const Regulation &regulation) = 0;
+  virtual Regulator regulator(const void *owner) = 0;
   // The calls below take the forces to be spent, and drop the changes to them that are still
   // queued.
   virtual void keep_forces() = 0;
 
-  // Whether an atom is farther than this from where it was at the last rebuild.
-  // `meanwhile` may call Forces::start(), whose sweeps then return at once if the answer is yes.
-  virtual bool moved_beyond(const Box &box, double distance,
-                            const std::function<void()> &meanwhile) = 0;
+  // Whether an atom is farther than this from where it was at the last rebuild. Forces::start() may
+  // come between the two calls, and its sweeps return at once if the answer is yes.
+  virtual void test_displacements(const Box &box, double distance) = 0;
+  virtual bool test_has_failed() = 0;
   virtual Survey survey() = 0;
   // A survey that also brings atoms back through periodic faces.
   virtual Survey wrap(const Box &box, const Streaming &streaming) = 0;
@@ -109,8 +125,9 @@ class Forces {
   virtual std::int64_t guests() = 0;
 
   // Queues the pair style's part of the compute() that comes next, unless a rebuild does.
-  virtual void start(const Box &box, const Request &request) = 0;
-  virtual void compute(const Box &box, const Request &request) = 0;
+  virtual void start(const Box &box, const Request &request, const Sequel &sequel) = 0;
+  // The sequel follows the forces, as if it had been pushed.
+  virtual void compute(const Box &box, const Request &request, const Sequel &sequel) = 0;
   // Of the last compute(), if they were requested. BondedSpec says which a bonded term has.
   virtual std::vector<Totals> totals(int term) = 0;
   // By the caller's index, if the last compute() had per-atom tallies and the class has terms.

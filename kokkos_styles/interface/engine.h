@@ -31,9 +31,10 @@ struct Arithmetic {
 
 struct Request {
   Arithmetic arithmetic{};
-  bool tally = false;        // energies and the virial
-  bool per_atom = false;     // those for each atom as well
-  bool virial_only = false;  // as for a barostat: nobody will read the energies
+  bool tally = false;          // energies and the virial
+  bool per_atom = false;       // those for each atom as well
+  bool virial_only = false;    // as for a barostat: nobody will read the energies
+  bool for_regulator = false;  // the virial stays on the device, unless the host asks
   std::array<double, 4> special_lj{1, 1, 1, 1}, special_coulomb{1, 1, 1, 1};
   double clash_force = HUGE_VAL;  // in mixed precision, a force from this size on raises an alarm
 

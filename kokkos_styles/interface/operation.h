@@ -10,7 +10,8 @@ namespace gale {
 
 // One thing done to each atom of a group.
 struct Operation {
-  enum Kind : std::uint8_t { kick, drift, scale, remap, langevin };
+  // The last two go by what the last regulator has found (see regulator.h).
+  enum Kind : std::uint8_t { kick, drift, scale, remap, langevin, scale_as_found, remap_as_found };
 
   struct Scale {
     Triangular velocity;
@@ -27,14 +28,21 @@ struct Operation {
     Vec3d *tally;            // gets each force, in the host's order; may be null
   };
 
+  struct Found {
+    int which;             // among the scalings or the mappings
+    const Scale *scaling;  // the engine sets these
+    const Remap *mapping;
+  };
+
   Kind kind;
   bool spin;  // whether it also acts on the rotation of ellipsoids
   int group_bit;
   union {
-    double dt;  // of a kick, in units of velocity times mass over force; of a drift, time
+    Remap mapping;  // the largest, so that all bytes start at zero
+    double dt;      // of a kick, in units of velocity times mass over force; of a drift, time
     Scale scaling;
-    Remap mapping;
     Langevin thermostat;
+    Found found;
   };
 };
 
@@ -45,6 +53,11 @@ struct KineticSum {
   // Lets the result be scaled along with the velocities, in place of a new sum. That rounds
   // differently, so it is not for a sum that depends on when output is written.
   bool remember;
+
+  bool is_of_same(const KineticSum &other) const {
+    return group_bit == other.group_bit && translation == other.translation &&
+           rotation == other.rotation;
+  }
 };
 
 }  // namespace gale

@@ -25,7 +25,7 @@ struct Box {
   Vec3<bool> periodic;
   Vec3<bool> fixed_lo, fixed_hi;  // the faces through which atoms are lost
   bool triclinic;
-  bool flat = false;  // in two dimensions z has no images, but atoms still wrap around it
+  bool flat;  // in two dimensions z has no images, but atoms still wrap around it
 
   // The distances between opposite faces.
   Vec3d heights() const {

@@ -100,7 +100,8 @@ void KSpaceTerm::add_forces(Workspace &work, const Box &box) {
                   &work.peers,
                   std::exchange(marked_, false)};
   summed_ = work.request.tally;
-  solver_in(work.request.arithmetic.precision).solve(spec_, charges, summed_ ? &sums_ : nullptr);
+  solver_in(work.request.arithmetic.precision)
+      .solve(spec_, charges, summed_ ? &work.with_virial(sums_, 0) : nullptr);
   const Slab slab = spec_.slab == KSpaceSpec::Slab::corrected
                         ? correct_for_slab(charges, spec_.net_charge, moments_)
                         : Slab{};

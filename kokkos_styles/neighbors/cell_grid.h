@@ -26,7 +26,7 @@ struct Bounds {
 
 struct CellGrid {
   int reach = 1, reach_x = 8;  // cells to a cutoff along y and z, and along x
-  double neighbors = 0;        // of an atom, if they were spread evenly
+  int lane_bits = 0;           // that the length of the rows asks for
   Vec3d origin{}, per_length{};
   Vec3d span{};  // in cells, before folding
   Vec3<int> size{1, 1, 1};
@@ -34,14 +34,24 @@ struct CellGrid {
   bool folded = false;
 
   CellGrid() = default;
-  CellGrid(const Bounds &owned, double cutoff, int atoms) {
+  CellGrid(Bounds owned, double cutoff, int atoms) {
     cover(owned, cutoff);
-    neighbors = atoms * (4 * M_PI / 3 * reach * reach * reach_x) / (span.x * span.y * span.z);
+    // Of an atom, if they were spread evenly.
+    const double neighbors =
+        atoms * (4 * M_PI / 3 * reach * reach * reach_x) / (span.x * span.y * span.z);
     if (neighbors > 160) {
       reach = 2;
       reach_x = 4;
-      cover(owned, cutoff);
+      lane_bits = neighbors < 400 ? 1 : neighbors < 900 ? 2 : 3;
     }
+    // Round bounds give most rebuilds the same grid, and so kernels that can be replayed.
+    const auto down = [grain = cutoff / 4](const Vec3d &v) {
+      const auto of = [&](double x) { return std::min(x, std::floor(x / grain) * grain); };
+      return Vec3d{of(v.x), of(v.y), of(v.z)};
+    };
+    owned.lo = down(owned.lo);
+    owned.hi = -down(-owned.hi);
+    cover(owned, cutoff);
 
     double counts[3] = {std::ceil(span.x), std::ceil(span.y), std::ceil(span.z)};
     const double budget = std::min(16.0 * atoms + 32768, 1e9);

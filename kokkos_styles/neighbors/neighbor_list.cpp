@@ -22,11 +22,7 @@ struct FindIds {
 // Long rows get several lanes, however many atoms there are: those of one atom read neighboring
 // sites.
 int lane_bits_of_rows(int rows, const CellGrid &grid) {
-  const int by_length = grid.reach == 1        ? 0
-                        : grid.neighbors < 400 ? 1
-                        : grid.neighbors < 900 ? 2
-                                               : 3;
-  return larger(by_length, lane_bits_for(rows, most_lane_bits));
+  return larger(grid.lane_bits, lane_bits_for(rows, most_lane_bits));
 }
 
 bool needs_filter(const ListRules &rules, double longest_cutoff) {

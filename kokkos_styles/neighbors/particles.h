@@ -37,14 +37,6 @@ struct Positions {
   }
 };
 
-// Of a test for a rebuild that the host has yet to hear.
-struct Verdict {
-  Span<std::int64_t> last_failed;  // the number of a test
-  std::int64_t test = 0;
-
-  GALE_INLINE bool is_rebuild() const { return last_failed && last_failed[0] == test; }
-};
-
 inline void check_atom_limit(std::int64_t atoms_with_ghosts) {
   if (atoms_with_ghosts <= max_atoms_with_ghosts) return;
   throw std::runtime_error("one rank holds " + std::to_string(atoms_with_ghosts) +

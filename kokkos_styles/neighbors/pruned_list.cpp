@@ -18,12 +18,13 @@ template <class Real>
 struct HasMoved {
   Span<const Site<Real>> sites, pruned_at;
   Real limit_sq;
-  Span<std::int64_t> stale_on;
-  std::int64_t turn;
+  Span<const Count> first_unlisted;
+  Span<int> stale;
+  int turn;
 
   GALE_INLINE void operator()(int site) const {
     const Vec3<Real> d = sites[site].minus(pruned_at[site], 1);
-    if (!(dot(d, d) <= limit_sq)) raise_flag(stale_on[0], turn);
+    if (!(dot(d, d) <= limit_sq) && site < CellStarts{first_unlisted}[0]) raise_flag(stale[turn]);
   }
 };
 
@@ -44,12 +45,14 @@ struct Prune {
   Sift<Real, WithinReach<Real>> sift;
   Span<Site<Real>> pruned_at;
   int strands, sites;
-  Span<const std::int64_t> stale_on;  // empty to prune in any case
-  std::int64_t turn;
+  Span<int> stale;  // for this turn and the next, in turns
+  int turn;
+  bool anew;
   Span<int> prunings;
 
   GALE_INLINE void operator()(int strand) const {
-    if (stale_on && stale_on[0] != turn) return;
+    if (strand == 0) stale[1 - turn] = 0;
+    if (!anew && stale[turn] == 0) return;
     if (strand == 0) ++prunings[0];
     for (int site = strand; site < sites; site += strands) pruned_at[site] = sift.sites[site];
     sift(strand);
@@ -82,7 +85,7 @@ bool PrunedList::takes_turn(double saving) {
   if (runtime::sabotage().never_prunes) return false;
   if (rest_ > 0) return --rest_ == 0;
   if (turn_ == 0) {
-    stale_on_.zeroed(1);
+    stale_.zeroed(2);
     prunings_.resize(1);
     *prunings_.data() = 0;
   } else if (turn_ % turns_to_judge == 0) {
@@ -100,12 +103,12 @@ void PrunedList::prune(const RowStore &whole, const SiteTable &sites, double rea
   const auto squared = [&](double length) { return static_cast<Real>(std::pow(length / unit, 2)); };
   auto &pruned_at = std::get<Buffer<Site<Real>>>(pruned_at_);
   pruned_at.resize(sites.count());
-  ++turn_;
+  const int turn = static_cast<int>(++turn_ % 2);
   if (!anew) {
     // The thousandth is for rounding.
     launch("gale::watch_sites", sites.count(),
            HasMoved<Real>{sites.sites<Real>(), pruned_at.view(), squared(0.499 * margin),
-                          stale_on_.span(), turn_});
+                          sites.first_unlisted(), stale_.span(), turn});
   }
   launch("gale::prune_list", whole.strands(),
          Prune<Real>{{whole.view(),
@@ -116,8 +119,9 @@ void PrunedList::prune(const RowStore &whole, const SiteTable &sites, double rea
                      pruned_at.span(),
                      whole.strands(),
                      sites.count(),
-                     anew ? Span<const std::int64_t>{} : stale_on_.view(),
-                     turn_,
+                     stale_.span(),
+                     turn,
+                     anew,
                      prunings_.span()});
 }
 

@@ -30,7 +30,7 @@ class PrunedList {
   std::tuple<Buffer<Site<float>>, Buffer<Site<double>>> pruned_at_{"sites at the last pruning",
                                                                    "sites at the last pruning"};
   std::int64_t turn_ = 0, rest_ = 0;  // in evaluations
-  Buffer<std::int64_t> stale_on_{"tests for a pruning"};
+  Buffer<int> stale_{"tests for a pruning"};
   Pinned<int> prunings_{"count of prunings"};
 };
 

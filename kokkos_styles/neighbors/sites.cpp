@@ -3,10 +3,12 @@
 namespace gale {
 namespace {
 
-// The atoms themselves, then their periodic images.
+// The atoms themselves, then their periodic images, and then the padding.
 struct Candidates {
-  Span<const SiteSource> ghosts;
-  int owned, atoms;
+  static constexpr int padding = 1 << 30;  // a shift by no edge
+
+  Span<SiteSource> ghosts;
+  int owned, atoms, count;
 
   GALE_INLINE SiteSource operator[](int c) const {
     return c < atoms ? SiteSource{c, 0} : ghosts[c - atoms];
@@ -14,9 +16,14 @@ struct Candidates {
   GALE_INLINE bool is_owned(const SiteSource &image) const {
     return image.shift == 0 && image.atom < owned;
   }
+  GALE_INLINE bool is_last_ghost(int c, int atom) const {
+    if (c + 1 == count) return true;
+    const SiteSource next = (*this)[c + 1];
+    return next.atom != atom || next.shift == padding;
+  }
 };
 
-// One thread a site. This may run at every step, and a functor launches faster than nvcc's lambdas.
+// One thread a site.
 struct Place {
   int first_atom;  // the sites of those before it stay as they are
   SiteWriter sites;
@@ -37,6 +44,105 @@ struct Place {
   }
 };
 
+struct CountCells {
+  Candidates candidates;
+  Span<int> ghosts_made;
+  Positions position;
+  CellGrid grid;
+  Span<Count> occupancy;
+  Span<int> cell_of, slot_of;
+
+  // One more cell holds the ghosts that no owned atom can reach.
+  GALE_INLINE void operator()(int c) const {
+    const int ghost = c - candidates.atoms;
+    const bool pads = ghost >= 0 && ghost >= ghosts_made[0];
+    if (pads) candidates.ghosts[ghost] = {0, Candidates::padding};
+    const SiteSource image = candidates[c];
+    const bool owned = candidates.is_owned(image);
+    const CellGrid::Place at = grid.place(position(image));
+    const int cell =
+        (at.inside || owned) && !pads ? grid.row(at.cell.y, at.cell.z) + at.cell.x : grid.cells();
+    const Count one = 1 + (static_cast<Count>(owned) << 32);
+    cell_of[c] = cell;
+    slot_of[c] = static_cast<int>(Kokkos::atomic_fetch_add(&occupancy[cell], one) & ~0U);
+  }
+};
+
+// It leaves the counts at zero for the next sort.
+struct FillCells {
+  Candidates candidates;
+  CellStarts start;
+  Span<const int> cell_of, slot_of;
+  Span<SiteSource> unordered;
+  Span<int> from;
+  Span<Count> occupancy;
+  Span<int> ghosts_made;
+
+  GALE_INLINE void operator()(int c) const {
+    const int slot = start[cell_of[c]] + slot_of[c];
+    unordered[slot] = candidates[c];
+    from[slot] = c;
+    if (slot_of[c] == 0) occupancy[cell_of[c]] = 0;
+    if (c == 0 && ghosts_made) ghosts_made[0] = 0;
+  }
+};
+
+struct OrderCells {
+  Candidates candidates;
+  CellStarts start;
+  int outside;
+  Span<const SiteSource> unordered;
+  Span<const int> from, cell_of, tag;
+  Place place;
+  Span<SiteSource> images;
+  Span<GhostSite> ghost_sites;
+  Span<int> centers, old_of;
+
+  GALE_INLINE void operator()(int slot) const {
+    if (slot >= candidates.count) {
+      place.sites.fixed[slot] = {};
+      return;
+    }
+    const SiteSource image = unordered[slot];
+    const int c = from[slot];
+    const int cell = cell_of[c];
+    int site = cell == outside ? slot : start[cell];
+    int center = start.owned(cell);
+    const int end = cell == outside ? site : start[cell + 1];
+    for (int other = site; other < end; ++other) {
+      const SiteSource rival = unordered[other];
+      // By ID, so that no sum depends on the order in which the atoms came.
+      const bool by_tag = tag && rival.atom != image.atom && tag[rival.atom] != tag[image.atom];
+      if (by_tag ? tag[rival.atom] < tag[image.atom] : rival < image) {
+        ++site;
+        if (candidates.is_owned(rival)) ++center;
+      }
+    }
+    images[site] = image;
+    place(site, image);
+    if (c >= candidates.atoms) {
+      const int mark = candidates.is_last_ghost(c, image.atom) ? GhostSite::last : 0;
+      ghost_sites[c - candidates.atoms] = {site, image.shift | mark};
+    }
+    if (!candidates.is_owned(image)) return;
+    centers[center] = site;
+    old_of[center] = image.atom;
+  }
+};
+
+struct Renumber {
+  SiteWriter sites;
+  Span<const int> old_of, old_first_ghost;
+  Span<int> first_ghost;
+  Span<SiteSource> images;
+
+  GALE_INLINE void operator()(int atom) const {
+    const int first = first_ghost[atom] = old_first_ghost[old_of[atom]];
+    images[sites.centers[atom]].atom = atom;
+    sites.for_each_ghost(first, [&](const GhostSite &ghost) { images[ghost.site].atom = atom; });
+  }
+};
+
 }  // namespace
 
 // A power of two, so that scaling by it is exact.
@@ -44,94 +150,43 @@ void SiteTable::cover(double distance) {
   quantum_ = std::exp2(std::ceil(std::log2(distance)) - 31);
 }
 
-void SiteTable::sort(const Particles &atoms, const Buffer<SiteSource> &ghosts, const Box &box,
+void SiteTable::sort(const Particles &atoms, const Ghosts &ghosts, const Box &box,
                      const Bounds &bounds, double cutoff) {
   // Two listed atoms would have to fly 30 cutoffs apart between rebuilds to seem close again, and
   // the run takes double before they do.
   cover(16 * cutoff);
-  const int count = atoms.total + static_cast<int>(ghosts.size());
-  grid_ = CellGrid(bounds, cutoff, count);
-  const CellGrid grid = grid_;
-  const int outside = grid.cells();  // the cell of ghosts that no owned atom can reach
+  const int count = atoms.total + ghosts.room;
+  grid_ = CellGrid(bounds, cutoff, atoms.total + ghosts.count);
+  const int cells = grid_.cells() + 1;
 
-  occupancy_.values().zeroed(outside + 1);
   middle_.reset();
   renumbered_ = false;
-  for (Buffer<int> *scratch : {&cell_of_, &slot_of_, &unordered_cell_}) scratch->resize(count);
+  searchable_ = true;
+  if (occupancy_.values().size() < std::size_t{1} * cells) occupancy_.values().zeroed(cells);
+  for (Buffer<int> *scratch : {&cell_of_, &slot_of_, &unordered_from_}) scratch->resize(count);
   unordered_.resize(count);
   images_.resize(count);
-  for (Buffer<int> *of_owned : {&centers_, &old_index_, &new_index_, &first_ghost_}) {
-    of_owned->resize(atoms.owned);
-  }
-
-  const Candidates candidates{ghosts.view(), atoms.owned, atoms.total};
-  const Positions position{atoms.x.view(), box.edges};
-  const auto occupancy = occupancy_.values().span();
-  const auto cell_of = cell_of_.span();
-  const auto slot_of = slot_of_.span();
-  const auto unordered = unordered_.span();
-  const auto unordered_cell = unordered_cell_.span();
-  const auto images = images_.span();
-  const auto centers = centers_.span();
-  const auto old_of = old_index_.span();
-  const auto new_of = new_index_.span();
-  const auto first_ghost = first_ghost_.span();
-  const auto tag = atoms.tag.view();
-
-  launch(
-      "gale::count_cells", count, KOKKOS_LAMBDA(int c) {
-        const SiteSource image = candidates[c];
-        const bool owned = candidates.is_owned(image);
-        const CellGrid::Place at = grid.place(position(image));
-        const int cell = at.inside || owned ? grid.row(at.cell.y, at.cell.z) + at.cell.x : outside;
-        const Count one = 1 + (static_cast<Count>(owned) << 32);
-        cell_of[c] = cell;
-        slot_of[c] = static_cast<int>(Kokkos::atomic_fetch_add(&occupancy[cell], one) & ~0U);
-      });
-  occupancy_.accumulate();
-  const CellStarts start = cell_start();
-  launch(
-      "gale::fill_cells", count, KOKKOS_LAMBDA(int c) {
-        const int slot = start[cell_of[c]] + slot_of[c];
-        unordered[slot] = candidates[c];
-        unordered_cell[slot] = cell_of[c];
-      });
-  searchable_ = true;
+  ghost_sites_.resize(ghosts.room);
+  for (Buffer<int> *of_owned : {&centers_, &old_index_}) of_owned->resize(atoms.owned);
+  occupancy_.make_room(cells);
   make_room(atoms);
+
+  const Candidates candidates{ghosts.sources, atoms.owned, atoms.total, count};
+  const Positions position{atoms.x.view(), box.edges};
+  const Span<Count> occupancy = occupancy_.values().span();
+  launch("gale::count_cells", count,
+         CountCells{candidates, ghosts.made, position, grid_, occupancy, cell_of_.span(),
+                    slot_of_.span()});
+  occupancy_.accumulate();
+  launch("gale::fill_cells", count,
+         FillCells{candidates, cell_start(), cell_of_.view(), slot_of_.view(), unordered_.span(),
+                   unordered_from_.span(), occupancy, ghosts.made});
   const Place place{
       0, writer(atoms, box), position, atoms.charge.view(), short_charges(), long_charges()};
-  launch(
-      "gale::order_cells", count + search_overrun, KOKKOS_LAMBDA(int slot) {
-        if (slot >= count) {
-          place.sites.fixed[slot] = {};
-          return;
-        }
-        const SiteSource image = unordered[slot];
-        const int cell = unordered_cell[slot];
-        if (cell == outside) {
-          images[slot] = image;
-          place(slot, image);
-          return;
-        }
-        int site = start[cell];
-        int center = start.owned(cell);
-        for (int other = start[cell]; other < start[cell + 1]; ++other) {
-          const SiteSource rival = unordered[other];
-          // By ID, so that no sum depends on the order in which the atoms came.
-          const bool by_tag = tag && rival.atom != image.atom && tag[rival.atom] != tag[image.atom];
-          if (by_tag ? tag[rival.atom] < tag[image.atom] : rival < image) {
-            ++site;
-            if (candidates.is_owned(rival)) ++center;
-          }
-        }
-        images[site] = image;
-        place(site, image);
-        if (!candidates.is_owned(image)) return;
-        centers[center] = site;
-        old_of[center] = image.atom;
-        new_of[image.atom] = center;
-        first_ghost[center] = -1;
-      });
+  launch("gale::order_cells", count + search_overrun,
+         OrderCells{candidates, cell_start(), grid_.cells(), unordered_.view(),
+                    unordered_from_.view(), cell_of_.view(), atoms.tag.view(), place,
+                    images_.span(), ghost_sites_.span(), centers_.span(), old_index_.span()});
 }
 
 void SiteTable::keep_order(const Particles &atoms, const Bounds &bounds) {
@@ -152,22 +207,12 @@ void SiteTable::keep_order(const Particles &atoms, const Bounds &bounds) {
       });
 }
 
-const Buffer<int> &SiteTable::renumber() {
-  const int owned = static_cast<int>(centers_.size());
+const Buffer<int> &SiteTable::renumber(const Particles &atoms, const Ghosts &ghosts) {
   renumbered_ = true;
-  next_ghost_.resize(count());
-  const auto first_ghost = first_ghost_.span();
-  const auto next_ghost = next_ghost_.span();
-  const auto images = images_.span();
-  const auto new_of = new_index_.view();
-  launch(
-      "gale::renumber_sites", count(), KOKKOS_LAMBDA(int site) {
-        if (images[site].atom >= owned) return;
-        const int atom = images[site].atom = new_of[images[site].atom];
-        if (images[site].shift == 0) return;
-        // The order of a chain varies from run to run, and touches no result.
-        next_ghost[site] = Kokkos::atomic_exchange(&first_ghost[atom], site);
-      });
+  first_ghost_.resize(atoms.owned);
+  launch("gale::renumber_sites", atoms.owned,
+         Renumber{writer(atoms, {}), old_index_.view(), ghosts.first, first_ghost_.span(),
+                  images_.span()});
   return old_index_;
 }
 
@@ -218,12 +263,16 @@ SiteWriter SiteTable::writer(const Particles &atoms, const Box &box) const {
           mixed() ? coarse_.span() : Span<CoarseSite>{},
           centers_.view(),
           first_ghost_.view(),
-          next_ghost_.view()};
+          ghost_sites_.view()};
 }
 
 SiteWriter SiteTable::second_writer(const Particles &atoms, const Box &box) {
-  second_fixed_.resize(mixed() ? fixed_.size() : 0);
-  second_exact_.resize(mixed() ? 0 : exact_.size());
+  // No atom writes the sites of the padding.
+  const auto match = [](auto &second, std::size_t size) {
+    if (second.size() != size) second.zeroed(size);
+  };
+  match(second_fixed_, mixed() ? fixed_.size() : 0);
+  match(second_exact_, mixed() ? 0 : exact_.size());
   SiteWriter second = writer(atoms, box);
   second.fixed = second_fixed_.span();
   second.exact = second_exact_.span();

@@ -4,10 +4,11 @@
 #include <cstdint>
 #include <optional>
 
-#include "core/launch.h"
 #include "core/prefix_sum.h"
+#include "core/reduction.h"
 #include "interface/engine.h"
 #include "neighbors/cell_grid.h"
+#include "neighbors/halo.h"
 #include "neighbors/particles.h"
 
 namespace gale {
@@ -57,6 +58,13 @@ struct alignas(16) CoarseSite {
   int type;
 };
 
+// The site of a ghost. Those of one atom follow each other.
+struct alignas(8) GhostSite {
+  static constexpr int last = 1 << 30;  // marks an atom's last, in `shift`
+
+  int site, shift;
+};
+
 // A kernel's way to bring sites up to date with their atoms.
 struct SiteWriter {
   Span<const SiteSource> images;
@@ -67,7 +75,8 @@ struct SiteWriter {
   Span<Site<float>> fixed;
   Span<Site<double>> exact;
   Span<CoarseSite> coarse;
-  Span<const int> centers, first_ghost, next_ghost;
+  Span<const int> centers, first_ghost;
+  Span<const GhostSite> ghosts;
 
   GALE_INLINE void write(int site, const Vec3d &x, int kind) const {
     using Fixed = Site<float>;
@@ -87,10 +96,19 @@ struct SiteWriter {
   GALE_INLINE Trail trail(int atom, bool one_type) const {
     return {type[one_type ? 0 : atom], centers[atom], first_ghost ? first_ghost[atom] : -1};
   }
-  GALE_INLINE void write_all(const Trail &trail, const Vec3d &x) const {
+  GALE_INLINE void write_all(const Trail &trail, const Vec3d &x, const Triangular &periods) const {
     write(trail.site, x, trail.type);
-    for (int ghost = trail.ghost; ghost >= 0; ghost = next_ghost[ghost]) {
-      write(ghost, x + edges * images[ghost].edges_away(), trail.type);
+    for_each_ghost(trail.ghost, [&](const GhostSite &ghost) {
+      write(ghost.site, x + periods * SiteSource{0, ghost.shift}.edges_away(), trail.type);
+    });
+  }
+
+  template <class Visit>
+  GALE_INLINE void for_each_ghost(int first, const Visit &visit) const {
+    for (bool more = first >= 0; more; ++first) {
+      const GhostSite ghost = ghosts[first];
+      visit(ghost);
+      more = (ghost.shift & GhostSite::last) == 0;
     }
   }
 };
@@ -105,14 +123,14 @@ class SiteTable {
 
   // Sorts the atoms and their periodic `ghosts`, in an order that does not depend on scheduling.
   // It leaves the sites ready for a search, which is always in fixed point.
-  void sort(const Particles &atoms, const Buffer<SiteSource> &ghosts, const Box &box,
-            const Bounds &bounds, double cutoff);
+  void sort(const Particles &atoms, const Ghosts &ghosts, const Box &box, const Bounds &bounds,
+            double cutoff);
   // One site an atom, in the atoms' order, for sums over all pairs.
   void keep_order(const Particles &atoms, const Bounds &bounds);
 
   // Gives, for the owned atoms in cell order, their present indices, and refers to them from now on
   // by their rank in that order. The caller moves the atoms to match.
-  const Buffer<int> &renumber();
+  const Buffer<int> &renumber(const Particles &atoms, const Ghosts &ghosts);
 
   // Takes the atoms' present positions, types and charges.
   void refresh(const Particles &atoms, const Box &box);
@@ -132,7 +150,9 @@ class SiteTable {
   const Buffer<SiteSource> &images() const { return images_; }
   const Buffer<int> &centers() const { return centers_; }  // the owned atoms' sites, ascending
   Span<const CoarseSite> coarse() const { return coarse_.view(); }  // with keep_order(), in mixed
-  CellStarts cell_start() const { return {occupancy_.values().view()}; }
+  // The sites from this one on are in no row, and need not be current.
+  Span<const Count> first_unlisted() const { return {occupancy_.sums().data() + grid_.cells(), 1}; }
+  CellStarts cell_start() const { return {occupancy_.sums().view()}; }
 
   template <class Real>
   Span<const Site<Real>> sites() const {
@@ -170,18 +190,19 @@ class SiteTable {
   Buffer<CoarseSite> coarse_{"coarse sites"};
   Buffer<SiteSource> images_{"sites' atoms"};
   Buffer<int> centers_{"owned sites"};
-  Buffer<int> first_ghost_{"atoms' first ghosts"}, next_ghost_{"next ghosts"};  // -1 ends a chain
+  Buffer<int> first_ghost_{"atoms' first ghosts"};  // -1 for none
+  Buffer<GhostSite> ghost_sites_{"ghosts' sites"};
 
   Buffer<Site<float>> fixed_{"fixed-point sites"}, second_fixed_{"fixed-point sites"};
   Buffer<Site<double>> exact_{"sites"}, second_exact_{"sites"};
   Buffer<float> short_charges_{"sites' charges"};
   Buffer<double> charges_{"sites' charges"};
 
-  PrefixSum occupancy_{"cell counts"};
+  PrefixSum occupancy_{"cell counts"};  // its values are zero between sorts
   Buffer<int> cell_of_{"cells"}, slot_of_{"places in cells"};
-  Buffer<int> old_index_{"old order"}, new_index_{"new order"};
+  Buffer<int> old_index_{"old order"};
   Buffer<SiteSource> unordered_{"binned sites"};
-  Buffer<int> unordered_cell_{"binned cells"};
+  Buffer<int> unordered_from_{"binned candidates"};
 };
 
 // The bounds of the finite positions among the first `count`.

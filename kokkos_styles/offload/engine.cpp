@@ -72,7 +72,7 @@ class OffloadEngine : public Engine {
       work_.all_pairs.build(atoms, specials);
     } else {
       work_.list.set_specials(specials);
-      work_.sort_sites(no_images_, box, rules, find_bounds(work_.atoms, atoms.owned, bounds_));
+      work_.sort_sites({}, box, rules, find_bounds(work_.atoms, atoms.owned, bounds_));
       work_.list.build(work_.atoms, work_.sites, box, rules);
     }
     runtime::wait();  // frees the couriers
@@ -118,7 +118,7 @@ class OffloadEngine : public Engine {
   Workspace work_;
   PairTerm term_;
   Box box_{};
-  Buffer<SiteSource> no_images_{"ghosts"};
+
   Reduction<6, true> bounds_;
   Courier<Vec3d> positions_{"positions"};
   Courier<Quaternion> orientations_{"orientations"};

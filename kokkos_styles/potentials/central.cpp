@@ -27,7 +27,7 @@ constexpr bool alike_for_all_types<ByTypes<Coulomb>> = false;
 template <class Real, class VanDerWaals, class Coulomb, bool one_type>
 struct CentralPass : Pass<Real> {
   static constexpr bool charged = !std::is_same_v<Coulomb, NoCoulomb>;
-  static constexpr bool may_leap = true;
+  static constexpr bool has_epilogue = true;
   static constexpr bool has_reach = charged;
 
   VanDerWaals dispersion;

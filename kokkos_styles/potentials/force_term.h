@@ -29,6 +29,7 @@ class ForceTerm {
   virtual void follow(Workspace & /*work*/, const Box & /*box*/) {}
   // In a resident run, once the positions for the next add_forces() are final.
   virtual void note_positions(const Workspace & /*work*/) {}
+  virtual bool is_empty() const { return false; }
   // Queues the kernels. The first pass of an evaluation overwrites the results.
   virtual void add_forces(Workspace &work, const Box &box) = 0;
   // Of all engines. Waits for the device.

@@ -15,6 +15,10 @@ class PairTerm {
   void add_forces(Workspace &work, const Box &box, const RowStore &rows, double scale = 1,
                   bool keeps_energies = false);
 
+  bool reads_box(const Arithmetic &arithmetic) {
+    return arithmetic.exact_within || potential_in(arithmetic.precision).reads_box();
+  }
+
   Totals totals(const Workspace &work) const;  // unscaled
   std::vector<double> quantity(const Workspace &work, PairQuantity which) const;
 

@@ -45,8 +45,9 @@ template <class R>
 struct Pass {
   using Real = R;
   static constexpr bool gives_forces = true;
-  static constexpr bool may_leap = false;  // whether no other pass of the potential gives forces
-  static constexpr bool light = true;      // few registers and instructions a pair
+  static constexpr bool has_epilogue =
+      false;                           // whether no other pass of the potential gives forces
+  static constexpr bool light = true;  // few registers and instructions a pair
   static constexpr int blocks_with_tally = 0;  // as for launch()
   static constexpr bool reads_levels = true;
   // Whether load(site) gives data of the neighbor, which pair() then takes ahead of the sums. A

@@ -5,13 +5,13 @@
 #include <memory>
 #include <vector>
 
-#include "core/launch.h"
+#include "core/reduction.h"
 #include "domains/guests.h"
 #include "interface/bonded.h"
 #include "interface/engine.h"
 #include "neighbors/all_pairs.h"
 #include "neighbors/neighbor_list.h"
-#include "potentials/leap.h"
+#include "potentials/epilogue.h"
 
 namespace gale {
 
@@ -21,7 +21,7 @@ constexpr int tally_size = energy_kinds + 6;  // the energies, then the virial
 struct Workspace {
   explicit Workspace(Peers &peers = no_peers()) : peers(peers), guests(atoms, peers) {}
 
-  void sort_sites(const Buffer<SiteSource> &ghosts, const Box &box, const ListRules &rules,
+  void sort_sites(const Ghosts &ghosts, const Box &box, const ListRules &rules,
                   const Bounds &bounds) {
     double cutoff = rules.longest_cutoff();
     if (cutoff == 0) {
@@ -39,6 +39,7 @@ struct Workspace {
     if (!arithmetic.trial && arithmetic.mixed()) runtime::count(&Usage::mixed_evaluations);
     force_passes = overwriting_pass = 0;
     bonded_tallies = {};
+    virials.clear();
     atoms.f.resize(atoms.owned);
     atoms.energy.resize(request.per_atom ? atoms.owned : 0);
     atoms.virial.resize(request.per_atom ? atoms.owned : 0);
@@ -46,7 +47,15 @@ struct Workspace {
 
   Reduction<tally_size> &tally_of_this_pass() {
     while (static_cast<int>(tallies.size()) <= force_passes) tallies.emplace_back();
-    return tallies[force_passes];
+    return with_virial(tallies[force_passes], energy_kinds);
+  }
+
+  // For sums that are about to be taken, of which six from `first` on belong to the virial.
+  template <int N>
+  Reduction<N> &with_virial(Reduction<N> &sums, int first) {
+    sums.keep_on_device(request.for_regulator);
+    if (request.for_regulator) virials.push_back({&sums, first});
+    return sums;
   }
 
   // Waits for the device.
@@ -74,14 +83,15 @@ struct Workspace {
   bool with_own_energies = true;  // false for a second share of its pairs
 
   Request request;
-  Verdict verdict;  // that would make this evaluation needless
-  Leap leap{};      // on offer to a sweep that finds all of the forces
-  bool has_leapt = false;
+  Verdict verdict;              // that would make this evaluation needless
+  Epilogue epilogue{};          // on offer to a sweep that finds all of the forces, which takes it
+  bool suits_epilogue = false;  // whether the sweep is such a one, but perhaps for its tallies
   Box box{};
   Triangular evaluated_in{};  // the box of a resident system's last forces
   bool moved = false;         // whether the atoms have taken a step since
   Buffer<double> far_sums{"sums over far pairs"};
-  std::deque<Reduction<tally_size>> tallies;  // one for each pass that gives forces
+  std::deque<Reduction<tally_size>> tallies;                // one for each pass that gives forces
+  std::vector<std::pair<const ShareStore *, int>> virials;  // for a regulator
   int force_passes = 0;
   int overwriting_pass = 0;  // the later ones add to its results
   std::array<const BondedTally *, bonded_classes> bonded_tallies{};  // by atom
@@ -97,6 +107,7 @@ class Potential {
   virtual void evaluate(Workspace &work) = 0;
   // No pair that is farther apart adds anything. With 0, its list is not pruned.
   virtual double reach() const { return 0; }
+  virtual bool reads_box() const { return false; }
   virtual bool has_torque() const { return false; }
   // Whether its results are sums over pairs, which may be taken in shares.
   virtual bool is_pairwise() const { return true; }

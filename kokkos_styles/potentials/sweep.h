@@ -72,8 +72,8 @@ struct ListSweep : SweepBase<P, tally> {
   Span<const SiteSource> images;  // empty if each atom has the row of its index
   int items;
   Verdict verdict;
-  static constexpr bool leaps = P::may_leap && !tally;
-  std::conditional_t<leaps, Leap, bool> leap{};
+  static constexpr bool goes_on = P::has_epilogue && !tally;
+  std::conditional_t<goes_on, Epilogue, bool> epilogue{};
 
   ListSweep(const P &pass, Workspace &work, const ListedNeighbors &neighbors)
       : SweepBase<P, tally>(pass, work),
@@ -82,18 +82,17 @@ struct ListSweep : SweepBase<P, tally> {
         images(work.sites.rows_are_atoms() ? Span<const SiteSource>{} : work.sites.images().view()),
         items(work.atoms.owned),
         verdict(work.verdict) {
-    if constexpr (leaps) {
-      leap = std::exchange(work.leap, {});
-      work.has_leapt = static_cast<bool>(leap.x);
-    }
+    if (items > 0) work.verdict.for_host = {};
+    work.suits_epilogue = P::has_epilogue;
+    if constexpr (goes_on) epilogue = std::exchange(work.epilogue, {});
   }
 
   int lane_bits() const { return neighbors.layout.lane_bits; }
 
-  GALE_INLINE bool is_needless() const { return verdict.is_rebuild(); }
+  GALE_INLINE bool is_needless(bool first_thread) const { return verdict.is_rebuild(first_thread); }
 
   GALE_INLINE Partial gather(int row, int lane) const {
-    if constexpr (leaps) leap.prepare(row);
+    if constexpr (goes_on) epilogue.prepare(row);
     const std::uint32_t own = centers[row];
     const Site<Real> me = this->sites[own];
     const auto center = this->pass.center(own, me.type);
@@ -136,7 +135,7 @@ struct ListSweep : SweepBase<P, tally> {
       this->pass.skip(own, atom);
     }
     this->write(atom, sum, share);
-    if constexpr (leaps) leap(atom, sum.force.vector(0).template as<double>());
+    if constexpr (goes_on) share[0] = epilogue(atom, sum.force.vector(0).template as<double>());
   }
 };
 
@@ -173,8 +172,11 @@ void launch_sweep(const char *label, Workspace &work, const Neighbors &neighbors
   if constexpr (tally) {
     launch_teams<P::blocks_with_tally>(label, kernel.items, kernel.lane_bits(), kernel,
                                        reduction..., InteriorFirst{work});
+  } else if constexpr (P::has_epilogue) {
+    launch_teams(label, kernel.items, kernel.lane_bits(), kernel, kernel.epilogue.kinetic,
+                 InteriorFirst{work});
   } else {
-    launch_teams(label, kernel.items, kernel.lane_bits(), kernel, InteriorFirst{work});
+    launch_teams(label, kernel.items, kernel.lane_bits(), kernel, Shares<0>{}, InteriorFirst{work});
   }
 }
 

@@ -37,7 +37,7 @@ struct CurvesByTypes {
 // With `one_type`, the choice of the curve stays in registers.
 template <class Real, class Coulomb, bool links, bool one_type>
 struct TabulatedPass : Pass<Real> {
-  static constexpr bool may_leap = true;
+  static constexpr bool has_epilogue = true;
   static constexpr bool light = std::is_same_v<Real, float>;
   static constexpr bool charged = !std::is_same_v<Coulomb, NoCoulomb>;
   static constexpr bool two_curves = std::is_same_v<Coulomb, CurvesByTypes<Real, true>>;

@@ -48,6 +48,7 @@ class Tip4p : public Potential {
     dispersion_->evaluate(work);
   }
 
+  bool reads_box() const override { return true; }
   // It would share out the others' forces on the oxygens too.
   bool accumulates() const override { return false; }
 

@@ -36,6 +36,8 @@ class DeviceTemperature {
 
   virtual ~DeviceTemperature() noexcept(false) {}
   virtual Bias bias(ResidentSystem & /*system*/) { return {}; }
+  // The sum that gives it, if that is all: with no bias, and with a fixed count of freedoms.
+  virtual std::optional<KineticSum> plain_sum() const = 0;
   // Finds the bias, unless this asker or an acting fix has done so on this step.
   virtual void find_bias_once(ResidentSystem &system, bool for_tensor) = 0;
 
@@ -86,6 +88,11 @@ class TemperatureTwin : public ComputeTwin<Stock>, public DeviceTemperature {
     }
     this->invoked_vector = this->update->ntimestep;
     std::copy_n(find(*system, true).begin(), 6, this->vector);
+  }
+
+  std::optional<KineticSum> plain_sum() const override {
+    if (this->tempbias != 0 || spin_ == Spin::sphere || this->dynamic != 0) return {};
+    return KineticSum{this->groupbit, translation_, spin_ == Spin::ellipsoid, true};
   }
 
   void find_bias_once(ResidentSystem &system, bool for_tensor) override {

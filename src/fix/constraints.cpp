@@ -61,7 +61,17 @@ class FixConstraints : public FixTwin<Stock> {
     Stock::min_post_force(vflag);
   }
 
+  void settle() override {
+    ResidentSystem *system = this->instance_.resident;
+    if (!std::exchange(owes_virial_, false) || system == nullptr) return;
+    unchecked_ = false;
+    const std::vector<double> sums = system->sums(this);
+    report_troubles("Shake", sums);
+    std::copy_n(system->share(sums).begin() + Shake::virial, 6, this->virial);
+  }
+
   void check(ResidentSystem &system) override {
+    settle();
     if (std::exchange(unchecked_, false)) report_troubles("Shake", system.sums(this));
   }
 
@@ -102,12 +112,9 @@ class FixConstraints : public FixTwin<Stock> {
     system.apply(this, all_atoms,
                  Shake{common, this->dtv, this->dtfsq, this->tolerance, this->max_iter,
                        this->vflag_global != 0, found});
-    unchecked_ = this->vflag_global == 0;
-    if (this->vflag_global != 0) {
-      const std::vector<double> sums = system.sums(this);
-      report_troubles("Shake", sums);
-      std::copy_n(system.share(sums).begin() + Shake::virial, 6, this->virial);
-    }
+    unchecked_ = true;
+    owes_virial_ = this->vflag_global != 0;
+    if (owes_virial_) system.owe_virial(*this);
     if (!statistics && !per_atom) return;
     std::vector<Tensions> tensions(atom->nlocal);
     tensions_.download(system, tensions.data());
@@ -244,12 +251,14 @@ class FixConstraints : public FixTwin<Stock> {
   DeviceArray<int> device_free_atoms_{"unconstrained atoms"};
   AtomArray<Tensions> tensions_{"tensions of constraints"};
   double longest_bond_ = 0;
-  bool host_list_stale_ = false, unchecked_ = false;
+  bool host_list_stale_ = false, unchecked_ = false, owes_virial_ = false;
 };
 
 class FixShakeGale : public FixConstraints<FixShake> {
  public:
   using FixConstraints::FixConstraints;
+
+  bool leaves_virial_on_device() const override { return host_only().empty(); }
 
   void post_force(int vflag) override {
     ResidentSystem *system = begin_step();

@@ -1,12 +1,14 @@
-// The twin of a Nose-Hoover fix. The chains and the box stay with the inherited code; only its
-// loops over the atoms move to the device.
+// The twin of a Nose-Hoover fix. Where the device cannot take its whole steps, the chains and the
+// box stay with the inherited code, and only its loops over the atoms move.
 #pragma once
 
 #include "compute/temperature.h"
 #include "domain.h"
+#include "fix/nose_hoover_steps.h"
 #include "fix/twin.h"
 #include "fix_nvt_sllod.h"
 #include "formulas/actions/spheres.h"
+#include "formulas/regulators.h"
 
 namespace gale {
 
@@ -22,6 +24,24 @@ class FixNoseHoover : public FixTwin<Stock> {
   std::string host_only() const override {
     return first_on_host(this->lmp,
                          {this->temperature, this->pstat_flag != 0 ? this->pressure : nullptr});
+  }
+
+  bool only_queues(ResidentSystem &system) override {
+    return this->pstat_flag == 0 && spin != Spin::sphere && steps_.serve(system);
+  }
+
+  void initial_integrate(int vflag) override {
+    ResidentSystem *system = spin != Spin::sphere ? this->device() : nullptr;
+    if (system == nullptr || !steps_.open(*system)) Stock::initial_integrate(vflag);
+  }
+
+  void final_integrate() override {
+    ResidentSystem *system = spin != Spin::sphere ? this->device() : nullptr;
+    if (system == nullptr || !steps_.close(*system)) Stock::final_integrate();
+  }
+
+  void settle() override {
+    if (ResidentSystem *system = this->instance_.resident) system->regulators().hear(steps_);
   }
 
   // A little short of the tilt at which FixNH::pre_exchange flips the box, so that it decides.
@@ -70,17 +90,11 @@ class FixNoseHoover : public FixTwin<Stock> {
     if (ellipsoids || !biased) system->push(scale);
   }
 
-  // A quarter step of stretching on each side of a half step of shear.
   void nh_v_press() override {
     ResidentSystem *system = this->device();
     if (system == nullptr) return Stock::nh_v_press();
-    const double *rate = this->omega_dot;
-    const auto factor = [&](int k) { return std::exp(-this->dt4 * (rate[k] + this->mtk_term2)); };
-    const Triangular stretch{factor(0), factor(1), factor(2), 0, 0, 0};
-    const bool shears = this->p_flag[3] + this->p_flag[4] + this->p_flag[5] > 0;
-    const double dt = shears ? -this->dthalf : 0;
-    const Triangular shear{1, 1, 1, dt * rate[3], dt * rate[4], dt * rate[5]};
-    scale_thermal(*system, this->groupbit, *this->temperature, stretch * shear * stretch);
+    scale_thermal(*system, this->groupbit, *this->temperature,
+                  counter_strain(this->omega_dot, this->mtk_term2, this->dthalf));
   }
 
   // Shown no atoms, the inherited code moves the box alone.
@@ -90,6 +104,9 @@ class FixNoseHoover : public FixTwin<Stock> {
     change_box(this->lmp, *system, this->allremap != 0 ? all_atoms : this->dilate_group_bit,
                [&] { without_atoms(this->lmp, [&] { Stock::remap(); }); });
   }
+
+ private:
+  NoseHooverSteps steps_{this->lmp, *this, ellipsoids};
 };
 
 }  // namespace gale

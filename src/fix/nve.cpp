@@ -21,6 +21,8 @@ class FixNveGale : public FixTwin<Stock>, public JoinsKicks {
     this->keeps_suffix_ = true;
   }
 
+  bool only_queues(ResidentSystem & /*system*/) override { return true; }
+
   void initial_integrate(int vflag) override {
     if (!move(this->dtv)) Stock::initial_integrate(vflag);
   }

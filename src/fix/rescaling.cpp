@@ -1,5 +1,6 @@
 // fix temp/berendsen, temp/rescale and temp/csvr, each with /gale
 
+#include <array>
 #include <cmath>
 
 #include "comm.h"
@@ -8,7 +9,11 @@
 #include "fix_temp_berendsen.h"
 #include "fix_temp_rescale.h"
 #ifdef GALE_HAS_EXTRA_FIX
+#include "fix/ramp.h"
+#include "fix/thermometer.h"
 #include "fix_temp_csvr.h"
+#include "formulas/regulators.h"
+#include "random_mars.h"
 #endif
 
 using namespace LAMMPS_NS;
@@ -18,7 +23,7 @@ namespace {
 
 // A thermostat that multiplies all thermal velocities by one factor.
 template <class Stock>
-class FixRescaling : public FixTwin<Stock> {
+class FixRescaling : public FixTwin<Stock>, public Regulated {
  public:
   FixRescaling(LAMMPS *lmp, int narg, char **arg) : FixTwin<Stock>(lmp, narg, arg) {
     move_temperature_to_gale(lmp, this->id_temp);
@@ -26,30 +31,71 @@ class FixRescaling : public FixTwin<Stock> {
 
   std::string host_only() const override { return first_on_host(this->lmp, {this->temperature}); }
 
+  bool only_queues(ResidentSystem &system) override {
+    return this->tstr == nullptr && Thermometer::serves(system, *this->temperature);
+  }
+
   void end_of_step() override {
     ResidentSystem *system = this->device();
     if (system == nullptr) return Stock::end_of_step();
     Compute &thermometer = *this->temperature;
-    const double present = thermometer.compute_scalar();
-    if (thermometer.dof < 1) return;
-    find_target();
-    const double heat_capacity = thermometer.dof * this->force->boltz / 2;
-    const double factor = factor_for(present, heat_capacity);
-    if (factor == 1) return;
-    this->energy += heat_capacity * present * (1 - factor * factor);
-    scale_thermal(*system, this->groupbit, thermometer, times(factor));
+    if (!Thermometer::serves(*system, thermometer)) return rescale_from_host(*system);
+    thermometer_.measure(*system, *this, thermometer, {true, false}, /*ends_step=*/true,
+                         /*with_virial=*/false);
+    Regulation made = regulation(*this, Regulation::rescale);
+    describe(made.rescaling);
+    system->regulate(made);
+    system->push(as_found(Operation::scale_as_found, this->groupbit, false, made.outcome));
+  }
+
+  void settle() override {
+    if (ResidentSystem *system = this->instance_.resident) system->regulators().hear(*this);
+  }
+
+  RegulatorState state() const override {
+    RegulatorState state{};
+    state.energy = this->energy;
+    return state;
+  }
+
+  void adopt(const Regulator &regulator) override {
+    this->energy = regulator.state.energy;
+    thermometer_.show(regulator.found, *this->temperature);
+    if (regulator.found.frozen != 0) refuse_zero();
+    if (regulator.found.target != 0) this->t_target = regulator.found.target;
   }
 
  protected:
-  virtual double factor_for(double present, double heat_capacity) = 0;
+  virtual void complete(Regulation::Rescale &rule) = 0;
+  virtual void refuse_zero() const {}
 
  private:
+  void describe(Regulation::Rescale &rule) {
+    find_target();
+    rule.target = this->t_target;
+    rule.freedom = this->temperature->dof;
+    rule.heat_capacity = rule.freedom * this->force->boltz / 2;
+    complete(rule);
+  }
+
+  void rescale_from_host(ResidentSystem &system) {
+    settle();
+    Compute &thermometer = *this->temperature;
+    const double present = thermometer.compute_scalar();
+    if (thermometer.dof < 1) return;
+    if (present == 0) refuse_zero();
+    Regulation::Rescale rule{};
+    describe(rule);
+    const double factor = rescaling_factor(rule, present, this->t_target);
+    if (factor == 1) return;
+    this->energy += rule.heat_capacity * present * (1 - factor * factor);
+    scale_thermal(system, this->groupbit, thermometer, times(factor));
+  }
+
   void find_target() {
     const Update &run = *this->update;
     if (this->tstr == nullptr) {
-      const auto done = static_cast<double>(run.ntimestep - run.beginstep);
-      const double share = done != 0 ? done / static_cast<double>(run.endstep - run.beginstep) : 0;
-      this->t_target = this->t_start + share * (this->t_stop - this->t_start);
+      this->t_target = ramped(run, this->t_start, this->t_stop);
       return;
     }
     this->modify->clearstep_compute();
@@ -60,18 +106,21 @@ class FixRescaling : public FixTwin<Stock> {
     }
     this->modify->addstep_compute(run.ntimestep + this->nevery);
   }
+
+  Thermometer thermometer_{this->lmp};
 };
 
-// Berendsen et al., J. Chem. Phys. 81, 3684 (1984).
 class FixTempBerendsenGale : public FixRescaling<FixTempBerendsen> {
  public:
   using FixRescaling::FixRescaling;
 
  protected:
-  double factor_for(double present, double /*heat_capacity*/) override {
-    if (present == 0)
-      error->all(FLERR, "Computed current temperature for fix temp/berendsen must not be 0.0");
-    return std::sqrt(1 + update->dt / t_period * (t_target / present - 1));
+  void complete(Regulation::Rescale &rule) override {
+    rule.rule = Regulation::Rescale::berendsen;
+    rule.strength = update->dt / t_period;
+  }
+  void refuse_zero() const override {
+    error->all(FLERR, "Computed current temperature for fix temp/berendsen must not be 0.0");
   }
 };
 
@@ -80,26 +129,31 @@ class FixTempRescaleGale : public FixRescaling<FixTempRescale> {
   using FixRescaling::FixRescaling;
 
  protected:
-  double factor_for(double present, double /*heat_capacity*/) override {
-    if (present == 0) error->all(FLERR, "Computed temperature for fix temp/rescale cannot be 0.0");
-    if (!(std::abs(present - t_target) > t_window)) return 1;
-    t_target = present - fraction * (present - t_target);
-    return std::sqrt(t_target / present);
+  void complete(Regulation::Rescale &rule) override {
+    rule.rule = Regulation::Rescale::window;
+    rule.strength = fraction;
+    rule.width = t_window;
+  }
+  void refuse_zero() const override {
+    error->all(FLERR, "Computed temperature for fix temp/rescale cannot be 0.0");
   }
 };
 
 #ifdef GALE_HAS_EXTRA_FIX
-// Bussi, Donadio and Parrinello, J. Chem. Phys. 126, 014101 (2007), with stock's random numbers.
 class FixTempCsvrGale : public FixRescaling<FixTempCSVR> {
  public:
   using FixRescaling::FixRescaling;
 
  protected:
-  double factor_for(double present, double heat_capacity) override {
-    double factor =
-        comm->me == 0 ? resamplekin(present * heat_capacity, t_target * heat_capacity) : 0;
-    MPI_Bcast(&factor, 1, MPI_DOUBLE, 0, world);
-    return factor;
+  // With stock's random numbers, which do not depend on the temperature.
+  void complete(Regulation::Rescale &rule) override {
+    rule.rule = Regulation::Rescale::csvr;
+    rule.strength = 1 - std::exp(-update->dt / t_period);
+    std::array<double, 2> drawn{};
+    if (comm->me == 0) drawn = {random->gaussian(), sumnoises(static_cast<int>(rule.freedom - 1))};
+    MPI_Bcast(drawn.data(), 2, MPI_DOUBLE, 0, world);
+    rule.noise = drawn[0];
+    rule.spread = drawn[1];
   }
 };
 #endif

@@ -53,6 +53,8 @@ class FixAddForceGale : public FixThreeComponents<FixAddForce> {
  public:
   using FixThreeComponents::FixThreeComponents;
 
+  bool only_queues(ResidentSystem & /*system*/) override { return update->ntimestep % nevery != 0; }
+
   void post_force(int vflag) override {
     ResidentSystem *system = device();
     if (system == nullptr) return FixAddForce::post_force(vflag);

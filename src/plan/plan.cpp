@@ -64,6 +64,7 @@ class Planner {
   void add_sub_styles() {
     const PairParts parts(lmp_);
     plan_.host_forces = {"host forces", field::ghosts};
+    plan_.has_host_forces = !parts.on_host.empty() || has_other_host_terms(lmp_);
     if (parts.hybrid == nullptr) return;
     const ListRules rules = parts.list_rules();
     for (std::size_t k = 0; k < parts.on_device.size(); ++k) {

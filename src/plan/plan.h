@@ -40,7 +40,8 @@ struct StepPlan {
   // The rest is for a resident run.
   bool minimizing = false;
   std::array<std::vector<Task>, hooks> tasks;
-  Visitor host_forces;            // the force terms that the device lacks, if there are any
+  bool has_host_forces = false;
+  Visitor host_forces;            // the force terms that the device lacks
   std::optional<Visitor> scales;  // the variables of hybrid/scaled
   Visitor thermo;
   std::vector<Visitor> dumps;

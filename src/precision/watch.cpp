@@ -233,11 +233,13 @@ void PrecisionWatch::follow(Residence &residence) {
   measure(probe, /*at_set_up=*/false);
 }
 
+bool PrecisionWatch::seeks_strays() const {
+  return instance_.arithmetic.mixed() && neighbor->ago > 0 && neighbor->ago % unwatched_steps == 0;
+}
+
 // The sites of a pair seem close again once its atoms have flown 30 cutoffs apart.
 void PrecisionWatch::watch_strays(Residence &residence) {
-  const int steps = neighbor->ago;
-  if (!instance_.arithmetic.mixed() || steps == 0 || steps % unwatched_steps != 0) return;
-  if (!residence.rebuilds().has_strayed(4 * neighbor->cutneighmax)) return;
+  if (!seeks_strays() || !residence.rebuilds().has_strayed(4 * neighbor->cutneighmax)) return;
   barred_ = true;
   fault_ = "atoms have moved several cutoffs since the neighbor lists were built";
   instance_.arithmetic = {};

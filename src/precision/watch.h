@@ -29,6 +29,8 @@ class PrecisionWatch : protected LAMMPS_NS::Pointers {
   // Before each evaluation of a resident system's forces. Collective.
   void follow(Residence &residence);
 
+  bool looks_now() const { return is_due() || seeks_strays(); }  // in that call
+
   // What the last measurement was judged by.
   const NetLoads &loads() const { return loads_; }
 
@@ -46,6 +48,7 @@ class PrecisionWatch : protected LAMMPS_NS::Pointers {
   };
 
   std::string obstacle(bool resident) const;
+  bool seeks_strays() const;
   void watch_strays(Residence &residence);
   Finding examine(Probe &probe);
   bool clears_failure(const Finding &passed) const;

@@ -36,6 +36,11 @@ class DeviceFix : public DeviceStyle {
   // Whether the rebuild that is about to happen needs this fix's pre_exchange() on the host's
   // atoms.
   virtual bool needs_host_rebuild() const { return false; }
+  // Whether its hooks do nothing but push operations and regulations, and ask for no result. They
+  // may then be called ahead of the forces that they follow.
+  virtual bool only_queues(ResidentSystem & /*system*/) { return false; }
+  // Whether a barostat on the device gets its part of the virial there.
+  virtual bool leaves_virial_on_device() const { return false; }
   // Brings the sums that the device still holds into the stock class's members.
   virtual void settle() {}
   // The host's ghosts are new, and the fix's pre_neighbor() has not been called for them.

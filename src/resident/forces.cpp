@@ -1,5 +1,6 @@
 #include "resident/forces.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "base/scoped.h"
@@ -26,21 +27,29 @@ void ResidentForces::follow_styles() {
   totals_due_ = false;
 }
 
-void ResidentForces::start(int eflag, int vflag) {
-  if (residence_.team().engines() > 1) return;  // the verdict is not this engine's alone
-  residence_.dynamics().forces().start(box_of(lmp), field().pair().begin_evaluation(eflag, vflag));
+Request ResidentForces::request_of(int eflag, int vflag) {
+  Request request = field().pair().begin_evaluation(eflag, vflag);
+  request.for_regulator = residence_.regulators().need_virial();
+  return request;
 }
 
-void ResidentForces::compute(int eflag, int vflag) {
+void ResidentForces::start(int eflag, int vflag, const Sequel &sequel) {
+  if (residence_.team().engines() > 1) return;  // the verdict is not this engine's alone
+  residence_.system().note_queued(sequel);
+  residence_.dynamics().forces().start(box_of(lmp), request_of(eflag, vflag), sequel);
+}
+
+void ResidentForces::compute(int eflag, int vflag, const Sequel &sequel) {
   Coherence &coherence = residence_.coherence();
   coherence.discard_changes(column::forces);
   Forces &forces = coherence.device().forces();
   residence_.rebuilds().before_forces(instance_.arithmetic.trial);
   eflag_ = eflag;
   vflag_ = vflag;
-  const Request request = field().pair().begin_evaluation(eflag, vflag);
+  const Request request = request_of(eflag, vflag);
   field().renew_kspace(forces, coherence.revision());
-  forces.compute(box_of(lmp), request);
+  residence_.system().note_queued(sequel);
+  forces.compute(box_of(lmp), request, sequel);
   coherence.note_device_wrote(column::forces | column::tallies);
   totals_due_ = request.tally;
 }
@@ -59,7 +68,14 @@ void ResidentForces::compute_host_terms(int eflag, int vflag) {
   field().compute_host_terms(eflag, vflag);
 }
 
+void ResidentForces::await_virial_of(DeviceFix &fix) {
+  if (std::count(virials_due_.begin(), virials_due_.end(), &fix) == 0) virials_due_.push_back(&fix);
+}
+
+// A pressure also takes the temperature that a thermostat has found on its step.
 void ResidentForces::collect_totals() {
+  if (vflag_ != 0) residence_.regulators().hear_all();
+  for (DeviceFix *fix : std::exchange(virials_due_, {})) fix->settle();
   if (!std::exchange(totals_due_, false)) return;
   field().collect_totals(residence_.dynamics().forces());
   report_alarms();

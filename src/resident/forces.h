@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <vector>
 
 #include "base/instance.h"
 #include "pointers.h"
@@ -21,13 +22,14 @@ class ResidentForces : protected LAMMPS_NS::Pointers {
   ForceField &field() { return *field_; }
 
   // Keeps the device busy meanwhile. Only a rebuild may come before the same compute().
-  void start(int eflag, int vflag);
-  void compute(int eflag, int vflag);
+  void start(int eflag, int vflag, const Sequel &sequel);
+  void compute(int eflag, int vflag, const Sequel &sequel = {});
   void compute_without_alarms();
   // Adds to the forces on the host's atoms and ghosts.
   void compute_host_terms(int eflag, int vflag);
   // Gives the styles their energies and virials. It waits, so it is best called after a sum.
   void collect_totals();
+  void await_virial_of(DeviceFix &fix);
   void report_alarms();
 
   // Whether the device has per-atom energies or virials of the last evaluation.
@@ -40,11 +42,14 @@ class ResidentForces : protected LAMMPS_NS::Pointers {
   void fetch_tallies();
 
  private:
+  Request request_of(int eflag, int vflag);
+
   Residence &residence_;
   Instance &instance_ = instance_of(lmp);
   std::optional<ForceField> field_;
   int eflag_ = 0, vflag_ = 0;  // of the last evaluation
   bool totals_due_ = false;
+  std::vector<DeviceFix *> virials_due_;
   std::int64_t host_listing_ = 0;  // of the host's last evaluation
 };
 

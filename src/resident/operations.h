@@ -3,6 +3,7 @@
 
 #include "atom.h"
 #include "base/scoped.h"
+#include "resident/regulators.h"
 #include "resident/system.h"
 #include "stock/data.h"
 
@@ -26,6 +27,22 @@ inline Operation advance(Operation::Kind kind, int group_bit, bool spin, double 
 inline Operation scaling(int group_bit, bool spin, double factor) {
   Operation made = operation(Operation::scale, group_bit, spin);
   made.scaling = {{factor, factor, factor, 0, 0, 0}, factor};
+  return made;
+}
+
+// By what the last regulation has found.
+inline Operation as_found(Operation::Kind kind, int group_bit, bool spin, int which) {
+  Operation made = operation(kind, group_bit, spin);
+  made.found.which = which;
+  return made;
+}
+
+inline Regulation regulation(Regulated &fix, Regulation::Kind kind,
+                             Regulation::Outcome outcome = Regulation::closing) {
+  Regulation made{};
+  made.kind = kind;
+  made.outcome = outcome;
+  made.owner = &fix;
   return made;
 }
 

@@ -1,11 +1,11 @@
 #include "resident/rebuilds.h"
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
 #include "atom.h"
 #include "domain.h"
+#include "formulas/skin.h"
 #include "modify.h"
 #include "neighbor.h"
 #include "output.h"
@@ -69,27 +69,18 @@ bool Rebuilds::migration_due() const {
                    : mingling_.excess > steps_of_a_load * static_cast<double>(atom->natoms);
 }
 
-// Half of what the box's own motion has left of the skin, by Neighbor::check_distance's measure.
 double Rebuilds::allowed_displacement() const {
-  const Box box = box_of(lmp);
-  if (domain->box_change == 0 || !(box.periodic != Vec3<bool>{})) return neighbor->skin / 2;
-  // Corners may tie, and then the last bit decides what stock counts. So this rounds as it does.
-  const auto place = [](const Box &in, const Vec3d &s) {
-    const Triangular &m = in.edges;
-    return Vec3d{m.xx * s.x + m.xy * s.y + m.xz * s.z, m.yy * s.y + m.yz * s.z, m.zz * s.z} + in.lo;
-  };
-  const auto shift_of = [&](int corner) {
-    const Vec3d s = Vec3<int>{corner & 1, corner >> 1 & 1, corner >> 2}.as<double>();
-    const Vec3d d = place(box, s) - place(listed_box_, s);
-    return std::sqrt(d.x * d.x + d.y * d.y + d.z * d.z);
-  };
-  double first = shift_of(0);
-  double second = box.triclinic ? 0 : shift_of(7);
-  for (int corner = 1; box.triclinic && corner < 8; ++corner) {
-    const double shift = shift_of(corner);
-    (shift > first ? first : second) = shift > first ? shift : std::max(shift, second);
-  }
-  return std::max(neighbor->skin - first - second, 0.0) / 2;
+  if (domain->box_change == 0) return neighbor->skin / 2;
+  return gale::allowed_displacement(box_of(lmp), listed_box_, neighbor->skin);
+}
+
+bool Rebuilds::may_rebuild_at(int ago) const {
+  return ago >= neighbor->delay && ago % neighbor->every == 0 && neighbor->build_once == 0;
+}
+
+std::optional<double> Rebuilds::next_test() const {
+  if (!may_rebuild_at(neighbor->ago + 1) || neighbor->dist_check == 0) return {};
+  return allowed_displacement();
 }
 
 bool Rebuilds::is_due(const std::function<void()> &meanwhile) {
@@ -102,19 +93,21 @@ bool Rebuilds::is_due(const std::function<void()> &meanwhile) {
   residence_.coherence().send_changes();
   if (demanded_) return true;
   const int ago = ++neighbor->ago;
-  if (ago < neighbor->delay || ago % neighbor->every != 0 || neighbor->build_once != 0)
-    return false;
-  if (neighbor->dist_check == 0) return true;
-  if (!residence_.dynamics().integrator().moved_beyond(box_of(lmp), allowed_displacement(),
-                                                       meanwhile))
-    return false;
+  const bool tests = may_rebuild_at(ago);
+  if (tests && neighbor->dist_check == 0) return true;
+  Integrator &integrator = residence_.dynamics().integrator();
+  if (tests) integrator.test_displacements(box_of(lmp), allowed_displacement());
+  meanwhile();
+  if (!tests || !integrator.test_has_failed()) return false;
   if (ago == std::max(neighbor->every, neighbor->delay)) ++neighbor->ndanger;
   return true;
 }
 
 bool Rebuilds::has_strayed(double distance) {
-  return !rules_.all_pairs &&
-         residence_.coherence().device().integrator().moved_beyond(box_of(lmp), distance, [] {});
+  if (rules_.all_pairs) return false;
+  Integrator &integrator = residence_.coherence().device().integrator();
+  integrator.test_displacements(box_of(lmp), distance);
+  return integrator.test_has_failed();
 }
 
 bool Rebuilds::rebuild_on_device() {

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 
 #include "interface/engine.h"
 #include "pointers.h"
@@ -15,8 +16,11 @@ class Rebuilds : protected LAMMPS_NS::Pointers {
  public:
   Rebuilds(LAMMPS_NS::LAMMPS *lmp, Residence &residence) : Pointers(lmp), residence_(residence) {}
 
-  // Neighbor::decide, for the device's atoms. If it has to ask the device, it calls `meanwhile`.
+  // Neighbor::decide, for the device's atoms. Unless the answer is a sure yes, it calls `meanwhile`
+  // before it hears the device.
   bool is_due(const std::function<void()> &meanwhile);
+  // The displacement that is_due() is going to allow on the next step, if it tests at all.
+  std::optional<double> next_test() const;
   // Does nothing, and returns false, where only the host can: for lost atoms and some boxes.
   bool rebuild_on_device();
   // Whether the engines' atoms have mingled so far that the next rebuild should deal them anew.
@@ -36,6 +40,7 @@ class Rebuilds : protected LAMMPS_NS::Pointers {
  private:
   void list();  // after a survey
   double allowed_displacement() const;
+  bool may_rebuild_at(int ago) const;
   void weigh_guests();
 
   Residence &residence_;

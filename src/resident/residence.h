@@ -7,6 +7,7 @@
 #include "resident/forces.h"
 #include "resident/host_mirror.h"
 #include "resident/rebuilds.h"
+#include "resident/regulators.h"
 #include "resident/system.h"
 #include "team/routes.h"
 
@@ -31,6 +32,7 @@ class Residence {
   Coherence &coherence() { return coherence_; }  // for code on the host
   Rebuilds &rebuilds() { return rebuilds_; }     // these three for the run loop
   ResidentForces &forces() { return forces_; }
+  Regulators &regulators() { return regulators_; }
   Caller &caller() { return caller_; }
 
   // What the parts share.
@@ -48,6 +50,7 @@ class Residence {
   Team team_;
   Routes routes_;
   std::shared_ptr<Dynamics> dynamics_;
+  Regulators regulators_{*this};
   Coherence coherence_;
   ResidentForces forces_;
   Rebuilds rebuilds_;

@@ -13,6 +13,8 @@
 
 namespace gale {
 
+class DeviceFix;
+class Regulators;
 class Residence;
 
 // The code of LAMMPS on whose behalf the /gale styles are being called.
@@ -38,6 +40,12 @@ class ResidentSystem {
   const Caller &caller() const { return caller_; }
 
   void push(const Operation &operation);
+  // For a fix that is Regulated (resident/regulators.h).
+  void regulate(const Regulation &regulation);
+  Regulators &regulators();
+  const Box &listed_box();  // of the last rebuild
+  // The fix's settle() is to be called before anything reads the step's virial.
+  void owe_virial(DeviceFix &fix);
   template <class A>
   void apply(Key key, const Selection &selection, const A &action) {
     apply(key, selection, A::label, &action, A::writes);
@@ -79,6 +87,11 @@ class ResidentSystem {
   // Raises the errors that the kernels of fixes have found. It comes before anything is written.
   void check_fixes();
 
+  // For the loop. What is pushed while this is set goes there, and is queued with the forces.
+  Sequel *&sequel() { return sequel_; }
+  void note_queued(const Sequel &sequel);
+  void allow_sequels(bool allowed) { has_sequels_ = allowed; }
+
  private:
   void apply(Key key, const Selection &selection, const char *label, const void *action,
              Columns writes);
@@ -88,6 +101,8 @@ class ResidentSystem {
   LAMMPS_NS::LAMMPS *lmp_;
   Residence &residence_;
   const Caller &caller_;
+  Sequel *sequel_ = nullptr;
+  bool has_sequels_ = false;
 };
 
 }  // namespace gale

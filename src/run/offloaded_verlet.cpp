@@ -122,7 +122,8 @@ void OffloadedVerlet::run_offloaded(int steps) {
     for (const HookedFix &hooked : fixes_at(lmp, end_of_step, false))
       periods.push_back(hooked.period);
     JoinsKicks *integrator = sole_integrator();
-    repeat(steps, [&] { step_with_pair_alone(*driver, integrator, periods); });
+    repeat(steps,
+           [&](const auto & /*goes_on*/) { step_with_pair_alone(*driver, integrator, periods); });
     if (integrator != nullptr && std::exchange(integrator->owes_kick, false))
       modify->final_integrate();
     return;

@@ -1,6 +1,7 @@
 // Verlet where LAMMPS owns the atoms, and GALE finds the pair forces.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "fix/host_motion.h"
@@ -27,17 +28,23 @@ class OffloadedVerlet : public LAMMPS_NS::Verlet {
   virtual bool steps_on_device() const = 0;
   virtual void set_up_steps() = 0;
 
+  // A step may call its argument, which tells whether another one will follow.
   template <class Step>
   void repeat(int steps, const Step &step) {
-    for (int done = 0; done < steps; ++done) {
-      if (timer->check_timeout(done)) {
-        update->nsteps = done;
-        return;
-      }
+    std::optional<bool> goes_on;
+    int done = 0;
+    const auto decide = [&] {
+      if (!goes_on) goes_on = done < steps && !timer->check_timeout(done);
+      return *goes_on;
+    };
+    while (decide()) {
+      goes_on.reset();
+      ++done;
       ev_set(++update->ntimestep);
       timer->stamp();
-      step();
+      step(decide);
     }
+    if (done < steps) update->nsteps = done;
   }
 
  private:

@@ -45,6 +45,10 @@ Stepper::Stepper(LAMMPS *lmp, Residence &residence)
       acts_around_rebuilds_ = acts_around_rebuilds_ || task.way != Task::on_device;
     }
   }
+  forces_follow_test_ = !acts_around_rebuilds_ && plan_->tasks[pre_force].empty() &&
+                        !plan_->scales && !plan_->has_host_forces;
+  residence.system().allow_sequels(forces_follow_test_ && plan_->tasks[pre_reverse].empty() &&
+                                   plan_->tasks[post_force].empty());
 }
 
 void Stepper::take(const std::function<void()> &steps) {
@@ -137,6 +141,7 @@ void Stepper::visit_group(const Task &task, const std::function<void()> &code,
 
 void Stepper::perform(const Task &task, Hook hook, int eflag, int vflag, Fields withheld) {
   if (update->ntimestep % task.period != 0) return;
+  residence_.regulators().await_box();
   const auto code = [&] { call_hook(*task.fix, hook, plan_->minimizing, eflag, vflag); };
   const Caller caller{task.way == Task::on_device || !task.writes.empty(), task.reads.empty()};
   if (!task.acts_on(update->ntimestep)) return visit({}, std::ref(code), caller);
@@ -162,18 +167,39 @@ const Task *Stepper::needs_host_rebuild() const {
   return nullptr;
 }
 
-void Stepper::reneighbor_and_compute_forces(int eflag, int vflag) {
-  const bool nothing_between = !acts_around_rebuilds_ && plan_->tasks[pre_force].empty() &&
-                               !plan_->scales && !forces_.field().has_host_terms();
+bool Stepper::only_queues(std::initializer_list<Hook> some) const {
+  const auto is_blind = [&](const Task &task) {
+    if (!is_due(task)) return true;
+    return task.way == Task::on_device && task.reads.empty() &&
+           dynamic_cast<DeviceFix &>(*task.fix).only_queues(residence_.system());
+  };
+  return forces_follow_test_ && std::all_of(some.begin(), some.end(), [&](Hook hook) {
+           return std::all_of(plan_->tasks[hook].begin(), plan_->tasks[hook].end(), is_blind);
+         });
+}
+
+void Stepper::ask_ahead(std::initializer_list<Hook> some, Sequel &sequel) {
+  const Scoped<Sequel *> collecting(residence_.system().sequel(), &sequel);
+  for (const Hook hook : some) serve(hook);
+}
+
+void Stepper::reneighbor_and_compute_forces(int eflag, int vflag, Sequel sequel) {
+  const auto complete = [&] {
+    if (sequel.opens_next_step) sequel.distance = residence_.rebuilds().next_test();
+  };
   reneighbor([&] {
-    if (nothing_between && !watch_.is_due()) forces_.start(eflag, vflag);
+    complete();
+    if (forces_follow_test_ && !watch_.looks_now()) forces_.start(eflag, vflag, sequel);
   });
-  compute_forces(eflag, vflag);
+  complete();
+  compute_forces(eflag, vflag, sequel);
 }
 
 bool Stepper::reneighbor(const std::function<void()> &meanwhile) {
   if (acts_around_rebuilds_) coherence_.device().integrator().keep_forces();
-  if (!residence_.rebuilds().is_due(meanwhile)) return false;
+  const bool due = residence_.rebuilds().is_due(meanwhile);
+  residence_.regulators().await_box();
+  if (!due) return false;
   timer->stamp(Timer::PAIR);
   if (const Task *task = needs_host_rebuild()) {
     rebuild_on_host(task->name);
@@ -228,7 +254,7 @@ void Stepper::renew_scales() {
 }
 
 // The host's part of the forces starts from zero, and is added to the device's.
-void Stepper::compute_forces(int eflag, int vflag) {
+void Stepper::compute_forces(int eflag, int vflag, const Sequel &sequel) {
   const Fields not_yet = column::forces | column::tallies;
   const bool host_terms = forces_.field().has_host_terms();
   const auto begin_on_host = [&] {
@@ -252,7 +278,7 @@ void Stepper::compute_forces(int eflag, int vflag) {
       host_types_.fetch(residence_, tallies_by_atom(eflag, vflag), plan_->host_forces.name);
   if (host_terms && !fixes_add && !by_types) begin_on_host();
 
-  forces_.compute(eflag, vflag);
+  forces_.compute(eflag, vflag, sequel);
   if (host_terms) {
     forces_.compute_host_terms(eflag, vflag);
     coherence_.touch(plan_->host_forces.writes);
@@ -310,6 +336,7 @@ std::vector<Visitor> Stepper::due_output() const {
 }
 
 void Stepper::write_output() {
+  residence_.regulators().hear_all();
   residence_.system().check_fixes();
   Visitor all{"output", field::results};
   for (const Visitor &visitor : due_output()) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <initializer_list>
 #include <map>
 #include <memory>
 
@@ -23,10 +24,15 @@ class Stepper : protected LAMMPS_NS::Pointers {
   void serve(Hook hook, int eflag = 0, int vflag = 0);
   // Rebuilds the lists if that is due, and returns whether it was.
   bool reneighbor(const std::function<void()> &meanwhile = [] {});
-  // The same and then the forces, which may begin before the host knows whether to rebuild.
-  void reneighbor_and_compute_forces(int eflag, int vflag);
+  // The same and then the forces, which the device begins while the host hears whether to rebuild.
+  void reneighbor_and_compute_forces(int eflag, int vflag, Sequel sequel = {});
   // With pre_force and pre_reverse.
-  void compute_forces(int eflag, int vflag);
+  void compute_forces(int eflag, int vflag, const Sequel &sequel = {});
+
+  // Whether all that is due at these hooks only queues work, and so can be asked ahead of the
+  // forces.
+  bool only_queues(std::initializer_list<Hook> some) const;
+  void ask_ahead(std::initializer_list<Hook> some, Sequel &sequel);
   void hold_ghosts(int vflag);  // ahead of end_of_step
   void write_output();
 
@@ -52,6 +58,7 @@ class Stepper : protected LAMMPS_NS::Pointers {
   std::map<const LAMMPS_NS::Fix *, GroupView> views_;
   TypeView host_types_;
   bool acts_around_rebuilds_ = false;
+  bool forces_follow_test_ = false;  // with nothing in between
 };
 
 }  // namespace gale

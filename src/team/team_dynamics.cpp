@@ -133,10 +133,20 @@ class TeamIntegrator : public Integrator {
   void keep_forces() override {
     if (member_.engine) own().keep_forces();
   }
-  bool moved_beyond(const Box &box, double distance,
-                    const std::function<void()> &meanwhile) override {
-    if (!member_.engine) meanwhile();
-    return team_.hear([&] { return own().moved_beyond(box, distance, meanwhile); });
+  void set_regulator(const void *owner, const RegulatorState &state) override {
+    if (member_.engine) own().set_regulator(owner, state);
+  }
+  void regulate(const Regulation &regulation) override {
+    if (member_.engine) own().regulate(regulation);
+  }
+  Regulator regulator(const void *owner) override {
+    return team_.hear([&] { return own().regulator(owner); });
+  }
+  void test_displacements(const Box &box, double distance) override {
+    if (member_.engine) own().test_displacements(box, distance);
+  }
+  bool test_has_failed() override {
+    return team_.hear([&] { return own().test_has_failed(); });
   }
   Survey survey() override {
     return team_.hear([&] { return own().survey(); });
@@ -174,11 +184,11 @@ class TeamForces : public Forces {
   std::int64_t guests() override {
     return team_.hear([&] { return own().guests(); });
   }
-  void start(const Box &box, const Request &request) override {
-    if (member_.engine) own().start(box, request);
+  void start(const Box &box, const Request &request, const Sequel &sequel) override {
+    if (member_.engine) own().start(box, request, sequel);
   }
-  void compute(const Box &box, const Request &request) override {
-    if (member_.engine) own().compute(box, request);
+  void compute(const Box &box, const Request &request, const Sequel &sequel) override {
+    if (member_.engine) own().compute(box, request, sequel);
   }
   std::vector<Totals> totals(int term) override {
     return team_.hear([&] { return own().totals(term); });

@@ -30,7 +30,7 @@ struct Cluster {
   std::vector<int> type, tag, mask, molecule;
   std::vector<double> charge;
   std::vector<Quaternion> orientation;
-  Box box{{}, {1, 1, 1}, {1, 1, 1, 0, 0, 0}, {}, {}, {}, false};
+  Box box{{}, {1, 1, 1}, {1, 1, 1, 0, 0, 0}, {}, {}, {}, false, false};
 
   void add(const Vec3d &at, Random &random) {
     x.push_back(at);

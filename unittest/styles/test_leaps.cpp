@@ -1,5 +1,5 @@
-// At constant energy the pair sweep also integrates, on a guess. That must change no bit, and a
-// wrong guess must leave no trace.
+// At constant energy the pair sweep also integrates, where nothing looks at the step. That must
+// change no bit.
 
 #include "support/parity.h"
 #include "support/systems.h"
@@ -47,7 +47,7 @@ TEST(Leaps, OfAGroupWithUnlikeMasses) {
       "run 30", 20);
 }
 
-// Each of these acts between a leap and the step that it was made for.
+// There is no leap on the steps when these act.
 TEST(Leaps, YieldToWhateverActsNowAndThen) {
   const std::string liquid = lennard_jones({"block 0 3 0 3 0 3"}) + nve + "group few id 1:9\n";
   for (const char *fix :

@@ -1,0 +1,48 @@
+// Hands kernels to the device, and replays those that recur as one graph.
+//
+// To launch a kernel takes the host longer than a small system's kernel runs. So work that has been
+// seen before, to the last byte of its arguments, is held back until submit(), and a sequence that
+// keeps coming back is launched as a whole. Anything new starts at once. Either way the same work
+// runs in the same order.
+#pragma once
+
+#include <cstddef>
+#include <type_traits>
+
+#include "core/padding.h"
+#include "core/runtime.h"
+
+namespace gale {
+namespace replay {
+
+struct Job {
+  const char *label;
+  void (*start)(const void *work);
+  std::size_t bytes;  // of the work; 0 if it cannot be kept
+};
+
+constexpr std::size_t alignment = 32;
+constexpr std::size_t most_bytes =
+    3584;  // beyond that, Kokkos passes a kernel through its own memory
+
+void add(const Job &job, const void *work);
+// Starts all that this thread has held back. The calls of core/runtime.h do so where they must.
+void submit();
+
+}  // namespace replay
+
+// `work()` queues something on the device, and does nothing else. Its bytes must say all that it
+// does.
+template <class Work>
+void enqueue(const char *label, const Work &work) {
+  static_assert(alignof(Work) <= replay::alignment);
+  const auto start = [](const void *bytes) { (*static_cast<const Work *>(bytes))(); };
+  if constexpr (std::is_trivially_copyable_v<Work> && sizeof(Work) <= replay::most_bytes) {
+    const Unpadded<Work> plain(work);
+    replay::add({label, start, sizeof work}, &plain.value);
+  } else {
+    replay::add({label, start, 0}, &work);
+  }
+}
+
+}  // namespace gale

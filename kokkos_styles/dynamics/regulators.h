@@ -1,0 +1,54 @@
+// Keeps the regulators of interface/regulator.h, and works their regulations off in one kernel.
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "interface/regulator.h"
+#include "potentials/potential.h"
+
+namespace gale {
+
+class Regulators {
+ public:
+  // The trace, and then the tensor.
+  using KineticSums = Reduction<7>;
+
+  explicit Regulators(const Workspace &work) : work_(work) {}
+
+  void set(const void *owner, const RegulatorState &state);
+  // A measure comes with new `sums`, and the number of their results, unless the regulator has
+  // followed the last ones. They have to stay until flush().
+  void push(const Regulation &regulation, const KineticSums *sums = nullptr, int results = 0);
+  // The kernel changes nothing if the word `halt` is set.
+  void flush(Span<const int> halt = {});
+  Regulator read(const void *owner);
+
+  // On the device, of the regulator that was pushed last.
+  const Findings *last_findings() const { return &slots_.at(owner_).own.data()->found; }
+  // On the device, while the host has not heard how the box has moved; else null.
+  const Findings *with_new_box() const {
+    return box_owner_ != nullptr ? &slots_.at(box_owner_).own.data()->found : nullptr;
+  }
+
+ private:
+  struct Slot {
+    Buffer<Regulator> own{"thermostats and barostats"};
+    Pinned<Regulator> for_host{"thermostats and barostats"};
+    Signal signal;
+    bool told = false;  // whether the host's copy is current, or on its way
+  };
+
+  void launch_pending(bool tells, Span<const int> halt = {});
+
+  const Workspace &work_;
+  std::map<const void *, Slot> slots_;
+  const void *owner_ = nullptr, *box_owner_ = nullptr;
+  std::vector<Regulation> pending_;  // all of `owner_`; only the first may have new sums
+  Partials kinetic_;
+  int kinetic_results_ = 0;
+  double energy_unit_ = 0;
+  std::vector<Partials> virials_;
+};
+
+}  // namespace gale

@@ -1,0 +1,107 @@
+// Thermostats and barostats go on by themselves on the device, and recurring kernels are replayed.
+// Neither may depend on when the host looks.
+
+#include "support/parity.h"
+#include "support/systems.h"
+
+namespace gale::test {
+namespace {
+
+const std::string liquid =
+    lennard_jones({"block 0 3 0 3 0 3"}) + "group half id 1:54\ngroup rest id 55:108\n";
+std::string rigid_water() { return water() + "fix hold all shake 1e-8 50 0 b 1 a 1\n"; }
+
+// What so many more steps add to one of the back end's counts.
+std::int64_t added_by(int steps, const std::string &system, std::int64_t Usage::*count) {
+  const auto in_run_of = [&](int length) {
+    Simulation simulation(resident);
+    simulation.run(system + "\nthermo 0");
+    const std::int64_t before = backend().usage().*count;
+    simulation.run("run " + std::to_string(length));
+    return backend().usage().*count - before;
+  };
+  return in_run_of(10 + steps) - in_run_of(10);
+}
+
+TEST(Regulators, OutputChangesNoBit) {
+  const Shuffling shuffling;
+  const std::string sampling =
+      "compute p all pressure thermo_temp\nfix look all ave/time 4 1 4 c_p c_p[4] c_thermo_temp "
+      "f_1\n";
+  for (const std::string &system :
+       {liquid + "fix 1 all nvt temp 1 2 0.1\n",
+        liquid + "neighbor 0.05 bin\nneigh_modify every 1 delay 0 check yes\nfix 1 all nvt temp 1 "
+                 "2 0.1\n",
+        liquid + "fix 1 half nvt temp 1 2 0.1\nfix 2 rest nvt temp 2 2 0.1\n",
+        liquid + "fix 0 all nve\nfix 1 all temp/berendsen 1 2 0.1\n",
+        liquid + "fix 0 all nve\nfix 1 half temp/csvr 1 2 0.1 5\n",
+        liquid + "fix 0 all nve\nfix 1 all temp/rescale 4 1 2 0.01 0.5\n",
+        liquid + "fix 1 all npt temp 1 2 0.1 aniso 1 1 0.5\n",
+        liquid + "fix 1 all nph iso 1 1 0.5\nfix 2 all momentum 5 linear 1 1 1 rescale\n",
+        alloy() + eam_fs + "fix 1 all nvt temp 500 500 0.05\n",
+        rods(2) + spinning + "fix 1 all npt/asphere temp 2 2 0.1 iso 4 4 0.5\n",
+        rigid_water() + "fix 1 all npt temp 300 300 50 iso 1 1 500\n"}) {
+    SCOPED_TRACE(system);
+    for (const Mode &mode : {mixed_resident, resident}) {
+      const auto with = [&](const std::string &output) {
+        return gale_outcome({system, output + "\nrun 24", "ecouple vol"}, mode);
+      };
+      const Outcome unwatched = with("thermo 0");
+      expect_identical(with("thermo 1"), unwatched);
+      expect_identical(with(sampling + "thermo 7"), unwatched);
+    }
+  }
+}
+
+TEST(Regulators, TheHostDoesNotWaitForThem) {
+  const std::string no_rebuilds = "\ntimestep 1e-4\nneigh_modify every 1 delay 0 check yes";
+  for (const std::string &system :
+       {liquid + "fix 1 all nvt temp 1 2 0.1", liquid + "fix 1 all npt temp 1 2 0.1 aniso 1 1 0.5",
+        liquid + "fix 1 all nve\nfix 2 all temp/berendsen 1 1 0.1",
+        liquid + "fix 1 all nve\nfix 2 all temp/csvr 1 1 0.1 7",
+        liquid + "fix 1 all nve\nfix 2 all temp/rescale 1 1 1 0 1",
+        liquid + "fix 1 all nve\nfix 2 all langevin 1 1 0.1 7\nfix 3 all deform 1 x erate 0.1",
+        rigid_water() + "fix 1 all npt temp 300 300 50 iso 1 1 500"}) {
+    EXPECT_EQ(added_by(15, system + no_rebuilds, &Usage::waits), 0) << system;
+  }
+  // With a bias, the host finds the factor.
+  const std::string biased =
+      liquid + "compute t all temp/partial 1 1 0\nfix 1 all nvt temp 1 1 0.1\nfix_modify 1 temp t";
+  EXPECT_GE(added_by(15, biased + no_rebuilds, &Usage::waits), 15);
+}
+
+TEST(Regulators, ThePairSweepSumsTheKineticEnergy) {
+  for (const std::string &system : {liquid + "fix 1 all nvt temp 1 2 0.1",
+                                    liquid + "fix 1 all nve\nfix 2 half temp/berendsen 1 1 0.1",
+                                    alloy() + eam_fs + "fix 1 all nvt temp 500 500 0.05"}) {
+    EXPECT_EQ(added_by(20, system, &Usage::fused_sums), 20) << system;
+    expect_same_trajectory({system, "run 40", "ecouple"});
+  }
+}
+
+TEST(Regulators, ATemperatureOfZeroStopsARescaling) {
+  for (const char *fix : {"temp/berendsen 1 1 0.1", "temp/rescale 1 1 1 0.1 1"}) {
+    const std::string script = liquid + "velocity all set 0 0 0\nfix 1 all " + fix + "\nrun 5";
+    Simulation simulation(resident);
+    EXPECT_THAT(simulation.error_of(script),
+                testing::ContainsRegex("temperature for fix temp/.* be 0.0"));
+  }
+}
+
+// `debug on` launches each kernel by itself.
+TEST(Replay, GivesTheBitsOfSingleLaunches) {
+  for (const std::string &system :
+       {liquid + "fix 1 all nvt temp 1 2 0.1\nneighbor 0.1 bin", alloy() + eam_fs + "fix 1 all nve",
+        rigid_water() + "fix 1 all nvt temp 300 300 50"}) {
+    SCOPED_TRACE(system);
+    const auto replayed = [] { return backend().usage().replayed_launches; };
+    const auto before = replayed();
+    const Outcome singly = gale_outcome({system, "gale debug on\nrun 150"}, mixed_resident);
+    EXPECT_LT(replayed() - before, 20);  // fillings with zeros
+    expect_identical(gale_outcome({system, "gale debug off\nrun 150"}, mixed_resident), singly);
+    EXPECT_GT(replayed() - before, 150);
+  }
+}
+
+}  // namespace
+}  // namespace gale::test
