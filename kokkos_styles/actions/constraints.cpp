@@ -4,9 +4,9 @@
 
 #include <optional>
 
-#include "actions/bath_force.h"
 #include "actions/cluster_frame.h"
 #include "actions/runner.h"
+#include "formulas/bath_force.h"
 
 namespace gale {
 namespace {

@@ -16,6 +16,14 @@ GALE_INLINE void raise_flag(Word &word, Word value = 1) {
 #endif
 }
 
+GALE_INLINE bool is_raised(const int &word) {
+#ifdef GALE_CUDA
+  return word != 0;
+#else
+  return __atomic_load_n(&word, __ATOMIC_RELAXED) != 0;
+#endif
+}
+
 // Adds to a count, and returns what it was. The lanes of a warp that come here together add as one.
 GALE_INLINE int take_places(int &count, int places) {
 #ifdef __CUDA_ARCH__

@@ -2,8 +2,8 @@
 
 #include <atomic>
 #include <cub/device/device_scan.cuh>
-#include <stdexcept>
 #include <memory>
+#include <stdexcept>
 
 #include "core/device.h"
 #include "core/kokkos.h"
@@ -34,7 +34,8 @@ std::string dotted(int version) {
 
 cudaDeviceProp properties(int device) {
   cudaDeviceProp result{};
-  require_cuda(cudaGetDeviceProperties(&result, device), "cannot query GPU " + std::to_string(device));
+  require_cuda(cudaGetDeviceProperties(&result, device),
+               "cannot query GPU " + std::to_string(device));
   return result;
 }
 
@@ -58,7 +59,8 @@ cudaEvent_t last_mark() {
 
 const Execution &new_queue(int priority) {
   cudaStream_t stream = nullptr;
-  require_cuda(cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking, priority), "cannot make a stream");
+  require_cuda(cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking, priority),
+               "cannot make a stream");
   const auto *made = new Execution(stream);
   Kokkos::push_finalize_hook([made] { delete made; });
   return *made;
@@ -93,10 +95,10 @@ std::vector<std::string> names() {
   int count = 0;
   const cudaError_t code = cudaGetDeviceCount(&count);
   require_cuda(code, code == cudaErrorInsufficientDriver
-                    ? "the NVIDIA driver serves CUDA " + dotted(driver) +
-                          " and GALE was built with " + version() +
-                          "; update the driver, or build with an older nvcc"
-                    : "no GPU is visible; check nvidia-smi and CUDA_VISIBLE_DEVICES");
+                         ? "the NVIDIA driver serves CUDA " + dotted(driver) +
+                               " and GALE was built with " + version() +
+                               "; update the driver, or build with an older nvcc"
+                         : "no GPU is visible; check nvidia-smi and CUDA_VISIBLE_DEVICES");
   std::vector<std::string> result;
   for (int device = 0; device < count; ++device) result.emplace_back(properties(device).name);
   return result;
@@ -104,13 +106,13 @@ std::vector<std::string> names() {
 
 void select(int device) {
   require_cuda(cudaSetDevice(device),
-          "cannot open GPU " + std::to_string(device) + "; see whether another job holds it");
+               "cannot open GPU " + std::to_string(device) + "; see whether another job holds it");
   const cudaDeviceProp gpu = properties(device);
   const std::string architecture = std::to_string(10 * gpu.major + gpu.minor);
   cudaFuncAttributes unused{};
   require_cuda(cudaFuncGetAttributes(&unused, stray_write),
-          std::string("GALE has no code for the ") + gpu.name +
-              "; build it with -DCMAKE_CUDA_ARCHITECTURES=" + architecture);
+               std::string("GALE has no code for the ") + gpu.name +
+                   "; build it with -DCMAKE_CUDA_ARCHITECTURES=" + architecture);
   selected = device;
 }
 
@@ -167,14 +169,16 @@ Status zero(void *data, std::size_t bytes) {
 }
 
 // CUB's single pass takes a fifth of the time of Kokkos::parallel_scan.
-Status exclusive_sum(const unsigned long long *values, unsigned long long *sums, int count, void *scratch, std::size_t &bytes) {
+Status exclusive_sum(const unsigned long long *values, unsigned long long *sums, int count,
+                     void *scratch, std::size_t &bytes) {
   return describe(cub::DeviceScan::ExclusiveSum(scratch, bytes, values, sums, count, stream()));
 }
 
 Status launch_status() { return describe(cudaGetLastError()); }
 Status wait() {
   const cudaError_t code = cudaStreamSynchronize(stream());
-  return describe(code == cudaSuccess && on_side ? cudaStreamSynchronize(Execution().cuda_stream()) : code);
+  return describe(code == cudaSuccess && on_side ? cudaStreamSynchronize(Execution().cuda_stream())
+                                                 : code);
 }
 
 bool is_idle() { return cudaStreamQuery(stream()) != cudaErrorNotReady; }

@@ -29,7 +29,6 @@ const Library &library() {
 
 void require_fft(cufftResult code) {
   if (code == CUFFT_SUCCESS) return;
-  
   throw std::runtime_error(code == CUFFT_ALLOC_FAILED
                                ? "out of GPU memory for cuFFT. Use a coarser mesh"
                                : "cuFFT failed with error " + std::to_string(code));
@@ -84,7 +83,6 @@ void Fft::Transform::operator()() const {
     case CUFFT_D2Z: require_fft(GALE_CUFFT(cufftExecD2Z)(p.handle, wide, wide_modes)); break;
     default: require_fft(GALE_CUFFT(cufftExecZ2D)(p.handle, wide_modes, wide));
   }
-  
 }
 
 }  // namespace gale

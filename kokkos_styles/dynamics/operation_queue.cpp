@@ -137,39 +137,54 @@ void OperationQueue::place_sites(const Box &box) {
 
 Epilogue OperationQueue::epilogue_for(const Sequel &sequel, const Box &box) {
   const auto &items = sequel.items;
-  const auto part = [&](std::size_t k, Operation::Kind kind) -> const Operation * {
-    const Operation *op = k < items.size() ? std::get_if<Operation>(&items[k]) : nullptr;
-    const bool fits = op != nullptr && op->kind == kind && !op->spin &&
-                      op->group_bit == std::get<Operation>(items[0]).group_bit;
-    return fits ? op : nullptr;
+  std::size_t next = 0;
+  // The next item, if it is such an operation; any group will do for 0.
+  const auto take = [&](Operation::Kind kind, int group_bit) -> const Operation * {
+    const Operation *op = next < items.size() ? std::get_if<Operation>(&items[next]) : nullptr;
+    if (op == nullptr || op->kind != kind || op->spin ||
+        (group_bit != 0 && op->group_bit != group_bit))
+      return nullptr;
+    ++next;
+    return op;
   };
-  const Operation *kick = part(0, Operation::kick);
-  if (kick == nullptr || items.size() < 2) return {};
+  const Operation *bath = take(Operation::langevin, 0);
+  const Operation *kick = take(Operation::kick, 0);
+  if (kick == nullptr || next == items.size()) return {};
+  const auto *sum = std::get_if<Regulation>(&items[next]);
+  const Operation *second_kick = take(Operation::kick, kick->group_bit);
+  const Operation *drift = take(Operation::drift, kick->group_bit);
+
   Epilogue made{};
   made.v = atoms_.v.span();
   made.mass = atoms_.mass.view();
   made.alike = atoms_.alike;
   made.group_bit = kick->group_bit;
   made.kick = kick->dt;
-  const auto *next = std::get_if<Regulation>(&items[1]);
-  if (next != nullptr && next->kind == Regulation::measure && may_fuse(next->measuring)) {
+  if (bath == nullptr && sum != nullptr && sum->kind == Regulation::measure &&
+      may_fuse(sum->measuring)) {
     regulators_.flush();
     sums_.keep_on_device(true);
     made.kinetic = {
         sums_.prepare(warps_for(atoms_.owned, work_.list.store().view().layout.lane_bits)).of_warps,
         0};
-    made.measured_bit = next->measuring.sum.group_bit;
-  } else if (part(1, Operation::kick) != nullptr && part(2, Operation::drift) != nullptr &&
-             items.size() == 3) {
+    made.measured_bit = sum->measuring.sum.group_bit;
+  } else if (second_kick != nullptr && drift != nullptr && next == items.size()) {
     made.x = atoms_.x.span();
-    made.second_kick = part(1, Operation::kick)->dt;
-    made.drift = part(2, Operation::drift)->dt;
+    made.second_kick = second_kick->dt;
+    made.drift = drift->dt;
     made.next_sites = table_.second_writer(atoms_, box);
     made.test = tests_.make_ahead(sequel.distance);
   } else {
     return {};
   }
-  if (((made.group_bit | made.measured_bit) & ~all_atoms) != 0) made.mask = atoms_.mask.view();
+  if (bath != nullptr) {
+    made.force = atoms_.f.span();
+    made.tag = atoms_.tag.view();
+    made.bathed_bit = bath->group_bit;
+    made.thermostat = bath->thermostat;
+  }
+  if (((made.group_bit | made.measured_bit | made.bathed_bit) & ~all_atoms) != 0)
+    made.mask = atoms_.mask.view();
   return made;
 }
 

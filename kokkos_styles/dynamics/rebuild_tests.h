@@ -32,6 +32,12 @@ class RebuildTests {
     if (std::exchange(made_, std::nullopt)) clear_word();
   }
 
+  // For kernels that make a test of another kind. open() must follow.
+  int *word() {
+    forget();
+    return failed_.data() + word_;
+  }
+
   // From here on the sweeps sit out if the test has failed, and the first tells the host.
   void open() {
     work_.verdict = {{failed_.data() + word_, 1}, signal_.expect()};

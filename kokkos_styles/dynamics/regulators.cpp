@@ -113,6 +113,7 @@ void Regulators::set(const void *owner, const RegulatorState &state) {
   flush();
   Slot &slot = slots_[owner];
   if (slot.own.size() == 0) slot.own.zeroed(1);
+  slot.found = &slot.own.data()->found;
   slot.for_host.resize(1);
   runtime::upload(&slot.own.data()->state, &state, sizeof state);
   if (std::exchange(slot.told, false)) slot.signal.hear();

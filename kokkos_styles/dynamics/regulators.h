@@ -25,16 +25,17 @@ class Regulators {
   Regulator read(const void *owner);
 
   // On the device, of the regulator that was pushed last.
-  const Findings *last_findings() const { return &slots_.at(owner_).own.data()->found; }
+  const Findings *last_findings() const { return slots_.at(owner_).found; }
   // On the device, while the host has not heard how the box has moved; else null.
   const Findings *with_new_box() const {
-    return box_owner_ != nullptr ? &slots_.at(box_owner_).own.data()->found : nullptr;
+    return box_owner_ != nullptr ? slots_.at(box_owner_).found : nullptr;
   }
 
  private:
   struct Slot {
     Buffer<Regulator> own{"thermostats and barostats"};
     Pinned<Regulator> for_host{"thermostats and barostats"};
+    const Findings *found = nullptr;  // within `own`
     Signal signal;
     bool told = false;  // whether the host's copy is current, or on its way
   };

@@ -1,7 +1,7 @@
 // The kernel that does a queue of operations to each atom.
 #pragma once
 
-#include "actions/bath_force.h"
+#include "formulas/bath_force.h"
 #include "formulas/rigid_body.h"
 #include "interface/regulator.h"
 #include "potentials/epilogue.h"

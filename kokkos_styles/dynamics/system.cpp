@@ -34,16 +34,35 @@ class DeviceIntegrator : public Integrator {
   Survey wrap(const Box &box, const Streaming &streaming) override {
     return find_bounds(box, streaming, true);
   }
+  // With no wait. It sets the word `unfit` for an atom that the grid or the ghosts' room cannot
+  // take.
+  void wrap_within(const CellGrid &grid, const Box &box, const Streaming &streaming,
+                   Span<int> unfit) {
+    Wrap kernel = wrapping(box, streaming, true);
+    kernel.irregular = unfit;
+    kernel.lowest = grid.lowest;
+    kernel.highest = grid.highest;
+    launch("gale::wrap_atoms", atoms_.owned, kernel);
+  }
   const Bounds &own_bounds() const { return own_bounds_; }  // at the last survey
 
  private:
-  Survey find_bounds(const Box &box, const Streaming &streaming, bool wrap) {
+  Wrap wrapping(const Box &box, const Streaming &streaming, bool wrap) {
     queue_.flush(true);
-    reduce(
-        "gale::wrap_atoms", atoms_.owned, bounds_,
-        Wrap{atoms_.x.span(), atoms_.v.span(), atoms_.image.span(), atoms_.mask.span(), box,
-             wrap ? box.edges.inverse() : Triangular{}, streaming, wrap, irregular_.span(),
-             halo_.anticipate(atoms_, wrap && peers_.alone() ? std::optional(box) : std::nullopt)});
+    return {atoms_.x.span(),
+            atoms_.v.span(),
+            atoms_.image.span(),
+            atoms_.mask.span(),
+            box,
+            wrap ? box.edges.inverse() : Triangular{},
+            streaming,
+            wrap,
+            irregular_.span(),
+            halo_.anticipate(atoms_, wrap && peers_.alone() ? std::optional(box) : std::nullopt)};
+  }
+
+  Survey find_bounds(const Box &box, const Streaming &streaming, bool wrap) {
+    reduce("gale::wrap_atoms", atoms_.owned, bounds_, wrapping(box, streaming, wrap));
     const auto most = bounds_.read();
     halo_.note_count(most[Wrap::ghost_count]);
     own_bounds_ = bounds_from(most);
@@ -62,7 +81,6 @@ class DeviceIntegrator : public Integrator {
 
   Particles &atoms_;
   Peers &peers_;
-
   Bounds own_bounds_{};
   OperationQueue &queue_;
   Halo &halo_;
@@ -73,7 +91,7 @@ class DeviceIntegrator : public Integrator {
 class DeviceForces : public Forces {
  public:
   DeviceForces(Workspace &work, OperationQueue &queue, DeviceTransfer &transfer,
-               const DeviceIntegrator &integrator, Halo &halo)
+               DeviceIntegrator &integrator, Halo &halo)
       : work_(work), queue_(queue), transfer_(transfer), integrator_(integrator), halo_(halo) {}
 
   void set_term(int term, const TermSpec &spec) override {
@@ -95,11 +113,8 @@ class DeviceForces : public Forces {
 
   void rebuild(const Box &box, const ListRules &rules) override {
     Particles &atoms = work_.atoms;
-    queue_.clear();
-    started_ = false;
+    begin_rebuild(box);
     all_pairs_ = rules.all_pairs;
-    work_.evaluated_in = box.edges;
-    work_.moved = false;
     Bounds bounds = integrator_.own_bounds();
     if (rules.all_pairs) {
       work_.sites.keep_order(atoms, bounds);
@@ -108,7 +123,7 @@ class DeviceForces : public Forces {
       bounds.gaps = work_.guests.invite(box, rules.longest_cutoff());
       const Ghosts ghosts = halo_.make(atoms, box, rules.longest_cutoff());
       work_.sort_sites(ghosts, box, rules, bounds);
-      transfer_.reorder(work_.sites.renumber(atoms, ghosts));
+      transfer_.reorder(work_.sites.renumber(atoms, ghosts), {});
       work_.guests.settle_in();
     }
     for (const auto &term : terms_) term->follow(work_, box);
@@ -119,6 +134,33 @@ class DeviceForces : public Forces {
     work_.list.build(atoms, work_.sites, box, rules);
     if (!rules.parts.empty()) pair().share_list(work_, rules);
     if (work_.sites.search_serves_forces()) queue_.trust_sites(box);
+  }
+
+  // A list with long rows is laid out anew each time.
+  bool try_quick_rebuild(const Box &box, const Streaming &streaming,
+                         const ListRules &rules) override {
+    Particles &atoms = work_.atoms;
+    const Vec3d heights = box.heights();
+    const bool roomy =
+        std::min({heights.x, heights.y, heights.z}) * max_images > rules.longest_cutoff();
+    if (!work_.peers.alone() || all_pairs_ || atoms.owned == 0 || !rules.parts.empty() ||
+        !work_.list.store().is_even() || !roomy)
+      return false;
+    runtime::count(&Usage::quick_rebuilds);
+    queue_.flush(true);
+    int *const word = queue_.tests().word();
+    const Span<int> unfit{word, 1};
+    const Span<const int> halt{word, 1};
+    integrator_.wrap_within(work_.sites.grid(), box, streaming, unfit);
+    begin_rebuild(box);
+    const Ghosts ghosts = halo_.take_as_made();
+    work_.sites.sort_again(atoms, ghosts, box, halt);
+    transfer_.reorder(work_.sites.renumber(atoms, ghosts), halt);
+    for (const auto &term : terms_) term->follow(work_, box);
+    work_.list.build(atoms, work_.sites, box, rules, unfit);
+    if (work_.sites.search_serves_forces()) queue_.trust_sites(box);
+    queue_.tests().open();
+    return true;
   }
 
   std::int64_t guests() override {
@@ -170,6 +212,13 @@ class DeviceForces : public Forces {
   }
 
  private:
+  void begin_rebuild(const Box &box) {
+    queue_.clear();
+    started_ = false;
+    work_.evaluated_in = box.edges;
+    work_.moved = false;
+  }
+
   void add_pair_forces(const Box &box, const Request &request, const Sequel &sequel) {
     const Arithmetic &arithmetic = request.arithmetic;
     if (work_.sites.use(arithmetic)) queue_.distrust_sites();
@@ -211,7 +260,7 @@ class DeviceForces : public Forces {
   Workspace &work_;
   OperationQueue &queue_;
   DeviceTransfer &transfer_;
-  const DeviceIntegrator &integrator_;
+  DeviceIntegrator &integrator_;
   Halo &halo_;
   std::vector<std::unique_ptr<ForceTerm>> terms_;
   std::vector<std::size_t> kinds_;  // of their specs

@@ -82,10 +82,11 @@ struct Reorder {
   Span<int> origin;
   Span<Vec3d> listed;
   Span<int> place;  // may be empty
+  Span<const int> halt;
 
   GALE_INLINE void operator()(int i) const {
     const int old = old_index[i];
-    listed[i] = from.x[old];
+    if (!halt || halt[0] == 0) listed[i] = from.x[old];
 #define GALE_COPY(name, Type, label) \
   if (from.name) to.name[i] = from.name[old];
     GALE_COLUMNS(GALE_COPY)
@@ -210,6 +211,7 @@ Columns DeviceTransfer::send(Columns columns, const Atoms &atoms) {
   if ((changed & (column::type | column::mass)) != 0) follow_types_and_masses();
   if ((changed & Guests::labels) != 0) work_.guests.renew_labels();
   queue_.note_changes(changed);
+  replay::submit();  // this may end a command, and the next may come from another thread
   return changed;
 }
 
@@ -294,7 +296,7 @@ void DeviceTransfer::lock_pages(const Atoms &atoms, int capacity) {
   locked_ = wanted;
 }
 
-void DeviceTransfer::reorder(const Buffer<int> &old_index) {
+void DeviceTransfer::reorder(const Buffer<int> &old_index, Span<const int> halt) {
   atoms_.energy.resize(0);
   atoms_.virial.resize(0);
   for_each_column(
@@ -304,7 +306,7 @@ void DeviceTransfer::reorder(const Buffer<int> &old_index) {
   atoms_.listed.resize(atoms_.total);
   launch("gale::reorder_atoms", atoms_.owned,
          Reorder{atoms_.spans(), spare_.spans(), old_index.view(), atoms_.origin.view(),
-                 spare_.origin.span(), atoms_.listed.span(), atoms_.places_to_renew()});
+                 spare_.origin.span(), atoms_.listed.span(), atoms_.places_to_renew(), halt});
   for_each_column(
       all_columns,
       [owned = std::size_t{1} * atoms_.owned](Columns, auto &own, auto &spare) {

@@ -32,7 +32,8 @@ class DeviceTransfer : public Transfer {
 
   std::vector<BondedTally> fetch_tallies(const BondedTally *by_atom);  // none for null
   // Atom i becomes the one that was at `old_index[i]`.
-  void reorder(const Buffer<int> &old_index);
+  // Their positions become the listed ones, unless the word `halt` is set.
+  void reorder(const Buffer<int> &old_index, Span<const int> halt);
 
  private:
   template <class T>

@@ -18,6 +18,8 @@ struct Wrap {
   bool wrap;
   Span<int> irregular;
   GhostMaker ghosts;
+  // Without sums, an atom that is beyond these or whose ghosts do not fit is irregular too.
+  Vec3d lowest{}, highest{};
 
   static constexpr int ghost_count = 6, results = 7;  // the bounds come first
 
@@ -53,6 +55,15 @@ struct Wrap {
     most.set(0, -at);
     most.set(3, at);
     most[ghost_count] = ghosts(i, at);
+  }
+
+  GALE_INLINE void operator()(int i) const {
+    Sums<double, results> own;
+    (*this)(i, own);
+    bool fits = own[ghost_count] <= ghosts.room;
+    for (int axis = 0; axis < 3; ++axis)
+      fits = fits && own[3 + axis] >= lowest[axis] && own[3 + axis] <= highest[axis];
+    if (!fits) irregular[0] = 1;
   }
 
  private:

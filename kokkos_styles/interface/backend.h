@@ -25,6 +25,7 @@ struct Usage {
   // Of resident systems alone.
   std::int64_t leaps = 0;                 // steps that a pair sweep has also integrated
   std::int64_t fused_sums = 0;            // of the kinetic energy, that a pair sweep has taken
+  std::int64_t quick_rebuilds = 0;        // that were tried without a wait
   std::int64_t resident_evaluations = 0;  // of the forces
   std::int64_t downloads = 0;
   std::int64_t bytes_to_host = 0, bytes_to_device = 0;  // of per-atom data

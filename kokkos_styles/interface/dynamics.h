@@ -121,6 +121,11 @@ class Forces {
   virtual void keep_terms(int count) = 0;  // and drop any further ones
   virtual void set_specials(const Atoms &atoms, const Specials &specials, bool all_pairs) = 0;
   virtual void rebuild(const Box &box, const ListRules &rules) = 0;  // after a survey
+  // A wrap and a rebuild by the last rules, with no wait. It counts as a test, which fails if an
+  // atom is lost or the last room does not do; the two must then be repeated in the usual way. It
+  // does nothing, and returns false, where that is likely.
+  virtual bool try_quick_rebuild(const Box &box, const Streaming &streaming,
+                                 const ListRules &rules) = 0;
   // How many copies of each other's atoms the engines have had for their pairs since then.
   virtual std::int64_t guests() = 0;
 

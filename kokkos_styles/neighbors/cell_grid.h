@@ -32,6 +32,7 @@ struct CellGrid {
   Vec3<int> size{1, 1, 1};
   Vec3d gap_start{}, gap{};  // in whole cells
   bool folded = false;
+  Vec3d lowest{}, highest{};  // that owned atoms may be
 
   CellGrid() = default;
   CellGrid(Bounds owned, double cutoff, int atoms) {
@@ -49,8 +50,8 @@ struct CellGrid {
       const auto of = [&](double x) { return std::min(x, std::floor(x / grain) * grain); };
       return Vec3d{of(v.x), of(v.y), of(v.z)};
     };
-    owned.lo = down(owned.lo);
-    owned.hi = -down(-owned.hi);
+    lowest = owned.lo = down(owned.lo);
+    highest = owned.hi = -down(-owned.hi);
     cover(owned, cutoff);
 
     double counts[3] = {std::ceil(span.x), std::ceil(span.y), std::ceil(span.z)};

@@ -70,8 +70,13 @@ Ghosts Halo::make(const Particles &atoms, const Box &box, double reach) {
   const std::int64_t ample = count > 0 ? count + count / 32 + 32 : 0;
   if (count > room || room > ample + ample / 4) sources_.resize(ample);
   if (count > room) count_anew();
-  counts_from_zero_ = atoms.total > 0;
-  return {sources_.span(), first_.view(), made_.span(), static_cast<int>(count),
+  return take_as_made();
+}
+
+Ghosts Halo::take_as_made() {
+  anticipated_.reset();
+  counts_from_zero_ = first_.size() > 0;
+  return {sources_.span(), first_.view(), made_.span(), static_cast<int>(std::max(count_, 0.0)),
           static_cast<int>(sources_.size())};
 }
 

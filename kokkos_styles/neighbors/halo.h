@@ -73,11 +73,12 @@ class Halo {
   // The caller then gives the count, and leaves the atoms alone. With no box this only forgets.
   GhostMaker anticipate(const Particles &atoms, const std::optional<Box> &box);
   void note_count(double count) { count_ = count; }
+  // In place of that make(), with as much room as the last one had.
+  Ghosts take_as_made();
 
  private:
   static Vec3d margins(const Box &box, double reach);
   GhostMaker maker(const Particles &atoms, const Box &box);
-
   bool is_anticipated(const Box &box, double reach) const;
 
   double reach_ = -1, count_ = 0;

@@ -42,7 +42,7 @@ void NeighborList::set_specials(const Specials &specials) {
 }
 
 void NeighborList::build(const Particles &atoms, const SiteTable &sites, const Box &box,
-                         const ListRules &rules) {
+                         const ListRules &rules, Span<int> unfit) {
   const double cutoff = rules.longest_cutoff();
   const double inner = (cutoff - rules.outer_shell) / sites.quantum();
   const bool marks =
@@ -57,8 +57,9 @@ void NeighborList::build(const Particles &atoms, const SiteTable &sites, const B
                     Kernel{sites.sites<float>(), sites.images().view(), sites.centers().view(),
                            sites.cell_start(), atoms.x.view(), sites.grid(), filter,
                            reach_sq_in_quanta(cutoff, sites.quantum()),
-                           static_cast<float>(inner * inner), rows, strands});
+                           static_cast<float>(inner * inner), rows, strands, unfit});
     };
+    if (unfit) return rows_.refill(unfit, launch_with);
     rows_.fill(atoms.owned, lane_bits_of_rows(atoms.owned, sites.grid()), may_ascend,
                rules.prunable_reach(), launch_with);
   };

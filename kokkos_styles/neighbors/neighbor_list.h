@@ -13,9 +13,9 @@ namespace gale {
 class NeighborList {
  public:
   void set_specials(const Specials &specials);
-  // The sites must just have been sorted.
-  void build(const Particles &atoms, const SiteTable &sites, const Box &box,
-             const ListRules &rules);
+  // The sites must just have been sorted. With the word `unfit`, this is as RowStore::refill().
+  void build(const Particles &atoms, const SiteTable &sites, const Box &box, const ListRules &rules,
+             Span<int> unfit = {});
 
   const RowStore &store() const { return rows_; }
   std::vector<std::vector<ListEntry>> rows(const Particles &atoms, const SiteTable &sites) const;

@@ -49,10 +49,11 @@ struct Prune {
   int turn;
   bool anew;
   Span<int> prunings;
+  Span<const int> halt;
 
   GALE_INLINE void operator()(int strand) const {
     if (strand == 0) stale[1 - turn] = 0;
-    if (!anew && stale[turn] == 0) return;
+    if ((!anew && stale[turn] == 0) || (halt && halt[0] != 0)) return;
     if (strand == 0) ++prunings[0];
     for (int site = strand; site < sites; site += strands) pruned_at[site] = sift.sites[site];
     sift(strand);
@@ -62,7 +63,7 @@ struct Prune {
 }  // namespace
 
 ListedNeighbors PrunedList::of(const RowStore &whole, const SiteTable &sites, Precision precision,
-                               double reach, int sweeps) {
+                               double reach, int sweeps, Span<const int> halt) {
   const double margin = margin_in_skins * (whole.reach() - reach);
   // A second list must not be what a system runs out of memory for.
   const bool fits = whole.room() * sizeof(Chunk) < device::memory_bytes() / 8;
@@ -74,8 +75,8 @@ ListedNeighbors PrunedList::of(const RowStore &whole, const SiteTable &sites, Pr
   }
   const std::tuple source{whole.serial(), precision, reach};
   const bool anew = std::exchange(pruned_from_, source) != source;
-  precision == Precision::mixed ? prune<float>(whole, sites, reach, margin, anew)
-                                : prune<double>(whole, sites, reach, margin, anew);
+  precision == Precision::mixed ? prune<float>(whole, sites, reach, margin, anew, halt)
+                                : prune<double>(whole, sites, reach, margin, anew, halt);
   runtime::count(&Usage::pruned_evaluations);
   return rows_.view();
 }
@@ -98,7 +99,7 @@ bool PrunedList::takes_turn(double saving) {
 
 template <class Real>
 void PrunedList::prune(const RowStore &whole, const SiteTable &sites, double reach, double margin,
-                       bool anew) {
+                       bool anew, Span<const int> halt) {
   const double unit = std::is_same_v<Real, float> ? sites.quantum() : 1;
   const auto squared = [&](double length) { return static_cast<Real>(std::pow(length / unit, 2)); };
   auto &pruned_at = std::get<Buffer<Site<Real>>>(pruned_at_);
@@ -122,7 +123,8 @@ void PrunedList::prune(const RowStore &whole, const SiteTable &sites, double rea
                      stale_.span(),
                      turn,
                      anew,
-                     prunings_.span()});
+                     prunings_.span(),
+                     halt});
 }
 
 }  // namespace gale

@@ -16,14 +16,15 @@ class PrunedList {
  public:
   // The entries of `whole` that may act at the sites' present places, or all of them where pruning
   // does not pay. No pair acts beyond `reach`; 0 stands for a reach that is not known. The
-  // list is for so many `sweeps`.
+  // list is for so many `sweeps`, which sit out like the pruning if the word `halt` is set.
   ListedNeighbors of(const RowStore &whole, const SiteTable &sites, Precision precision,
-                     double reach, int sweeps);
+                     double reach, int sweeps, Span<const int> halt);
 
  private:
   bool takes_turn(double saving);
   template <class Real>
-  void prune(const RowStore &whole, const SiteTable &sites, double reach, double margin, bool anew);
+  void prune(const RowStore &whole, const SiteTable &sites, double reach, double margin, bool anew,
+             Span<const int> halt);
 
   RowStore rows_;
   std::tuple<std::int64_t, Precision, double> pruned_from_{};

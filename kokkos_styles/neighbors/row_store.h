@@ -112,6 +112,17 @@ class RowStore {
     if (widen_long_ones()) run();
   }
 
+  // Once more in the same room, with no wait. The rows are unfit for use if the word `unfit` is set
+  // then.
+  template <class Launch>
+  void refill(Span<int> unfit, const Launch &launch_with) {
+    serial_ = new_serial();
+    RowFiller rows = filler(/*only_long_ones=*/false);
+    rows.overflow = rows.too_narrow = unfit;
+    launch_with(rows, strands());
+  }
+  bool is_even() const { return !layout_.blocks; }
+
   // Takes the layout of another, in which any part of its entries fits. So a kernel may fill these
   // rows at any time, with no word to the host.
   RowFiller make_room_like(const RowStore &whole);

@@ -36,10 +36,11 @@ struct Search {
   float reach_sq, inner_sq;  // in quanta
   RowFiller rows;
   int strands;
+  Span<int> halt;  // it may stop short if this word is set
 
   GALE_INLINE void operator()(int /*phase*/, int block, int thread, Shared &shared) const {
     const int strand = block * threads + thread;
-    if (strand >= strands || rows.is_done(strand)) return;
+    if (strand >= strands || rows.is_done(strand) || (halt && is_raised(halt[0]))) return;
     const int lane_bits = rows.layout.lane_bits;
     const int lanes = 1 << lane_bits;
     const int own = centers[strand >> lane_bits];

@@ -97,8 +97,13 @@ struct OrderCells {
   Span<SiteSource> images;
   Span<GhostSite> ghost_sites;
   Span<int> centers, old_of;
+  Span<const int> halt;
 
   GALE_INLINE void operator()(int slot) const {
+    if (halt && halt[0] != 0) {
+      if (slot < candidates.owned) old_of[slot] = slot;
+      return;
+    }
     if (slot >= candidates.count) {
       place.sites.fixed[slot] = {};
       return;
@@ -155,8 +160,13 @@ void SiteTable::sort(const Particles &atoms, const Ghosts &ghosts, const Box &bo
   // Two listed atoms would have to fly 30 cutoffs apart between rebuilds to seem close again, and
   // the run takes double before they do.
   cover(16 * cutoff);
-  const int count = atoms.total + ghosts.room;
   grid_ = CellGrid(bounds, cutoff, atoms.total + ghosts.count);
+  sort_again(atoms, ghosts, box, {});
+}
+
+void SiteTable::sort_again(const Particles &atoms, const Ghosts &ghosts, const Box &box,
+                           Span<const int> halt) {
+  const int count = atoms.total + ghosts.room;
   const int cells = grid_.cells() + 1;
 
   middle_.reset();
@@ -186,7 +196,7 @@ void SiteTable::sort(const Particles &atoms, const Ghosts &ghosts, const Box &bo
   launch("gale::order_cells", count + search_overrun,
          OrderCells{candidates, cell_start(), grid_.cells(), unordered_.view(),
                     unordered_from_.view(), cell_of_.view(), atoms.tag.view(), place,
-                    images_.span(), ghost_sites_.span(), centers_.span(), old_index_.span()});
+                    images_.span(), ghost_sites_.span(), centers_.span(), old_index_.span(), halt});
 }
 
 void SiteTable::keep_order(const Particles &atoms, const Bounds &bounds) {

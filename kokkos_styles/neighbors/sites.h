@@ -125,6 +125,10 @@ class SiteTable {
   // It leaves the sites ready for a search, which is always in fixed point.
   void sort(const Particles &atoms, const Ghosts &ghosts, const Box &box, const Bounds &bounds,
             double cutoff);
+  // The same on the last grid. If the word `halt` is set by then, the atoms keep their order and
+  // the sites are unfit for use.
+  void sort_again(const Particles &atoms, const Ghosts &ghosts, const Box &box,
+                  Span<const int> halt);
   // One site an atom, in the atoms' order, for sums over all pairs.
   void keep_order(const Particles &atoms, const Bounds &bounds);
 

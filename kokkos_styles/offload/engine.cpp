@@ -118,7 +118,6 @@ class OffloadEngine : public Engine {
   Workspace work_;
   PairTerm term_;
   Box box_{};
-
   Reduction<6, true> bounds_;
   Courier<Vec3d> positions_{"positions"};
   Courier<Quaternion> orientations_{"orientations"};

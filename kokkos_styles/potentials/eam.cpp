@@ -175,7 +175,6 @@ struct DensityPass : Pass<Real> {
 template <class Real, Way way>
 struct ForcePass : Pass<Real> {
   static constexpr bool has_epilogue = true;
-
   static constexpr bool looks_up = true;
 
   Tables<Real, way> tables;

@@ -2,6 +2,7 @@
 // It gives the same bits as the queue of operations would.
 #pragma once
 
+#include "formulas/bath_force.h"
 #include "neighbors/sites.h"
 
 namespace gale {
@@ -55,6 +56,12 @@ struct Epilogue {
   SiteWriter next_sites;
   DisplacementTest test;
 
+  // A Langevin thermostat that acts ahead of a leap.
+  Span<Vec3d> force;  // empty for none
+  Span<const int> tag;
+  int bathed_bit;
+  Operation::Langevin thermostat;
+
   GALE_INLINE void prepare(int atom) const {
     if (v) prefetch(&v[atom]);
     if (x) prefetch(&x[atom]);
@@ -62,13 +69,17 @@ struct Epilogue {
   }
 
   // Returns the atom's share of the sum.
-  GALE_INLINE double operator()(int atom, const Vec3d &f) const {
+  GALE_INLINE double operator()(int atom, Vec3d f) const {
     if (!v) return 0;
     const SiteWriter::Trail trail = x ? next_sites.trail(atom, alike) : SiteWriter::Trail{};
     Vec3d position = x ? x[atom] : Vec3d{};
     Vec3d velocity = v[atom];
     const int groups = mask ? mask[atom] : ~0;
     const double own_mass = mass[alike ? 0 : atom];
+    if (force && (groups & bathed_bit) != 0) {
+      f += bath_force(thermostat, tag[atom], thermostat.coupling[trail.type], own_mass, velocity);
+      force[atom] = f;
+    }
     const double first = kick / own_mass;
     if ((groups & group_bit) != 0) velocity = mad(f, first, velocity);
     if (!x) return (groups & measured_bit) != 0 ? twice_kinetic(velocity, own_mass) : 0;

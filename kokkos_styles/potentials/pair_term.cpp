@@ -76,7 +76,8 @@ void PairTerm::add_forces(Workspace &work, const Box &box, const RowStore &rows,
     // A pruning would have to wait for the guests.
     const double reach = work.peers.alone() ? potential.reach() : 0;
     const int sweeps = potential.is_pairwise() ? 1 : 2;
-    evaluate(potential, work, pruned_.of(rows, work.sites, arithmetic.precision, reach, sweeps),
+    evaluate(potential, work,
+             pruned_.of(rows, work.sites, arithmetic.precision, reach, sweeps, work.verdict.failed),
              apart);
   }
   last_pass_ = work.force_passes;

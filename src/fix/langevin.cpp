@@ -49,6 +49,10 @@ class FixLangevinGale : public FixTwin<FixLangevin> {
       std::copy_n(atom->mass + 1, atom->ntypes, masses_at_init_.begin() + 1);
   }
 
+  bool only_queues(ResidentSystem & /*system*/) override {
+    return own_noise_ && tstr == nullptr && tbiasflag + zeroflag + tallyflag + oflag == 0;
+  }
+
   void post_force(int vflag) override {
     if (!own_noise_) return FixLangevin::post_force(vflag);
     const LangevinBath bath = next_bath();

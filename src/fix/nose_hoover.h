@@ -16,8 +16,7 @@ template <class Stock, Spin spin>
 class FixNoseHoover : public FixTwin<Stock> {
  public:
   FixNoseHoover(LAMMPS_NS::LAMMPS *lmp, int narg, char **arg) : FixTwin<Stock>(lmp, narg, arg) {
-    if (spin != Spin::sphere && !std::is_same_v<Stock, LAMMPS_NS::FixNVTSllod>)
-      this->keeps_suffix_ = true;
+    if (plain) this->keeps_suffix_ = true;
     move_temperature_to_gale(lmp, this->id_temp);
   }
 
@@ -27,16 +26,16 @@ class FixNoseHoover : public FixTwin<Stock> {
   }
 
   bool only_queues(ResidentSystem &system) override {
-    return this->pstat_flag == 0 && spin != Spin::sphere && steps_.serve(system);
+    return this->pstat_flag == 0 && plain && steps_.serve(system);
   }
 
   void initial_integrate(int vflag) override {
-    ResidentSystem *system = spin != Spin::sphere ? this->device() : nullptr;
+    ResidentSystem *system = plain ? this->device() : nullptr;
     if (system == nullptr || !steps_.open(*system)) Stock::initial_integrate(vflag);
   }
 
   void final_integrate() override {
-    ResidentSystem *system = spin != Spin::sphere ? this->device() : nullptr;
+    ResidentSystem *system = plain ? this->device() : nullptr;
     if (system == nullptr || !steps_.close(*system)) Stock::final_integrate();
   }
 
@@ -106,6 +105,8 @@ class FixNoseHoover : public FixTwin<Stock> {
   }
 
  private:
+  static constexpr bool plain =
+      spin != Spin::sphere && !std::is_same_v<Stock, LAMMPS_NS::FixNVTSllod>;
   NoseHooverSteps steps_{this->lmp, *this, ellipsoids};
 };
 

@@ -25,7 +25,7 @@ template <class Fix>
 auto keeps_volume(const Fix &fix, int /*preferred*/) -> decltype(fix.isochoric != 0) {
   return fix.isochoric != 0;
 }
-bool keeps_volume(const FixNH & /*fix*/, long /*otherwise*/) { return false; }
+[[maybe_unused]] bool keeps_volume(const FixNH & /*fix*/, long /*otherwise*/) { return false; }
 
 // Calls `move(the member's values, the state's, count)`.
 template <class State, class Move>
@@ -134,13 +134,14 @@ bool NoseHooverSteps::serve(ResidentSystem &system) {
 
 bool NoseHooverSteps::open(ResidentSystem &system) {
   const bool barostat = fix_.pstat_flag != 0;
-  // The virial of a set-up is on the host.
-  if (!serve(system) || (barostat && !system.regulators().knows(*this))) return false;
+  // The virial of a set-up is on the host, and stock refuses a step that tallies none.
+  const Update &run = *lmp_->update;
+  const bool lacks_virial = !system.regulators().knows(*this) || run.vflag_global != run.ntimestep;
+  if (!serve(system) || (barostat && lacks_virial)) return false;
   const Scoped<bool> opening(opening_, true);
   cool_box(system);
   if (fix_.tstat_flag != 0) fix_.compute_temp_target();
   cool_atoms(system, Regulation::opening);
-
   if (!barostat) {
     fix_.nve_v();
     fix_.nve_x();
@@ -163,7 +164,6 @@ bool NoseHooverSteps::open(ResidentSystem &system) {
 bool NoseHooverSteps::close(ResidentSystem &system) {
   if (!serve(system)) return false;
   const bool barostat = fix_.pstat_flag != 0;
-
   fix_.nve_v();
   if (barostat) fix_.nh_v_press();
   fix_.tdof = fix_.temperature->dof;

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "atom.h"
+#include "base/scoped.h"
 #include "domain.h"
 #include "formulas/skin.h"
 #include "modify.h"
@@ -27,8 +28,13 @@ void Rebuilds::list() {
                                    rules_.all_pairs);
     field.send(dynamics, /*with_topology=*/true);
   }
-  listed_box_ = box_of(lmp);
-  dynamics.forces().rebuild(listed_box_, rules_);
+  dynamics.forces().rebuild(box_of(lmp), rules_);
+  quick_ones_ = 0;
+  note_listing(box_of(lmp));
+}
+
+void Rebuilds::note_listing(const Box &box) {
+  listed_box_ = box;
   just_rebuilt_ = demanded_ = topology_stale_ = false;
   residence_.coherence().note_device_listing();
   residence_.forces().note_lost_tallies();
@@ -110,22 +116,48 @@ bool Rebuilds::has_strayed(double distance) {
   return integrator.test_has_failed();
 }
 
-bool Rebuilds::rebuild_on_device() {
+// Now and then a survey fits the grid to the atoms again, and lets the kernels' errors be raised.
+bool Rebuilds::rebuild_quickly(const Streaming &streaming, const std::function<void()> &meanwhile) {
+  constexpr int most_in_a_row = 15;
+  Dynamics &dynamics = residence_.coherence().device();  // which learns of new bonds
+  if (topology_stale_ || demanded_ || residence_.team().engines() > 1 ||
+      quick_ones_ == most_in_a_row)
+    return false;
+  const Box box = box_of(lmp);
+  if (!dynamics.forces().try_quick_rebuild(box, streaming, rules_)) return false;
+  {
+    const Scoped<Box> listed(listed_box_, box);
+    const Scoped<int> ago(neighbor->ago, 0);
+    // Pairs that take double are sifted from a list that has to stand.
+    if (!instance_of(lmp).arithmetic.exact_within) meanwhile();
+  }
+  if (dynamics.integrator().test_has_failed()) return false;
+  ++quick_ones_;
+  note_listing(box);
+  return true;
+}
+
+bool Rebuilds::rebuild_on_device(const std::function<void()> &meanwhile) {
   const bool shrinks =
       domain->nonperiodic == 2 && (residence_.team().ranks() > 1 ? atom->natoms : atom->nlocal) > 0;
   if (shrinks && domain->triclinic != 0) return false;
   Streaming streaming;
   if (domain->deform_vremap != 0) streaming = {box_rate(lmp), domain->deform_groupbit};
-  const Survey survey = residence_.coherence().device().integrator().wrap(box_of(lmp), streaming);
+  const bool quick = !shrinks && rebuild_quickly(streaming, meanwhile);
+  const Survey survey =
+      quick ? Survey{true, {}, {}}
+            : residence_.coherence().device().integrator().wrap(box_of(lmp), streaming);
   residence_.coherence().note_device_wrote(column::unwrapped |
                                            (streaming.group_bit != 0 ? column::v : 0));
-  residence_.forces().report_alarms();
-  residence_.system().check_fixes();
+  if (!quick) {
+    residence_.forces().report_alarms();
+    residence_.system().check_fixes();
+  }
   if (!survey.regular) return false;
   if (shrinks) fit_box_to(lmp, survey.lo, survey.hi);
   // The device needs no bins, but this is where LAMMPS stops a box that has blown up.
   if (domain->box_change != 0 && neighbor->style != Neighbor::NSQ) neighbor->setup_bins();
-  list();
+  if (!quick) list();
   weigh_guests();
   just_rebuilt_ = true;
   neighbor->ago = 0;

@@ -5,7 +5,7 @@
 #include <functional>
 #include <optional>
 
-#include "interface/engine.h"
+#include "interface/dynamics.h"
 #include "pointers.h"
 
 namespace gale {
@@ -22,7 +22,8 @@ class Rebuilds : protected LAMMPS_NS::Pointers {
   // The displacement that is_due() is going to allow on the next step, if it tests at all.
   std::optional<double> next_test() const;
   // Does nothing, and returns false, where only the host can: for lost atoms and some boxes.
-  bool rebuild_on_device();
+  // It may call `meanwhile` as is_due() does.
+  bool rebuild_on_device(const std::function<void()> &meanwhile = [] {});
   // Whether the engines' atoms have mingled so far that the next rebuild should deal them anew.
   bool migration_due() const;
 
@@ -39,6 +40,8 @@ class Rebuilds : protected LAMMPS_NS::Pointers {
 
  private:
   void list();  // after a survey
+  void note_listing(const Box &box);
+  bool rebuild_quickly(const Streaming &streaming, const std::function<void()> &meanwhile);
   double allowed_displacement() const;
   bool may_rebuild_at(int ago) const;
   void weigh_guests();
@@ -46,6 +49,7 @@ class Rebuilds : protected LAMMPS_NS::Pointers {
   Residence &residence_;
   ListRules rules_;
   Box listed_box_{};
+  int quick_ones_ = 0;  // since the last survey
   bool demanded_ = false, topology_stale_ = false, just_rebuilt_ = false;
 
   struct Mingling {  // since the last load

@@ -14,8 +14,7 @@ void Regulators::expect(const Regulation &regulation) {
   unheard_.push_back(fix);
   const RegulatorState now = fix->state();
   const auto [known, added] = heard_.try_emplace(fix, now);
-  // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): the question is whether a bit has
-  // changed
+  // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): any bit counts
   if (added || std::memcmp(&now, &known->second, sizeof now) != 0) {
     residence_.dynamics().integrator().set_regulator(fix, now);
   }

@@ -209,7 +209,8 @@ bool Stepper::reneighbor(const std::function<void()> &meanwhile) {
     rebuild_on_host("migration");
   } else {
     serve(pre_exchange);
-    if (residence_.rebuilds().rebuild_on_device()) {
+    const bool hooked = !plan_->tasks[pre_neighbor].empty() || !plan_->tasks[post_neighbor].empty();
+    if (residence_.rebuilds().rebuild_on_device(hooked ? [] {} : meanwhile)) {
       serve(pre_neighbor);
       serve(post_neighbor);
     } else {

@@ -133,7 +133,6 @@ class VerletGale : public OffloadedVerlet, public ResidentLoop {
     stepper.reneighbor_and_compute_forces(eflag, vflag);
     stepper.serve(post_force, eflag, vflag);
     stepper.serve(final_integrate);
-
     timer->stamp(Timer::PAIR);
     stepper.hold_ghosts(vflag);
     stepper.serve(end_of_step);
@@ -156,7 +155,7 @@ class VerletGale : public OffloadedVerlet, public ResidentLoop {
     sequel.opens_next_step = opened_;
     stepper.reneighbor_and_compute_forces(0, 0, std::move(sequel));
     timer->stamp(Timer::PAIR);
-    check_dumps(lmp);
+    if (!opened_) check_dumps(lmp);  // its error should leave the atoms at the end of a step
   }
 
   Instance &instance_ = instance_of(lmp);

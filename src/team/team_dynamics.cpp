@@ -181,6 +181,10 @@ class TeamForces : public Forces {
   void rebuild(const Box &box, const ListRules &rules) override {
     if (member_.engine) own().rebuild(box, rules);
   }
+  bool try_quick_rebuild(const Box &box, const Streaming &streaming,
+                         const ListRules &rules) override {
+    return team_.hear([&] { return own().try_quick_rebuild(box, streaming, rules); });
+  }
   std::int64_t guests() override {
     return team_.hear([&] { return own().guests(); });
   }

@@ -1,5 +1,5 @@
-// At constant energy the pair sweep also integrates, where nothing looks at the step. That must
-// change no bit.
+// At constant energy or in a Langevin bath the pair sweep also integrates, where nothing looks at
+// the step. That must change no bit.
 
 #include "support/parity.h"
 #include "support/systems.h"
@@ -45,6 +45,17 @@ TEST(Leaps, OfAGroupWithUnlikeMasses) {
   expect_leaps_change_no_bit(
       lennard_jones({"block 0 3 0 3 0 3"}) + "mass 2 3.5\ngroup some id 1:70\nfix 1 some nve\n",
       "run 30", 20);
+}
+
+TEST(Leaps, UnderALangevinThermostat) {
+  const std::string liquid =
+      lennard_jones({"block 0 3 0 3 0 3"}) + "mass 2 3.5\ngroup some id 1:70\n";
+  for (const std::string &fixes : {nve + "fix 2 all langevin 1 2 0.1 7\n",
+                                   "fix 2 some langevin 1 1 0.1 7 scale 2 3\n" + nve}) {
+    expect_leaps_change_no_bit(liquid + fixes, "run 30", 20);
+  }
+  expect_leaps_change_no_bit(alloy() + eam_fs + nve + "fix 2 all langevin 500 500 0.1 7\n",
+                             "run 30", 20);
 }
 
 // There is no leap on the steps when these act.

@@ -1,5 +1,5 @@
-// Thermostats and barostats go on by themselves on the device, and recurring kernels are replayed.
-// Neither may depend on when the host looks.
+// What lets the device go on by itself: its thermostats and barostats, rebuilds without a wait, and
+// the replay of recurring kernels. None may depend on when the host looks.
 
 #include "support/parity.h"
 #include "support/systems.h"
@@ -25,9 +25,10 @@ std::int64_t added_by(int steps, const std::string &system, std::int64_t Usage::
 
 TEST(Regulators, OutputChangesNoBit) {
   const Shuffling shuffling;
-  const std::string sampling =
-      "compute p all pressure thermo_temp\nfix look all ave/time 4 1 4 c_p c_p[4] c_thermo_temp "
-      "f_1\n";
+  const std::string sampling = R"(
+    compute p all pressure thermo_temp
+    fix look all ave/time 4 1 4 c_p c_p[4] c_thermo_temp f_1
+  )";
   for (const std::string &system :
        {liquid + "fix 1 all nvt temp 1 2 0.1\n",
         liquid + "neighbor 0.05 bin\nneigh_modify every 1 delay 0 check yes\nfix 1 all nvt temp 1 "
@@ -85,6 +86,28 @@ TEST(Regulators, ATemperatureOfZeroStopsARescaling) {
     Simulation simulation(resident);
     EXPECT_THAT(simulation.error_of(script),
                 testing::ContainsRegex("temperature for fix temp/.* be 0.0"));
+  }
+}
+
+TEST(QuickRebuilds, MostTakeNoWait) {
+  const std::string melt =
+      lennard_jones() + "fix 1 all nvt temp 2 2 0.1\nneigh_modify every 2 delay 0 check no";
+  EXPECT_GE(added_by(64, melt, &Usage::quick_rebuilds), 30);  // of 32
+  EXPECT_LT(added_by(64, melt, &Usage::waits), 16);
+}
+
+// The atoms leave the grid, gain ghosts and neighbors, and are lost.
+TEST(QuickRebuilds, OneThatDoesNotFitIsRepeated) {
+  const std::string often =
+      "neighbor 0.1 bin\nneigh_modify every 1 delay 0 check yes\nfix 1 all nvt temp 3 3 0.1\n";
+  const std::string open = lennard_jones({"block 0 3 0 3 0 3", "boundary p p f\n"}) + often;
+  for (const std::string &system :
+       {open + "change_box all z delta -20 20\nfix 2 all gravity 30 vector 0 0 1",
+        liquid + often + "fix 2 all deform 1 x scale 0.8 y scale 0.85",
+        open + "change_box all z delta -0.3 0.3\nthermo_modify lost ignore"}) {
+    const auto before = backend().usage().quick_rebuilds;
+    expect_same_trajectory({system, "run 80", "nbuild"});
+    EXPECT_GT(backend().usage().quick_rebuilds - before, 10);
   }
 }
 
