@@ -5,17 +5,14 @@
 #include <utility>
 
 #include "base/backends.h"
-#include "base/scoped.h"
 #include "force.h"
 #include "neighbor.h"
-#include "output.h"
-#include "output/text_dumps.h"
 #include "precision/watch.h"
 #include "resident/topology.h"
 #include "run/offloaded_verlet.h"
 #include "run/resident_loop.h"
 #include "run/run_log.h"
-#include "run/stepper.h"
+#include "run/verlet_step.h"
 #include "stock/reneighbor.h"
 
 using namespace LAMMPS_NS;
@@ -62,9 +59,10 @@ class VerletGale : public OffloadedVerlet, public ResidentLoop {
     if (!fresh) guarded(lmp, [&] { resume(after_minimization); });
     Stepper stepper(lmp, *residence_);
     try {
-      opened_ = false;
-      stepper.take(
-          [&] { repeat(steps, [&](const auto &goes_on) { step(stepper, std::cref(goes_on)); }); });
+      VerletStep step(lmp, stepper);
+      stepper.take([&] {
+        repeat(steps, [&](const auto &goes_on) { step.take(eflag, vflag, std::cref(goes_on)); });
+      });
     } catch (...) {
       residence_.reset();
       throw;
@@ -120,47 +118,8 @@ class VerletGale : public OffloadedVerlet, public ResidentLoop {
     residence_ = std::make_unique<Residence>(lmp);
   }
 
-  // The device works ahead of the host, so its time is booked where the host next waits for it.
-  void step(Stepper &stepper, const std::function<bool()> &goes_on) {
-    instance_.traffic.count_step();
-    if (!std::exchange(opened_, false)) stepper.serve(initial_integrate, eflag, vflag);
-    stepper.serve(post_integrate);
-    const bool unwatched = eflag == 0 && vflag == 0 && update->ntimestep != output->next &&
-                           update->ntimestep != update->laststep;
-    if (unwatched && stepper.only_queues({pre_reverse, post_force, final_integrate, end_of_step})) {
-      return finish_as_planned(stepper, goes_on);
-    }
-    stepper.reneighbor_and_compute_forces(eflag, vflag);
-    stepper.serve(post_force, eflag, vflag);
-    stepper.serve(final_integrate);
-    timer->stamp(Timer::PAIR);
-    stepper.hold_ghosts(vflag);
-    stepper.serve(end_of_step);
-    timer->stamp(Timer::MODIFY);
-    if (update->ntimestep != output->next) return check_dumps(lmp);
-    stepper.write_output();
-    timer->stamp(Timer::OUTPUT);
-  }
-
-  // Nothing looks at the rest of this step, so the fixes say it ahead of the forces, with the start
-  // of the next step. The device then does it all behind the forces, or in their kernel.
-  void finish_as_planned(Stepper &stepper, const std::function<bool()> &goes_on) {
-    Sequel sequel;
-    stepper.ask_ahead({post_force, final_integrate, end_of_step}, sequel);
-    {
-      const Scoped<bigint> next(update->ntimestep, update->ntimestep + 1);
-      opened_ = stepper.only_queues({initial_integrate}) && goes_on();
-      if (opened_) stepper.ask_ahead({initial_integrate}, sequel);
-    }
-    sequel.opens_next_step = opened_;
-    stepper.reneighbor_and_compute_forces(0, 0, std::move(sequel));
-    timer->stamp(Timer::PAIR);
-    if (!opened_) check_dumps(lmp);  // its error should leave the atoms at the end of a step
-  }
-
   Instance &instance_ = instance_of(lmp);
   bool just_set_up_ = false;
-  bool opened_ = false;  // the next step, by its initial_integrate
 };
 
 Integrate *make_verlet(LAMMPS *lmp, int narg, char **arg) { return new VerletGale(lmp, narg, arg); }
