@@ -109,15 +109,24 @@ struct GatherOnAtom {
   }
 };
 
+// Behind a pair sweep, it begins while that still runs.
 template <bool only_bonds>
 struct EvaluateOnAtom {
   using Partial = Sums<double, 3>;
+  static constexpr bool works_ahead = true;
 
   Geometry geometry;
   Span<const int> start, origin;
   Span<const Membership> memberships;
   Span<Vec3d> force;
   int lanes;
+  bool behind_sweep;
+  Span<const int> halt;
+
+  GALE_INLINE bool is_needless(bool /*first_thread*/) const {
+    behind_sweep ? look_ahead() : await_turn();
+    return is_raised(halt);
+  }
 
   GALE_INLINE Partial gather(int atom, int lane) const {
     const int row = origin ? origin[atom] : atom;
@@ -262,9 +271,14 @@ void BondedForces::follow(Workspace &work, const Box &box) {
                       box.edges, box.edges.inverse(), box.periodic, sure * sure});
 }
 
+bool BondedForces::may_sit_out(const Workspace &work) const {
+  return images_chosen_ && term_forces_.size() == 0 && !work.request.tally;
+}
+
 void BondedForces::add_forces(Workspace &work, const Box &box) {
   if (any_terms_) work.guests.renew_partners(column::x);
   if (terms_.size() == 0) return;
+  const bool behind_sweep = images_chosen_ && work.peers.alone() && work.force_passes > 0;
   if (!images_chosen_) follow(work, box);
   Particles &atoms = work.atoms;
   const Geometry geometry{atoms.x.view(),           atoms.type.view(),      atoms.charge.view(),
@@ -299,7 +313,7 @@ void BondedForces::add_forces(Workspace &work, const Box &box) {
       launch_teams("gale::bonded", atoms.owned, lane_bits,
                    EvaluateOnAtom<decltype(only_bonds)::value>{
                        geometry, start_.view(), atoms.origin.view(), memberships_.view(),
-                       atoms.f.span(), 1 << lane_bits});
+                       atoms.f.span(), 1 << lane_bits, behind_sweep, work.verdict.failed});
     };
     first_term_[angles] == first_term_.back() ? run(std::true_type{}) : run(std::false_type{});
   }

@@ -26,6 +26,7 @@ class BondedForces : public ForceTerm {
   void set(const TermSpec &spec, const Workspace &work) override;
   void follow(Workspace &work, const Box &box) override;
   bool is_empty() const override { return !any_terms_; }
+  bool may_sit_out(const Workspace &work) const override;
   void add_forces(Workspace &work, const Box &box) override;
   std::vector<Totals> totals(const Workspace &work) const override;
 

@@ -31,6 +31,7 @@ GALE_INLINE void shared_max(int &most, int value) {
 template <class Kernel>
 __global__ __launch_bounds__(Kernel::threads) void run_blocks(const Kernel kernel) {
   __shared__ typename Kernel::Shared shared;
+  await_turn();
   GALE_UNROLL
   for (int phase = 0; phase < Kernel::phases; ++phase) {
     if (phase > 0) __syncthreads();
@@ -44,6 +45,7 @@ struct BlockLaunch {
   int blocks;
 
   void operator()() const {
+    device::overlap_next();
     run_blocks<<<blocks, Kernel::threads, 0, current_queue().cuda_stream()>>>(kernel);
   }
 };

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/atomics.h"
 #include "core/kokkos.h"
 #include "core/runtime.h"
 #include "interface/vec3.h"
@@ -56,6 +57,12 @@ class Span {
   std::size_t size_ = 0;
 #endif
 };
+
+// Of a word that may be absent.
+template <class Int>
+GALE_INLINE bool is_raised(Span<Int> word) {
+  return word && is_raised(word[0]);
+}
 
 template <class T, runtime::Memory where = runtime::Memory::device>
 class Buffer {

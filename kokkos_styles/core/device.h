@@ -52,7 +52,10 @@ Graph record(const std::function<void()> &work);
 
 void write_out_of_bounds();
 
-#ifndef GALE_CUDA
+#ifdef GALE_CUDA
+// The next launch is of a kernel that awaits its turn (core/turns.h).
+void overlap_next();
+#else
 // A kernel on the host: `range(first, end)` takes some of its iterations.
 void run(const char *label, int count, bool threaded, const std::function<void(int, int)> &range);
 #endif

@@ -4,17 +4,26 @@
 #include <cub/device/device_scan.cuh>
 #include <memory>
 #include <stdexcept>
+#include <cstdlib>
 
 #include "core/device.h"
 #include "core/kokkos.h"
+#include "core/turns.h"
 
 namespace gale::device {
 namespace {
 
 std::atomic<int> selected{-1};
+std::atomic<bool> kernels_await_turn{false};
 thread_local bool on_side = false, recording = false;
 
 __global__ void stray_write(int *nowhere) { *nowhere = 1; }
+
+__global__ void clear_words(int *words, int count) {
+  await_turn();
+  const auto word = static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x);
+  if (word < count) words[word] = 0;
+}
 
 Status describe(cudaError_t code) {
   if (code == cudaSuccess) return {};
@@ -82,6 +91,16 @@ const Execution &recorded_queue() {
   return only;
 }
 
+// Null unless the recording ends in one node.
+cudaGraphNode_t last_recorded() {
+  cudaStreamCaptureStatus status{};
+  const cudaGraphNode_t *nodes = nullptr;
+  const cudaGraphEdgeData *edges = nullptr;
+  std::size_t count = 0;
+  cudaStreamGetCaptureInfo(stream(), &status, nullptr, nullptr, &nodes, &edges, &count);
+  return count == 1 ? nodes[0] : nullptr;
+}
+
 }  // namespace
 
 std::string version() { return "CUDA " + dotted(CUDART_VERSION); }
@@ -109,11 +128,13 @@ void select(int device) {
                "cannot open GPU " + std::to_string(device) + "; see whether another job holds it");
   const cudaDeviceProp gpu = properties(device);
   const std::string architecture = std::to_string(10 * gpu.major + gpu.minor);
-  cudaFuncAttributes unused{};
-  require_cuda(cudaFuncGetAttributes(&unused, stray_write),
+  cudaFuncAttributes code{};
+ require_cuda(cudaFuncGetAttributes(&code, stray_write),
                std::string("GALE has no code for the ") + gpu.name +
                    "; build it with -DCMAKE_CUDA_ARCHITECTURES=" + architecture);
-  selected = device;
+  // Code that was compiled for an older GPU may run on this one.
+ kernels_await_turn = code.ptxVersion >= 90 && !getenv("NOPDL");
+ selected = device;
 }
 
 std::string identity(int device) {
@@ -164,8 +185,16 @@ Status copy_beside(void *to, const void *from, std::size_t bytes) {
   return describe(code == cudaSuccess ? cudaStreamSynchronize(beside) : code);
 }
 
+// A graph starts far sooner if it has only kernels.
 Status zero(void *data, std::size_t bytes) {
-  return describe(cudaMemsetAsync(data, 0, bytes, stream()));
+  constexpr std::size_t most_by_kernel = 1 << 20;
+  constexpr int block = 256;
+  if (bytes > most_by_kernel || (bytes | reinterpret_cast<std::uintptr_t>(data)) % sizeof(int) != 0)
+    return describe(cudaMemsetAsync(data, 0, bytes, stream()));
+  const auto count = static_cast<int>(bytes / sizeof(int));
+  overlap_next();
+  clear_words<<<(count + block - 1) / block, block, 0, stream()>>>(static_cast<int *>(data), count);
+  return launch_status();
 }
 
 // CUB's single pass takes a fifth of the time of Kokkos::parallel_scan.
@@ -206,6 +235,19 @@ Status beside(const std::function<void()> &work) {
     throw;
   }
   return join();
+}
+
+void overlap_next() {
+#if CUDART_VERSION >= 13000
+  if (!recording || !kernels_await_turn) return;
+  cudaGraphNode_t last = last_recorded();
+  cudaGraphNodeType kind{};
+  if (last == nullptr || cudaGraphNodeGetType(last, &kind) != cudaSuccess || kind != cudaGraphNodeTypeKernel) return;
+  cudaGraphEdgeData edge{};
+  edge.type = cudaGraphDependencyTypeProgrammatic;
+  edge.from_port = cudaGraphKernelNodePortProgrammatic;
+  require(describe(cudaStreamUpdateCaptureDependencies(stream(), &last, &edge, 1, cudaStreamSetCaptureDependencies)));
+#endif
 }
 
 Graph record(const std::function<void()> &work) {

@@ -14,6 +14,7 @@
 #include "core/runtime.h"
 #include "core/shuffle.h"
 #include "core/threads.h"
+#include "core/turns.h"
 #include "interface/math.h"
 
 #ifdef __CUDA_ARCH__
@@ -44,7 +45,8 @@ struct RangeLaunch {
         Kokkos::RangePolicy<Execution, Kokkos::IndexType<int>, Kokkos::LaunchBounds<128, blocks>>(
             current_queue(), 0, count),
         Kokkos::Experimental::WorkItemProperty::HintLightWeight);
-    Kokkos::parallel_for(label, policy, kernel);
+    device::overlap_next();
+    Kokkos::parallel_for(label, policy, InTurn<Kernel>{kernel});
 #else
     const bool shuffle = runtime::sabotage().shuffle;
     const std::vector<int> order = shuffle ? shuffled_order(count) : std::vector<int>();
@@ -104,12 +106,14 @@ struct MayBeNeedless<Kernel, std::void_t<decltype(&Kernel::is_needless)>> : std:
 // A kernel for teams has
 //   Partial gather(int item, int lane) const
 //   void finish(int item, Partial &whole, Sums<double, N> &share) const
-// and perhaps `bool is_needless(bool first_thread) const`.
-// On a GPU the lanes are threads of a warp. The host's twin takes a whole warp in one thread.
+// and perhaps `bool is_needless(bool first_thread) const`. If it `works_ahead`, that is in
+// gather(). On a GPU the lanes are threads of a warp. The host's twin takes a whole warp in one
+// thread.
 template <class Kernel, int N, bool maxima>
 struct Teams {
   using Place = Shares<N, maxima>;
   using Partial = typename Kernel::Partial;
+  static constexpr bool works_ahead = gale::works_ahead<Kernel>;
 
   Kernel kernel;
   int items, lane_bits;
@@ -146,13 +150,14 @@ struct Teams {
   };
 
   __device__ void operator()(int thread) const {
-    if (sits_out(thread / warp_size, thread == 0)) return;
+    if (sits_out(thread / warp_size, thread == 0)) return works_ahead ? await_turn() : void();
     const int item = thread >> lane_bits;
     const int lane = thread - (item << lane_bits);
     Partial partial = item < items ? kernel.gather(item, lane) : Partial{};
     for (int distance = (1 << lane_bits) / 2; distance > 0; distance /= 2) {
       partial.add(partial, FromLane{distance});
     }
+    if constexpr (works_ahead) await_turn();
     Sums<double, N> share = neutral();
     if (item < items && lane == 0) kernel.finish(item, partial, share);
     if constexpr (N > 0) {

@@ -57,7 +57,7 @@ struct RegulateOnDevice {
         for (int k = 0; thread == 0 && k < count; ++k) Regulate(shared.regulator)(queue[k]);
         return;
       case 4:
-        if (!halt || halt[0] == 0) copy_word(own[0], shared.regulator, thread);
+        if (!is_raised(halt)) copy_word(own[0], shared.regulator, thread);
         if (!for_host || thread >= words) return;
         copy_word(for_host[0], shared.regulator, thread);
         return Signal::publish();

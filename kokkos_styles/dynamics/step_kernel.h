@@ -68,6 +68,7 @@ struct Step {
     if (findings != nullptr) {
       prefetch_near(&findings->scalings[0]);
       prefetch_near(&findings->scalings[Regulation::stretch]);
+      if (box_as_found) prefetch_near(&findings->mappings[1]);
     }
     Atom atom = load(i);
     GALE_NO_UNROLL
@@ -83,12 +84,16 @@ struct Step {
   GALE_INLINE void operator()(int thread) const {
     const int i = atoms - 1 - thread;
     const SiteWriter::Trail trail = places ? sites.trail(i, alike) : SiteWriter::Trail{};
-    if (halt && halt[0] != 0) return;
+    if (is_raised(halt)) return;
+    // Loads that came after the stores would have to wait their turn, one by one.
+    const Vec3d start = test.start_of(i);
+    if (places && trail.ghost >= 0) prefetch_near(&sites.ghosts[trail.ghost]);
+    if (box_as_found) prefetch_near(&findings->allowed_displacement);
     const Atom atom = advance(i);
     if (places)
       sites.write_all(trail, atom.x,
                       box_as_found ? Triangular(findings->box.edges) : Triangular(sites.edges));
-    test(i, atom.x, box_as_found ? +findings->allowed_displacement : +test.distance);
+    test(start, atom.x, box_as_found ? +findings->allowed_displacement : +test.distance);
   }
 
  private:

@@ -175,17 +175,21 @@ class DeviceForces : public Forces {
     if (queue_.box_is_unheard() && (!queue_.places_sites_blindly() || pair().reads_box(arithmetic)))
       return;
     add_pair_forces(box, request, sequel);
+    for (started_ = 1; started_ < terms_.size() && terms_[started_]->may_sit_out(work_);
+         ++started_) {
+      terms_[started_]->add_forces(work_, box);
+    }
     replay::submit();
-    started_ = true;
   }
 
   void compute(const Box &box, const Request &request, const Sequel &sequel) override {
     if (!request.arithmetic.trial) runtime::count(&Usage::resident_evaluations);
-    if (!started_) add_pair_forces(box, request, sequel);
-    started_ = false;
+    const std::size_t started = std::exchange(started_, 0);
+    if (started == 0) add_pair_forces(box, request, sequel);
     work_.evaluated_in = box.edges;
     work_.moved = false;
-    for (std::size_t k = 1; k < terms_.size(); ++k) terms_[k]->add_forces(work_, box);
+    for (auto k = std::max<std::size_t>(started, 1); k < terms_.size(); ++k)
+      terms_[k]->add_forces(work_, box);
     replay::submit();
     queue_.follow(sequel, epilogue_, gone_on_);
   }
@@ -214,7 +218,7 @@ class DeviceForces : public Forces {
  private:
   void begin_rebuild(const Box &box) {
     queue_.clear();
-    started_ = false;
+    started_ = 0;
     work_.evaluated_in = box.edges;
     work_.moved = false;
   }
@@ -264,7 +268,8 @@ class DeviceForces : public Forces {
   Halo &halo_;
   std::vector<std::unique_ptr<ForceTerm>> terms_;
   std::vector<std::size_t> kinds_;  // of their specs
-  bool started_ = false, gone_on_ = false, all_pairs_ = false;
+  std::size_t started_ = 0;         // how many terms start() has queued
+  bool gone_on_ = false, all_pairs_ = false;
   Epilogue epilogue_{};  // that the sweep has done
 };
 

@@ -86,7 +86,7 @@ struct Reorder {
 
   GALE_INLINE void operator()(int i) const {
     const int old = old_index[i];
-    if (!halt || halt[0] == 0) listed[i] = from.x[old];
+    if (!is_raised(halt)) listed[i] = from.x[old];
 #define GALE_COPY(name, Type, label) \
   if (from.name) to.name[i] = from.name[old];
     GALE_COLUMNS(GALE_COPY)

@@ -53,7 +53,7 @@ struct Prune {
 
   GALE_INLINE void operator()(int strand) const {
     if (strand == 0) stale[1 - turn] = 0;
-    if ((!anew && stale[turn] == 0) || (halt && halt[0] != 0)) return;
+    if ((!anew && stale[turn] == 0) || is_raised(halt)) return;
     if (strand == 0) ++prunings[0];
     for (int site = strand; site < sites; site += strands) pruned_at[site] = sift.sites[site];
     sift(strand);

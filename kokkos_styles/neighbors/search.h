@@ -40,7 +40,7 @@ struct Search {
 
   GALE_INLINE void operator()(int /*phase*/, int block, int thread, Shared &shared) const {
     const int strand = block * threads + thread;
-    if (strand >= strands || rows.is_done(strand) || (halt && is_raised(halt[0]))) return;
+    if (strand >= strands || rows.is_done(strand) || is_raised(halt)) return;
     const int lane_bits = rows.layout.lane_bits;
     const int lanes = 1 << lane_bits;
     const int own = centers[strand >> lane_bits];

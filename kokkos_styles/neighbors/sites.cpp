@@ -100,7 +100,7 @@ struct OrderCells {
   Span<const int> halt;
 
   GALE_INLINE void operator()(int slot) const {
-    if (halt && halt[0] != 0) {
+    if (is_raised(halt)) {
       if (slot < candidates.owned) old_of[slot] = slot;
       return;
     }

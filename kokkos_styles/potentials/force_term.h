@@ -30,6 +30,8 @@ class ForceTerm {
   // In a resident run, once the positions for the next add_forces() are final.
   virtual void note_positions(const Workspace & /*work*/) {}
   virtual bool is_empty() const { return false; }
+  // Whether its kernels would do nothing if the verdict that is still out were for a rebuild.
+  virtual bool may_sit_out(const Workspace & /*work*/) const { return false; }
   // Queues the kernels. The first pass of an evaluation overwrites the results.
   virtual void add_forces(Workspace &work, const Box &box) = 0;
   // Of all engines. Waits for the device.
