@@ -32,7 +32,7 @@ set_source_files_properties(core/threads_host.cpp PROPERTIES COMPILE_FLAGS "${Op
 target_link_libraries(gale_host PRIVATE ${OpenMP_CXX_LIBRARIES})
 
 if(GALE_CUDA)
-  gale_bundle(bundles cu ${sources} core/device_cuda.cu core/fft_cuda.cu)
+  gale_bundle(bundles cu ${sources} core/device_cuda.cu core/fft_cuda.cu core/graph_cuda.cu)
   gale_add_backend(cuda "${GALE_KOKKOS_CUDA_ROOT}" ${bundles})
   target_compile_definitions(gale_cuda PRIVATE GALE_CUDA)
   # cuFFT is opened when it is needed, from the library path or else from this toolkit.

@@ -9,7 +9,7 @@ GALE_ACTION(GroupMomentum);
 GALE_ACTION(LargestMomentum);
 GALE_ACTION(BinMomenta);
 GALE_ACTION(ScaleThermal);
-GALE_ACTION(ScaleOmega);
+GALE_ACTION(RegulatedEnergy);
 GALE_ACTION(BathForce);
 GALE_ACTION(BathNoise);
 GALE_ACTION(BathPower);

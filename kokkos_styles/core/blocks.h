@@ -52,7 +52,7 @@ struct BlockLaunch {
 
 template <class Kernel>
 void launch_blocks(const char *label, int blocks, const Kernel &kernel) {
-  if (blocks > 0) enqueue(label, BlockLaunch<Kernel>{kernel, blocks});
+  if (blocks > 0) enqueue(label, BlockLaunch<Kernel>{kernel, blocks}, sizeof kernel);
 }
 #else
 template <class Kernel>

@@ -43,19 +43,12 @@ Status launch_status();
 Status wait();
 bool is_idle();  // also after a fault
 Status mark();
+Status await_mark();
 Status beside(const std::function<void()> &work);
-
-// Queues again, in one launch, what `work` would queue. It is empty if the recording has failed, as
-// when another library waits for the whole device meanwhile. `work` must outlast it.
-using Graph = std::function<Status()>;
-Graph record(const std::function<void()> &work);
 
 void write_out_of_bounds();
 
-#ifdef GALE_CUDA
-// The next launch is of a kernel that awaits its turn (core/turns.h).
-void overlap_next();
-#else
+#ifndef GALE_CUDA
 // A kernel on the host: `range(first, end)` takes some of its iterations.
 void run(const char *label, int count, bool threaded, const std::function<void(int, int)> &range);
 #endif

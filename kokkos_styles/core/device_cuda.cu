@@ -1,21 +1,18 @@
-#include <cuda_runtime.h>
 
 #include <atomic>
 #include <cub/device/device_scan.cuh>
-#include <memory>
 #include <stdexcept>
-#include <cstdlib>
 
-#include "core/device.h"
-#include "core/kokkos.h"
+#include "core/cuda_calls.h"
+#include "core/graph.h"
 #include "core/turns.h"
 
 namespace gale::device {
 namespace {
 
 std::atomic<int> selected{-1};
-std::atomic<bool> kernels_await_turn{false};
-thread_local bool on_side = false, recording = false;
+
+thread_local bool on_side = false;
 
 __global__ void stray_write(int *nowhere) { *nowhere = 1; }
 
@@ -23,12 +20,6 @@ __global__ void clear_words(int *words, int count) {
   await_turn();
   const auto word = static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x);
   if (word < count) words[word] = 0;
-}
-
-Status describe(cudaError_t code) {
-  if (code == cudaSuccess) return {};
-  return "CUDA error " + std::to_string(code) + " (" + cudaGetErrorName(code) + ": " +
-         cudaGetErrorString(code) + ")";
 }
 
 void require_cuda(cudaError_t code, const std::string &advice) {
@@ -48,11 +39,6 @@ cudaDeviceProp properties(int device) {
   return result;
 }
 
-cudaStream_t stream() {
-  bind_thread();
-  return current_queue().cuda_stream();
-}
-
 struct Marker {
   cudaEvent_t event = nullptr;
   Marker() {
@@ -66,15 +52,6 @@ cudaEvent_t last_mark() {
   return marker.event;
 }
 
-const Execution &new_queue(int priority) {
-  cudaStream_t stream = nullptr;
-  require_cuda(cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking, priority),
-               "cannot make a stream");
-  const auto *made = new Execution(stream);
-  Kokkos::push_finalize_hook([made] { delete made; });
-  return *made;
-}
-
 // Its kernels go ahead of others, since they are short and wait for each other.
 const Execution &side_queue() {
   static const Execution &only = []() -> const Execution & {
@@ -86,22 +63,27 @@ const Execution &side_queue() {
   return only;
 }
 
-const Execution &recorded_queue() {
-  static const Execution &only = new_queue(0);
-  return only;
-}
-
-// Null unless the recording ends in one node.
-cudaGraphNode_t last_recorded() {
-  cudaStreamCaptureStatus status{};
-  const cudaGraphNode_t *nodes = nullptr;
-  const cudaGraphEdgeData *edges = nullptr;
-  std::size_t count = 0;
-  cudaStreamGetCaptureInfo(stream(), &status, nullptr, nullptr, &nodes, &edges, &count);
-  return count == 1 ? nodes[0] : nullptr;
-}
-
 }  // namespace
+
+Status describe(cudaError_t code) {
+  if (code == cudaSuccess) return {};
+  return "CUDA error " + std::to_string(code) + " (" + cudaGetErrorName(code) + ": " +
+         cudaGetErrorString(code) + ")";
+}
+
+cudaStream_t stream() {
+  bind_thread();
+  return current_queue().cuda_stream();
+}
+
+const Execution &new_queue(int priority) {
+  cudaStream_t stream = nullptr;
+  require_cuda(cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking, priority),
+               "cannot make a stream");
+  const auto *made = new Execution(stream);
+  Kokkos::push_finalize_hook([made] { delete made; });
+  return *made;
+}
 
 std::string version() { return "CUDA " + dotted(CUDART_VERSION); }
 
@@ -128,13 +110,11 @@ void select(int device) {
                "cannot open GPU " + std::to_string(device) + "; see whether another job holds it");
   const cudaDeviceProp gpu = properties(device);
   const std::string architecture = std::to_string(10 * gpu.major + gpu.minor);
-  cudaFuncAttributes code{};
- require_cuda(cudaFuncGetAttributes(&code, stray_write),
+  cudaFuncAttributes unused{};
+ require_cuda(cudaFuncGetAttributes(&unused, stray_write),
                std::string("GALE has no code for the ") + gpu.name +
                    "; build it with -DCMAKE_CUDA_ARCHITECTURES=" + architecture);
-  // Code that was compiled for an older GPU may run on this one.
- kernels_await_turn = code.ptxVersion >= 90 && !getenv("NOPDL");
- selected = device;
+  selected = device;
 }
 
 std::string identity(int device) {
@@ -217,6 +197,8 @@ Status mark() {
   return describe(cudaEventRecord(last_mark(), queue));
 }
 
+Status await_mark() { return describe(cudaEventSynchronize(last_mark())); }
+
 Status beside(const std::function<void()> &work) {
   const cudaStream_t main = stream();
   const cudaStream_t side = side_queue().cuda_stream();
@@ -237,45 +219,11 @@ Status beside(const std::function<void()> &work) {
   return join();
 }
 
-void overlap_next() {
-#if CUDART_VERSION >= 13000
-  if (!recording || !kernels_await_turn) return;
-  cudaGraphNode_t last = last_recorded();
-  cudaGraphNodeType kind{};
-  if (last == nullptr || cudaGraphNodeGetType(last, &kind) != cudaSuccess || kind != cudaGraphNodeTypeKernel) return;
-  cudaGraphEdgeData edge{};
-  edge.type = cudaGraphDependencyTypeProgrammatic;
-  edge.from_port = cudaGraphKernelNodePortProgrammatic;
-  require(describe(cudaStreamUpdateCaptureDependencies(stream(), &last, &edge, 1, cudaStreamSetCaptureDependencies)));
-#endif
-}
-
-Graph record(const std::function<void()> &work) {
-  const cudaStream_t queue = recorded_queue().cuda_stream();
-  bool whole = cudaStreamBeginCapture(queue, cudaStreamCaptureModeRelaxed) == cudaSuccess;
-  recording = true;
-  try {
-    if (whole) work();
-  } catch (const std::exception &) {
-    whole = false;  // the same work will say why, when it is launched
-  }
-  recording = false;
-  cudaGraph_t graph = nullptr;
-  cudaGraphExec_t made = nullptr;
-  whole = cudaStreamEndCapture(queue, &graph) == cudaSuccess && whole &&
-          cudaGraphInstantiateWithFlags(&made, graph, 0) == cudaSuccess;
-  if (graph != nullptr) cudaGraphDestroy(graph);
-  cudaGetLastError();
-  if (!whole) return {};
-  const std::shared_ptr<CUgraphExec_st> kept(made, cudaGraphExecDestroy);
-  return [kept] { return describe(cudaGraphLaunch(kept.get(), stream())); };
-}
-
 void write_out_of_bounds() { stray_write<<<1, 1, 0, stream()>>>(nullptr); }
 
 }  // namespace gale::device
 
 gale::Execution gale::current_queue() {
-  if (device::recording) return device::recorded_queue();
+  if (const Execution *queue = device::recording_queue()) return *queue;
   return device::on_side ? device::side_queue() : Execution();
 }

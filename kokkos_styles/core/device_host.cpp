@@ -1,8 +1,9 @@
 #include <atomic>
 #include <cstring>
 #include <numeric>
+#include <utility>
 
-#include "core/device.h"
+#include "core/graph.h"
 #include "core/kokkos.h"
 #include "core/runtime.h"
 #include "core/threads.h"
@@ -12,6 +13,24 @@ namespace {
 
 // A stray write would end the process here, so the host only pretends.
 std::atomic<bool> fault_pending{false};
+
+class HostGraph : public Graph {
+ public:
+  HostGraph(int jobs, std::function<void(int)> start) : jobs_(jobs), start_(std::move(start)) {}
+
+  Status launch() override {
+    for (int job = 0; job < jobs_; ++job) start_(job);
+    return {};
+  }
+  bool amend(int /*job*/, const void * /*before*/, const void * /*after*/,
+             std::size_t /*bytes*/) override {
+    return true;
+  }
+
+ private:
+  int jobs_;
+  std::function<void(int)> start_;
+};
 
 }  // namespace
 
@@ -49,15 +68,13 @@ Status launch_status() { return {}; }
 Status wait() { return fault_pending ? "a simulated illegal memory access" : ""; }
 bool is_idle() { return true; }
 Status mark() { return {}; }
+Status await_mark() { return wait(); }
 Status beside(const std::function<void()> &work) {
   work();
   return {};
 }
-Graph record(const std::function<void()> &work) {
-  return [work] {
-    work();
-    return Status{};
-  };
+std::unique_ptr<Graph> record(int jobs, const std::function<void(int)> &start) {
+  return std::make_unique<HostGraph>(jobs, start);
 }
 void write_out_of_bounds() { fault_pending = true; }
 

@@ -41,6 +41,35 @@ GALE_INLINE int count_bits(std::uint32_t bits) {
 #endif
 }
 
+// Stores the value of each item of a warp, whose lanes have the items from a multiple of 32 on.
+// Those of a warp that reaches past the `count` need not all call.
+template <class T>
+GALE_INLINE void store_together(Span<T> to, int item, int /*count*/, const T &value) {
+  to[item] = value;
+}
+
+// The lanes trade components, since a store of one component each would cost the outer cache as
+// much as a store of all three.
+GALE_INLINE void store_together(Span<Vec3d> to, int item, [[maybe_unused]] int count,
+                                const Vec3d &value) {
+#ifdef __CUDA_ARCH__
+  const int lane = item % warp_size;
+  if (item - lane + warp_size <= count) {
+    // Word 3 s + c goes to lane (3 s + c) % 32, and 11 is the inverse of 3.
+    const auto from = [&](int c) { return 11 * (lane + warp_size - c) % warp_size; };
+    const Vec3d got{__shfl_sync(~0U, value.x, from(0)), __shfl_sync(~0U, value.y, from(1)),
+                    __shfl_sync(~0U, value.z, from(2))};
+    auto *words = reinterpret_cast<double *>(to.range(item - lane, warp_size));
+    GALE_UNROLL
+    for (int word = lane; word < lane + 3 * warp_size; word += warp_size) {
+      words[word] = word % 3 == 0 ? got.x : word % 3 == 1 ? got.y : got.z;
+    }
+    return;
+  }
+#endif
+  to[item] = value;
+}
+
 #ifdef GALE_CUDA
 // Adds up each of N numbers over the warp, and gives a lane the total of number lane * N / 32.
 // Lanes trade halves, which takes about N shuffles and not 5 N. The order is the same for every N.

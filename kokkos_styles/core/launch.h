@@ -8,7 +8,7 @@
 
 #include "core/atomics.h"
 #include "core/buffer.h"
-#include "core/device.h"
+#include "core/graph.h"
 #include "core/kokkos.h"
 #include "core/replay.h"
 #include "core/runtime.h"
@@ -61,7 +61,8 @@ struct RangeLaunch {
 template <int blocks = 0, class Kernel>
 void launch(const char *label, int count, const Kernel &kernel) {
   if (count > 0)
-    enqueue(label, detail::RangeLaunch<blocks, Kernel>{kernel, label, count, threads::wanted});
+    enqueue(label, detail::RangeLaunch<blocks, Kernel>{kernel, label, count, threads::wanted},
+            sizeof kernel);
 }
 
 // N numbers that start at zero and add up.

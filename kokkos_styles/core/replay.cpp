@@ -1,13 +1,15 @@
 #include "core/replay.h"
 
+#include <cstdint>
 #include <cstring>
+#include <list>
 #include <stdexcept>
 #include <string_view>
 #include <unordered_map>
 #include <utility>
 #include <vector>
 
-#include "core/device.h"
+#include "core/graph.h"
 #include "core/kokkos.h"
 
 namespace gale::replay {
@@ -16,7 +18,6 @@ namespace {
 struct alignas(alignment) Line {
   char bytes[alignment];
 };
-static_assert(sizeof(Job) <= sizeof(Line));
 
 void start(const Job &job, const void *work) {
   try {
@@ -27,46 +28,110 @@ void start(const Job &job, const void *work) {
   runtime::check(device::launch_status());
 }
 
-// Jobs in a row, each followed by its work.
+// What a job shares with those that can take its place in a graph: all but its kernel's contents.
+std::string_view frame_of(const Job &job, const void *work) {
+  return {static_cast<const char *>(work) + job.kernel_bytes, job.bytes - job.kernel_bytes};
+}
+
+// Jobs in a row, with their work.
 class Tape {
  public:
-  // Returns what it has added.
-  std::string_view append(const Job &job, const void *work) {
-    const std::size_t first = lines_.size();
-    lines_.resize(first + lines_for(job));
-    std::memcpy(&lines_[first], &job, sizeof job);
-    std::memcpy(&lines_[first + 1], work, job.bytes);
-    ++jobs_;
-    return bytes().substr(first * sizeof(Line));
-  }
-  void drop_last(const Job &job) {
-    lines_.resize(lines_.size() - lines_for(job));
-    --jobs_;
+  void append(const Job &job, const void *work) {
+    entries_.push_back({job, lines_.size()});
+    lines_.resize(lines_.size() + 1 + (job.bytes - 1) / sizeof(Line));
+    std::memcpy(&lines_[entries_.back().line], work, job.bytes);
   }
   void clear() {
+    entries_.clear();
     lines_.clear();
-    jobs_ = 0;
   }
 
-  int jobs() const { return jobs_; }
-  std::string_view bytes() const {
-    return {reinterpret_cast<const char *>(lines_.data()), lines_.size() * sizeof(Line)};
-  }
+  int jobs() const { return static_cast<int>(entries_.size()); }
+  const Job &job(int k) const { return entries_[k].job; }
+  const void *work(int k) const { return &lines_[entries_[k].line]; }
 
-  template <class Start>
-  void play(const Start &start) const {
-    Job job{};
-    for (std::size_t at = 0; at < lines_.size(); at += lines_for(job)) {
-      std::memcpy(&job, &lines_[at], sizeof job);
-      start(job, &lines_[at + 1]);
+  bool has_frames_of(const Tape &other) const {
+    bool same = jobs() == other.jobs();
+    for (int k = 0; same && k < jobs(); ++k) {
+      same = job(k).start == other.job(k).start &&
+             frame_of(job(k), work(k)) == frame_of(other.job(k), other.work(k));
     }
+    return same;
+  }
+  // These two are for tapes with the same frames.
+  bool differs_in(int k, const Tape &other) const {
+    return std::memcmp(work(k), other.work(k), job(k).kernel_bytes) != 0;
+  }
+  void take(int k, const Tape &other) {
+    std::memcpy(&lines_[entries_[k].line], other.work(k), job(k).kernel_bytes);
   }
 
  private:
-  static std::size_t lines_for(const Job &job) { return 2 + (job.bytes - 1) / sizeof(Line); }
+  struct Entry {
+    Job job;
+    std::size_t line;
+  };
 
+  std::vector<Entry> entries_;
   std::vector<Line> lines_;
-  int jobs_ = 0;
+};
+
+// The graphs of one sequence of jobs. Arguments that take turns, as double buffers do, get a graph
+// each, since to amend a kernel takes about as long as to launch a whole graph.
+class Sequence {
+ public:
+  // Null if the jobs have to be launched one by one.
+  device::Graph *graph_for(const Tape &tape) {
+    if (!versions_.empty() && !versions_.front().tape.has_frames_of(tape)) *this = {};
+    Version *nearest = nullptr;
+    int fewest = tape.jobs() + 1;
+    for (Version &version : versions_) {
+      int differences = 0;
+      for (int k = 0; k < tape.jobs(); ++k) differences += version.tape.differs_in(k, tape) ? 1 : 0;
+      if (differences == 0) return version.graph.get();
+      if (differences >= fewest) continue;
+      fewest = differences;
+      nearest = &version;
+    }
+    // A recording is due once the misses have cost as much as it will.
+    loss_ += nearest == nullptr ? tape.jobs() * amendments_for_a_launch : fewest;
+    if (versions_.size() < most_versions &&
+        loss_ >= (12 + 4 * tape.jobs()) * amendments_for_a_launch)
+      return record(tape);
+    return nearest != nullptr && nearest->become(tape) ? nearest->graph.get() : nullptr;
+  }
+
+ private:
+  static constexpr std::size_t most_versions = 4;
+  static constexpr std::int64_t amendments_for_a_launch = 3;
+
+  struct Version {
+    Tape tape;
+    std::unique_ptr<device::Graph> graph;
+
+    bool become(const Tape &other) {
+      for (int k = 0; k < tape.jobs(); ++k) {
+        if (!tape.differs_in(k, other)) continue;
+        if (!graph->amend(k, tape.work(k), other.work(k), tape.job(k).kernel_bytes)) return false;
+        tape.take(k, other);
+        runtime::count(&Usage::amended_launches);
+      }
+      return true;
+    }
+  };
+
+  device::Graph *record(const Tape &tape) {
+    loss_ = 0;
+    Version &made = versions_.emplace_back(Version{tape, nullptr});
+    made.graph =
+        device::record(tape.jobs(), [&own = made.tape](int k) { own.job(k).start(own.work(k)); });
+    if (made.graph) return made.graph.get();
+    versions_.pop_back();
+    return nullptr;
+  }
+
+  std::list<Version> versions_;
+  std::int64_t loss_ = 0;  // in amendments
 };
 
 // LAMMPS may delete its styles after a thread's variables have gone.
@@ -80,11 +145,10 @@ class Recorder {
   ~Recorder() { has_ended = true; }
 
   bool holds_back(const Job &job, const void *work) {
-    const std::size_t hash = std::hash<std::string_view>{}(held_.append(job, work));
-    if (std::exchange(seen_[hash % seen_.size()], hash) != hash) {
-      held_.drop_last(job);
-      return false;
-    }
+    const std::size_t hash = std::hash<std::string_view>{}(frame_of(job, work)) +
+                             std::hash<decltype(job.start)>{}(job.start);
+    if (std::exchange(seen_[hash % seen_.size()], hash) != hash) return false;
+    held_.append(job, work);
     hash_ = hash_ * 31 + hash;
     if (held_.jobs() == most_jobs) submit();
     return true;
@@ -96,36 +160,20 @@ class Recorder {
     held_.clear();
     const std::size_t hash = std::exchange(hash_, 0);
     const auto turn = runtime::turn_to_launch();
-    if (playing_.jobs() == 1) return playing_.play(start);  // a graph would start it later
     if (known_.size() == most_sequences) known_.clear();
-    Sequence &sequence = known_[hash];
-    if (sequence.graph && sequence.tape.bytes() != playing_.bytes()) sequence = {};
-    if (!sequence.graph && repays_recording(++sequence.sightings)) {
-      sequence.sightings = 0;
-      sequence.tape = playing_;
-      sequence.graph = device::record([&sequence] {
-        sequence.tape.play([](const Job &job, const void *work) { job.start(work); });
-      });
+    // A graph would start a single kernel later.
+    device::Graph *graph = playing_.jobs() > 1 ? known_[hash].graph_for(playing_) : nullptr;
+    if (graph == nullptr) {
+      for (int k = 0; k < playing_.jobs(); ++k) start(playing_.job(k), playing_.work(k));
+      return;
     }
-    if (!sequence.graph) return playing_.play(start);
-    runtime::check(sequence.graph());
+    runtime::check(graph->launch());
     runtime::count(&Usage::replayed_launches, playing_.jobs());
   }
 
  private:
   static constexpr int most_jobs = 64;
-  static constexpr std::size_t most_sequences = 1024;
-
-  struct Sequence {
-    int sightings = 0;
-    Tape tape;
-    device::Graph graph;
-  };
-
-  // Once its launches have cost as much as the recording will.
-  bool repays_recording(int sightings) const {
-    return sightings * playing_.jobs() >= 12 + 4 * playing_.jobs();
-  }
+  static constexpr std::size_t most_sequences = 256;
 
   Tape held_, playing_;
   std::size_t hash_ = 0;                                   // of what is held

@@ -1,9 +1,9 @@
 // Hands kernels to the device, and replays those that recur as one graph.
 //
-// To launch a kernel takes the host longer than a small system's kernel runs. So work that has been
-// seen before, to the last byte of its arguments, is held back until submit(), and a sequence that
-// keeps coming back is launched as a whole. Anything new starts at once. Either way the same work
-// runs in the same order.
+// To launch a kernel takes the host longer than a small system's kernel runs. So a kernel that has
+// run before, on as many threads, is held back until submit(), and a sequence that keeps coming
+// back is launched as a whole, with whatever arguments have changed. Anything new starts at once.
+// Either way the same work runs in the same order.
 #pragma once
 
 #include <cstddef>
@@ -18,7 +18,8 @@ namespace replay {
 struct Job {
   const char *label;
   void (*start)(const void *work);
-  std::size_t bytes;  // of the work; 0 if it cannot be kept
+  std::size_t bytes;         // of the work; 0 if it cannot be kept
+  std::size_t kernel_bytes;  // the first of those
 };
 
 constexpr std::size_t alignment = 32;
@@ -32,16 +33,16 @@ void submit();
 }  // namespace replay
 
 // `work()` queues something on the device, and does nothing else. Its bytes must say all that it
-// does.
+// does. If that is to launch the kernel with which it begins, `kernel_bytes` is the size of that.
 template <class Work>
-void enqueue(const char *label, const Work &work) {
+void enqueue(const char *label, const Work &work, std::size_t kernel_bytes = 0) {
   static_assert(alignof(Work) <= replay::alignment);
   const auto start = [](const void *bytes) { (*static_cast<const Work *>(bytes))(); };
   if constexpr (std::is_trivially_copyable_v<Work> && sizeof(Work) <= replay::most_bytes) {
     const Unpadded<Work> plain(work);
-    replay::add({label, start, sizeof work}, &plain.value);
+    replay::add({label, start, sizeof work, kernel_bytes}, &plain.value);
   } else {
-    replay::add({label, start, 0}, &work);
+    replay::add({label, start, 0, 0}, &work);
   }
 }
 

@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <stdexcept>
+#include <utility>
 
 #include "core/device.h"
 #include "core/kokkos.h"
@@ -279,6 +280,13 @@ void beside(const std::function<void()> &work) {
     work();
     replay::submit();
   }));
+}
+
+void as_of_mark(const std::function<void()> &read) {
+  check(device::await_mark());
+  const bool was_busy = std::exchange(busy, false);
+  read();
+  busy = busy || was_busy;
 }
 
 // On the host a launch lasts as long as its kernel, and instances are to compute side by side.

@@ -44,6 +44,8 @@ int await(const int &word);
 // the rest, with which it must share no data. All that is queued afterwards follows both.
 void mark();
 void beside(const std::function<void()> &work);
+// Waits only until the last mark. In `read`, a wait() is for nothing but what `read` has queued.
+void as_of_mark(const std::function<void()> &read);
 // Throws unless `status`, from one of the calls in device.h, is a success.
 void check(const std::string &status);
 

@@ -30,6 +30,7 @@ void DeviceActions::apply(Key key, const char *label, const void *action,
   queue_.flush(false);
   work_.guests.renew_partners(slot.last->of_partners(action));
   AtomView view;
+  view.factors = queue_.factors();
   for_each_column(
       all_columns, [](Columns, auto *&pointer, const auto &buffer) { pointer = buffer.data(); },
       view, work_.atoms);

@@ -61,7 +61,7 @@ void OperationQueue::follow_kinetic(const Operation &operation) {
     return kinetic_.reset();
   if (operation.kind == Operation::scale_as_found) {
     kinetic_->sums.reset();
-    if (kinetic_->owner != last_regulator_ || operation.found.which == Regulation::stretch)
+    if (kinetic_->owner != regulators_.last_owner() || operation.found.which == Regulation::stretch)
       kinetic_.reset();
     return;
   }
@@ -84,21 +84,45 @@ std::array<double, 6> OperationQueue::kinetic(const KineticSum &sum) {
   }
   sums_.keep_on_device(false);
   run({false, &sum});
-  std::array<double, 6> sums{};
-  std::copy_n(sums_.read().begin() + 1, 6, sums.begin());
+  std::array<double, 6> sums = tensor_of(sums_);
   work_.peers.join(sums);
   if (sum.remember) kinetic_ = {sum, sums};
   return sums;
 }
 
+std::array<double, 6> OperationQueue::tensor_of(const KineticSums &sums) {
+  std::array<double, 6> tensor{};
+  std::copy_n(sums.read().begin() + 1, 6, tensor.begin());
+  return tensor;
+}
+
+void OperationQueue::keep_kinetic(const std::vector<KineticSum> &sums) {
+  regulators_.flush_quietly();
+  kept_sums_.resize(std::max(kept_sums_.size(), sums.size()));
+  for (std::size_t k = 0; k < sums.size(); ++k) {
+    Extra extra{false, &sums[k]};
+    extra.into = &kept_sums_[k];
+    run(extra);
+  }
+}
+
+const double *OperationQueue::factors() {
+  regulators_.flush();
+  const Findings *findings = regulators_.last_findings();
+  return findings != nullptr ? findings->factors : nullptr;
+}
+
 void OperationQueue::regulate(const Regulation &regulation) {
-  last_regulator_ = regulation.owner;
   regulation.kind == Regulation::measure ? measure(regulation, false)
                                          : regulators_.push(regulation);
 }
 
 void OperationQueue::measure(const Regulation &regulation, bool summed) {
   const Regulation::Measure &rule = regulation.measuring;
+  if (rule.by_action) {
+    kinetic_.reset();
+    return regulators_.push(regulation, work_.kinetic_of_action, 1);
+  }
   const bool followed = !rule.ends_step && kinetic_ && kinetic_->owner == regulation.owner;
   if (followed) return regulators_.push(regulation);
   // Where a sweep could have taken the sum, this one has to have the same bits.
@@ -218,7 +242,6 @@ void OperationQueue::push_all(const Sequel &sequel, bool summed) {
     if (const auto *operation = std::get_if<Operation>(&item)) {
       push(*operation);
     } else if (std::exchange(summed, false)) {
-      last_regulator_ = std::get<Regulation>(item).owner;
       measure(std::get<Regulation>(item), true);
     } else {
       regulate(std::get<Regulation>(item));
@@ -269,8 +292,9 @@ void OperationQueue::run(const Extra &extra) {
         new_box != nullptr,
         halt};
     std::copy(queued_.begin(), queued_.end(), kernel.queue);
-    if (extra.sum == nullptr) return launch("gale::integrate", atoms_.owned, kernel);
-    reduce("gale::integrate_and_sum", atoms_.owned, sums_,
+    if (extra.sum == nullptr)
+      return launch("gale::integrate", warps_for(atoms_.owned, 0) * warp_size, kernel);
+    reduce("gale::integrate_and_sum", atoms_.owned, extra.into != nullptr ? *extra.into : sums_,
            step::MeasuredStep<decltype(spinning)::value>{kernel, *extra.sum}, extra.lane_bits);
   };
   if ((access.reads & step::spin) != 0) {

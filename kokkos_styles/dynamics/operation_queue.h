@@ -6,6 +6,7 @@
 #pragma once
 
 #include <array>
+#include <deque>
 #include <optional>
 #include <vector>
 
@@ -25,6 +26,8 @@ class OperationQueue {
     regulators_.set(owner, state);
   }
   Regulator regulator(const void *owner);
+  // As AtomView has them. The regulations that find them start with this.
+  const double *factors();
   // For a kernel that does the last operation itself, after a flush of the others. It must be one
   // that moves no atom.
   const Operation *last() const { return queued_.empty() ? nullptr : &queued_.back(); }
@@ -44,6 +47,9 @@ class OperationQueue {
   // `forces_spent` says that the forces are about to be computed anew, and need not be saved.
   void flush(bool forces_spent);
   std::array<double, 6> kinetic(const KineticSum &sum);
+  // As those of Forces.
+  void keep_kinetic(const std::vector<KineticSum> &sums);
+  std::array<double, 6> kept_kinetic(int which) const { return tensor_of(kept_sums_.at(which)); }
   void test_displacements(const Box &box, double distance);
   RebuildTests &tests() { return tests_; }
   // Whether the host's box is out of date, and whether place_sites() can then do without it.
@@ -63,6 +69,8 @@ class OperationQueue {
   void follow(const Sequel &sequel, const Epilogue &done, bool gone_on);
 
  private:
+  using KineticSums = Reduction<7>;  // the trace, and then the tensor
+
   struct Extra {
     bool forces_spent = false;
     const KineticSum *sum = nullptr;
@@ -70,7 +78,9 @@ class OperationQueue {
     std::optional<double> distance{};  // for the displacement test
     const Box *box = nullptr;          // given if the forces come next
     bool ahead = false;                // of the verdict on this step
+    KineticSums *into = nullptr;       // in place of `sums_`
   };
+  static std::array<double, 6> tensor_of(const KineticSums &sums);
   void run(const Extra &extra);
   void measure(const Regulation &regulation, bool summed);
   void push_all(const Sequel &sequel, bool summed);
@@ -94,10 +104,11 @@ class OperationQueue {
   std::optional<Triangular> placed_in_ =
       Triangular{};  // the box of the ghosts' sites, if the host knows it
   std::vector<Operation> queued_;
-  Regulators::KineticSums sums_;
+  KineticSums sums_;
+  std::deque<KineticSums> kept_sums_;
   std::optional<Kinetic> kinetic_;
-  Regulators regulators_{work_};
-  const void *last_regulator_ = nullptr;
+  DeviceRegulators regulators_{work_};
+
   RebuildTests tests_{work_};
 };
 

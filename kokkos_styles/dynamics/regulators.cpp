@@ -109,7 +109,7 @@ struct RegulateOnDevice {
 
 }  // namespace
 
-void Regulators::set(const void *owner, const RegulatorState &state) {
+void DeviceRegulators::set(const void *owner, const RegulatorState &state) {
   flush();
   Slot &slot = slots_[owner];
   if (slot.own.size() == 0) slot.own.zeroed(1);
@@ -119,7 +119,7 @@ void Regulators::set(const void *owner, const RegulatorState &state) {
   if (std::exchange(slot.told, false)) slot.signal.hear();
 }
 
-void Regulators::push(const Regulation &regulation, const KineticSums *sums, int results) {
+void DeviceRegulators::push(const Regulation &regulation, const ShareStore *sums, int results) {
   if (regulation.owner != owner_ || sums != nullptr || pending_.size() == most_regulations) flush();
   owner_ = regulation.owner;
   pending_.push_back(regulation);
@@ -138,13 +138,13 @@ void Regulators::push(const Regulation &regulation, const KineticSums *sums, int
 
 // The host is going to ask for a new box, and for the temperature that goes with a virial of its
 // own.
-void Regulators::flush(Span<const int> halt) {
+void DeviceRegulators::flush(Span<const int> halt) {
   const bool for_pressure = !pending_.empty() && pending_.back().outcome == Regulation::closing &&
                             work_.request.tally && !work_.request.for_regulator;
   launch_pending(for_pressure || (box_owner_ != nullptr && box_owner_ == owner_), halt);
 }
 
-void Regulators::launch_pending(bool tells, Span<const int> halt) {
+void DeviceRegulators::launch_pending(bool tells, Span<const int> halt) {
   if (pending_.empty() && (!tells || slots_.at(owner_).told)) return;
   Slot &slot = slots_.at(owner_);
   if (std::exchange(slot.told, tells)) slot.signal.hear();
@@ -172,7 +172,7 @@ void Regulators::launch_pending(bool tells, Span<const int> halt) {
   launch_blocks("gale::regulate", 1, kernel);
 }
 
-Regulator Regulators::read(const void *owner) {
+Regulator DeviceRegulators::read(const void *owner) {
   if (owner != owner_) flush();
   const void *const last = std::exchange(owner_, owner);
   launch_pending(/*tells=*/true);

@@ -9,23 +9,25 @@
 
 namespace gale {
 
-class Regulators {
+class DeviceRegulators {
  public:
-  // The trace, and then the tensor.
-  using KineticSums = Reduction<7>;
-
-  explicit Regulators(const Workspace &work) : work_(work) {}
+  explicit DeviceRegulators(const Workspace &work) : work_(work) {}
 
   void set(const void *owner, const RegulatorState &state);
   // A measure comes with new `sums`, and the number of their results, unless the regulator has
-  // followed the last ones. They have to stay until flush().
-  void push(const Regulation &regulation, const KineticSums *sums = nullptr, int results = 0);
+  // followed the last ones. They are the trace and then the tensor, and have to stay until flush().
+  void push(const Regulation &regulation, const ShareStore *sums = nullptr, int results = 0);
   // The kernel changes nothing if the word `halt` is set.
   void flush(Span<const int> halt = {});
+  // The same where the host is not going to ask.
+  void flush_quietly() { launch_pending(box_owner_ != nullptr && box_owner_ == owner_); }
   Regulator read(const void *owner);
 
-  // On the device, of the regulator that was pushed last.
-  const Findings *last_findings() const { return slots_.at(owner_).found; }
+  const void *last_owner() const { return owner_; }  // of the regulation that was pushed last
+  // On the device, of that regulator; null if there has been none.
+  const Findings *last_findings() const {
+    return owner_ != nullptr ? slots_.at(owner_).found : nullptr;
+  }
   // On the device, while the host has not heard how the box has moved; else null.
   const Findings *with_new_box() const {
     return box_owner_ != nullptr ? slots_.at(box_owner_).found : nullptr;

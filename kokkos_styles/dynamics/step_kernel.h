@@ -1,6 +1,7 @@
 // The kernel that does a queue of operations to each atom.
 #pragma once
 
+#include "core/lanes.h"
 #include "formulas/bath_force.h"
 #include "formulas/rigid_body.h"
 #include "interface/regulator.h"
@@ -64,7 +65,8 @@ struct Step {
   bool box_as_found;
   Span<const int> halt;  // if this word is set, it does nothing
 
-  GALE_INLINE Atom advance(int i) const {
+  // The first `in_warps` atoms have a thread each, in their order.
+  GALE_INLINE Atom advance(int i, int in_warps = 0) const {
     if (findings != nullptr) {
       prefetch_near(&findings->scalings[0]);
       prefetch_near(&findings->scalings[Regulation::stretch]);
@@ -75,25 +77,26 @@ struct Step {
     for (int k = 0; k < count; ++k) {
       if ((atom.mask & queue[k].group_bit) != 0) apply(queue[k], atom);
     }
-    store(atom);
+    store(atom, in_warps);
     return atom;
   }
 
-  // Backwards, to begin with the forces that are still in the cache, and to leave there the sites
-  // that the next sweep begins with.
+  // The warps go backwards, to begin with the forces that are still in the cache, and to leave
+  // there the sites that the next sweep begins with.
   GALE_INLINE void operator()(int thread) const {
-    const int i = atoms - 1 - thread;
+    const int i = ((atoms - 1) / warp_size - thread / warp_size) * warp_size + thread % warp_size;
+    if (i >= atoms) return;
     const SiteWriter::Trail trail = places ? sites.trail(i, alike) : SiteWriter::Trail{};
     if (is_raised(halt)) return;
     // Loads that came after the stores would have to wait their turn, one by one.
-    const Vec3d start = test.start_of(i);
+    if (test.listed) prefetch_near(&test.listed[i]);
     if (places && trail.ghost >= 0) prefetch_near(&sites.ghosts[trail.ghost]);
     if (box_as_found) prefetch_near(&findings->allowed_displacement);
-    const Atom atom = advance(i);
+    const Atom atom = advance(i, atoms);
     if (places)
       sites.write_all(trail, atom.x,
                       box_as_found ? Triangular(findings->box.edges) : Triangular(sites.edges));
-    test(start, atom.x, box_as_found ? +findings->allowed_displacement : +test.distance);
+    test(i, atom.x, box_as_found ? +findings->allowed_displacement : +test.distance);
   }
 
  private:
@@ -122,14 +125,14 @@ struct Step {
     return atom;
   }
 
-  GALE_INLINE void store(const Atom &atom) const {
+  GALE_INLINE void store(const Atom &atom, int in_warps) const {
     const int i = atom.index;
-    if (access.writes & position) state.x[i] = atom.x;
-    if (access.writes & velocity) state.v[i] = atom.v;
-    if (access.writes & force) state.f[i] = atom.f;
+    if (access.writes & position) store_together(state.x, i, in_warps, atom.x);
+    if (access.writes & velocity) store_together(state.v, i, in_warps, atom.v);
+    if (access.writes & force) store_together(state.f, i, in_warps, atom.f);
     if constexpr (spinning) {
-      if (access.writes & spin) state.angmom[i] = atom.angmom;
-      if (access.writes & force) state.torque[i] = atom.torque;
+      if (access.writes & spin) store_together(state.angmom, i, in_warps, atom.angmom);
+      if (access.writes & force) store_together(state.torque, i, in_warps, atom.torque);
       if (access.writes & orientation) state.orientation[i] = atom.q;
     }
   }

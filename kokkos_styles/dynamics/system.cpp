@@ -184,6 +184,7 @@ class DeviceForces : public Forces {
 
   void compute(const Box &box, const Request &request, const Sequel &sequel) override {
     if (!request.arithmetic.trial) runtime::count(&Usage::resident_evaluations);
+    kept_request_.reset();
     const std::size_t started = std::exchange(started_, 0);
     if (started == 0) add_pair_forces(box, request, sequel);
     work_.evaluated_in = box.edges;
@@ -195,8 +196,24 @@ class DeviceForces : public Forces {
   }
 
   std::vector<Totals> totals(int term) override {
+    if (kept_request_) return kept_totals(term);
     for (const auto &virial : work_.virials) virial.first->send();
     return terms_.at(term)->totals(work_);
+  }
+
+  // Of all that has totals, start() touches only the request and the pair sweeps' tallies.
+  void keep_results(const std::vector<KineticSum> &sums) override {
+    runtime::count(&Usage::late_samples);
+    queue_.keep_kinetic(sums);
+    kept_request_ = work_.request;
+    kept_tallies_.swap(work_.tallies);
+    runtime::mark();
+  }
+
+  std::array<double, 6> kept_kinetic(int which) override {
+    std::array<double, 6> tensor{};
+    runtime::as_of_mark([&] { tensor = queue_.kept_kinetic(which); });
+    return tensor;
   }
   Alarms alarms() override { return work_.take_alarms(); }
 
@@ -216,6 +233,18 @@ class DeviceForces : public Forces {
   }
 
  private:
+  std::vector<Totals> kept_totals(int term) {
+    const auto trade = [&] {
+      std::swap(work_.request, *kept_request_);
+      kept_tallies_.swap(work_.tallies);
+    };
+    std::vector<Totals> totals;
+    trade();
+    runtime::as_of_mark([&] { totals = terms_.at(term)->totals(work_); });
+    trade();
+    return totals;
+  }
+
   void begin_rebuild(const Box &box) {
     queue_.clear();
     started_ = 0;
@@ -271,6 +300,8 @@ class DeviceForces : public Forces {
   std::size_t started_ = 0;         // how many terms start() has queued
   bool gone_on_ = false, all_pairs_ = false;
   Epilogue epilogue_{};  // that the sweep has done
+  std::optional<Request> kept_request_;
+  decltype(Workspace::tallies) kept_tallies_;
 };
 
 class DeviceSystem : public Dynamics {

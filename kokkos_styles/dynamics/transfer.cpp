@@ -1,6 +1,7 @@
 #include "dynamics/transfer.h"
 
 #include "core/device.h"
+#include "core/lanes.h"
 #include "core/words.h"
 
 namespace gale {
@@ -83,12 +84,18 @@ struct Reorder {
   Span<Vec3d> listed;
   Span<int> place;  // may be empty
   Span<const int> halt;
+  int count;
 
   GALE_INLINE void operator()(int i) const {
     const int old = old_index[i];
-    if (!is_raised(halt)) listed[i] = from.x[old];
+    // Each load has to wait for the stores before it.
+#define GALE_ASK(name, Type, label) \
+  if (from.name) prefetch_near(&from.name[old]);
+    GALE_COLUMNS(GALE_ASK)
+#undef GALE_ASK
+    if (!is_raised(halt)) store_together(listed, i, count, from.x[old]);
 #define GALE_COPY(name, Type, label) \
-  if (from.name) to.name[i] = from.name[old];
+  if (from.name) store_together(to.name, i, count, from.name[old]);
     GALE_COLUMNS(GALE_COPY)
 #undef GALE_COPY
     const int first_index = origin[i] = old_origin ? old_origin[old] : old;
@@ -306,7 +313,8 @@ void DeviceTransfer::reorder(const Buffer<int> &old_index, Span<const int> halt)
   atoms_.listed.resize(atoms_.total);
   launch("gale::reorder_atoms", atoms_.owned,
          Reorder{atoms_.spans(), spare_.spans(), old_index.view(), atoms_.origin.view(),
-                 spare_.origin.span(), atoms_.listed.span(), atoms_.places_to_renew(), halt});
+                 spare_.origin.span(), atoms_.listed.span(), atoms_.places_to_renew(), halt,
+                 atoms_.owned});
   for_each_column(
       all_columns,
       [owned = std::size_t{1} * atoms_.owned](Columns, auto &own, auto &spare) {

@@ -82,6 +82,10 @@ GALE_INLINE double rescaling_factor(const Regulation::Rescale &rule, double pres
                    2 * rule.noise * std::sqrt(kept * each));
 }
 
+GALE_INLINE double heat_taken(const Regulation::Rescale &rule, double present, double factor) {
+  return rule.heat_capacity * present * (1 - factor * factor);
+}
+
 // What a barostat does to the velocities in half a step `dt`: half of the stretching on each side
 // of the shear.
 GALE_INLINE Triangular counter_strain(const double *rate, double dilution, double dt) {
@@ -100,6 +104,7 @@ class Regulate {
     switch (what.kind) {
       case Regulation::measure: return measure(what.measuring);
       case Regulation::push_box: return push_box(what.push);
+      case Regulation::relax_box: return relax_box(what.push);
       case Regulation::move_box: return move_box(what.move);
       case Regulation::rescale: return rescale(what.rescaling, what.outcome);
       default: return cool(what.cooling, what.kind == Regulation::cool_atoms, what.outcome);
@@ -113,6 +118,7 @@ class Regulate {
   }
 
   GALE_INLINE void scale_atoms(double factor, Regulation::Outcome outcome) {
+    found_.factors[outcome] = factor;
     found_.scalings[outcome] = {{factor, factor, factor, 0, 0, 0}, factor};
     state_.temperature *= factor * factor;
     for (double &part : found_.kinetic.value) part *= factor * factor;
@@ -136,26 +142,47 @@ class Regulate {
       return scale_atoms(1, outcome);
     }
     const double factor = rescaling_factor(rule, present, found_.target);
-    state_.energy += rule.heat_capacity * present * (1 - factor * factor);
+    state_.energy += heat_taken(rule, present, factor);
     scale_atoms(factor, outcome);
   }
 
+  // The pressure that the coupled axes share, times the volume.
+  GALE_INLINE double coupled_load(const Regulation::Push &rule) const {
+    const double *const kinetic = found_.kinetic.value;
+    double sum = rule.isotropic ? kinetic[0] : 0;
+    for (int k = 0; k < 3; ++k) {
+      if (rule.coupled[k]) sum += found_.virial.value[k] + (rule.isotropic ? 0 : kinetic[1 + k]);
+    }
+    return sum * rule.per_coupled;
+  }
+
+  GALE_INLINE double excess_load(const Regulation::Push &rule, int k, double coupled) const {
+    const int component = k < 3 ? k : 8 - k;  // a tensor has the shears in the opposite order
+    return (k < 3 && rule.coupled[k]
+                ? coupled
+                : found_.kinetic.value[1 + component] + found_.virial.value[component]) -
+           rule.load[k];
+  }
+
+  // Berendsen et al., J. Chem. Phys. 81, 3684 (1984).
+  GALE_INLINE void relax_box(const Regulation::Push &rule) {
+    const double coupled = coupled_load(rule);
+    for (int k = 0; k < 3; ++k) {
+      state_.strain_rate[k] =
+          std::log1p(excess_load(rule, k, coupled) * rule.per_mass[k] * rule.dt) / 3;
+    }
+  }
+
   GALE_INLINE void push_box(const Regulation::Push &rule) {
-    const double *const kinetic = found_.kinetic.value + 1;
-    const double *const virial = found_.virial.value;
-    double shared = rule.isotropic ? found_.kinetic.value[0] : 0;
+    const double coupled = coupled_load(rule);
     double thermal = rule.isotropic ? state_.temperature * rule.energy_per_degree : 0;
     for (int k = 0; k < 3; ++k) {
-      if (rule.coupled[k]) shared += virial[k] + (rule.isotropic ? 0 : kinetic[k]);
-      if (!rule.isotropic && rule.per_mass[k] != 0) thermal += kinetic[k];
+      if (!rule.isotropic && rule.per_mass[k] != 0) thermal += found_.kinetic.value[1 + k];
     }
     state_.dilution = 0;
     for (int k = 0; k < 6; ++k) {
       if (rule.per_mass[k] == 0) continue;
-      const int component = k < 3 ? k : 8 - k;  // a tensor has the shears in the opposite order
-      const double own = k < 3 && rule.coupled[k] ? shared * rule.per_coupled
-                                                  : kinetic[component] + virial[component];
-      const double force = own - rule.load[k] + (k < 3 ? thermal * rule.per_freedom : 0);
+      const double force = excess_load(rule, k, coupled) + (k < 3 ? thermal * rule.per_freedom : 0);
       double &rate = state_.strain_rate[k];
       rate = mad(force * rule.per_mass[k], rule.dt, rate) * rule.drag;
       if (k < 3) state_.dilution = mad(rate, rule.per_freedom, state_.dilution);

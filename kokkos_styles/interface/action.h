@@ -46,6 +46,7 @@ struct AtomView : ColumnSet<Pointer> {
   Triangular edges{};         // of the box
   // On steps with per-atom tallies; null for a class without terms.
   const BondedTally *bonded_tallies[bonded_classes] = {};
+  const double *factors = nullptr;  // that the last thermostat has found, by Regulation::Outcome
 
   // The place of atom i in the caller's order, and in the per-atom arrays of an action.
   GALE_INLINE int host_index(int i) const {
@@ -65,6 +66,8 @@ struct Action {
   static constexpr Columns writes = 0;
   static constexpr int sums = 0;
   static constexpr bool maxima = false;  // whether the largest share counts, in place of the sum
+  // Whether its sums stay on the device, for the Regulation::Measure that comes next.
+  static constexpr bool feeds_regulator = false;
   // If it reads any columns of partners, it acts on those atoms too, and takes no sums.
   static constexpr Columns of_partners = 0;
 };

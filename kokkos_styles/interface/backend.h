@@ -18,6 +18,7 @@ struct Usage {
   std::int64_t allocations = 0;  // made since the start, freed or not
   std::int64_t launches = 0;
   std::int64_t replayed_launches = 0;   // as parts of graphs, and with fillings by zeros
+  std::int64_t amended_launches = 0;    // of those, with arguments that the graph did not have
   std::int64_t waits = 0;               // of the host, until the device had nothing left to do
   std::int64_t shared_launches = 0;     // on the host, by several threads
   std::int64_t mixed_evaluations = 0;   // besides those that only measure the precision
@@ -26,6 +27,7 @@ struct Usage {
   std::int64_t leaps = 0;                 // steps that a pair sweep has also integrated
   std::int64_t fused_sums = 0;            // of the kinetic energy, that a pair sweep has taken
   std::int64_t quick_rebuilds = 0;        // that were tried without a wait
+  std::int64_t late_samples = 0;          // steps whose results were read while the next one ran
   std::int64_t resident_evaluations = 0;  // of the forces
   std::int64_t downloads = 0;
   std::int64_t bytes_to_host = 0, bytes_to_device = 0;  // of per-atom data

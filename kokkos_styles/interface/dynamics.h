@@ -135,6 +135,11 @@ class Forces {
   virtual void compute(const Box &box, const Request &request, const Sequel &sequel) = 0;
   // Of the last compute(), if they were requested. BondedSpec says which a bonded term has.
   virtual std::vector<Totals> totals(int term) = 0;
+  // For an engine that is alone. It takes these sums now, and keeps them and the totals until the
+  // next compute(). They may then be read after start(), and the host waits for nothing that has
+  // been queued since.
+  virtual void keep_results(const std::vector<KineticSum> &sums) = 0;
+  virtual std::array<double, 6> kept_kinetic(int which) = 0;
   // By the caller's index, if the last compute() had per-atom tallies and the class has terms.
   virtual std::vector<BondedTally> bonded_tallies(BondedClass kind) = 0;
   // The same for a term that keeps its own.

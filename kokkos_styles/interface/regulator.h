@@ -41,6 +41,7 @@ struct Findings {
   double target;  // of the last rescaling that acted
   double frozen;  // not 0 once a rescaling has met a temperature of 0
 
+  double factors[2];             // of a thermostat, by Regulation::Outcome
   Operation::Scale scalings[3];  // by Regulation::Outcome
   Operation::Remap mappings[2];  // the two halves of the box's step
   Box box;
@@ -53,7 +54,15 @@ struct Regulator {
 };
 
 struct Regulation {
-  enum Kind : std::uint8_t { measure, cool_atoms, cool_box, push_box, move_box, rescale };
+  enum Kind : std::uint8_t {
+    measure,
+    cool_atoms,
+    cool_box,
+    push_box,
+    relax_box,
+    move_box,
+    rescale
+  };
   enum Outcome : std::uint8_t { closing, opening, stretch };
 
   struct Measure {
@@ -61,6 +70,7 @@ struct Regulation {
     double energy_unit, per_degree;  // from mass and velocity to energy, and on to temperature
     bool ends_step;                  // the forces are new, and the chain takes the temperature
     bool with_virial;                // and with the tensor of the kinetic energy
+    bool by_action;                  // the last one has taken the trace, in place of `sum`
     bool may_fuse;                   // with the forces, on any step of the run
   };
   // Half a step of a chain. Energies are twice the kinetic ones. For the atoms, they and the
@@ -73,7 +83,9 @@ struct Regulation {
     double first_mass, per_first_mass, mass, per_mass;
     double box_mass[6];  // 0 where the box is not driven
   };
-  // Half a step of the strain rates. Loads are pressures times the volume.
+  // Half a step of the strain rates. Loads are pressures times the volume. To relax the box sets
+  // the
+  // rates in its place, for a move of one unit of time.
   struct Push {
     double dt, drag;
     double per_mass[6];  // 0 where the box is not driven

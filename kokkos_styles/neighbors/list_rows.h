@@ -199,11 +199,11 @@ struct ListedNeighbors {
     Stored chunk;
     asm("createpolicy.fractional.L2::evict_first.b64 %0, 1.0;" : "=l"(policy));
     if constexpr (std::is_same_v<Stored, Chunk>) {
-      asm volatile("ld.global.L1::no_allocate.L2::cache_hint.v4.u32 {%0, %1, %2, %3}, [%4], %5;"
+      asm volatile("ld.global.nc.L1::no_allocate.L2::cache_hint.v4.u32 {%0, %1, %2, %3}, [%4], %5;"
                    : "=r"(chunk.a), "=r"(chunk.b), "=r"(chunk.c), "=r"(chunk.d)
                    : "l"(from), "l"(policy));
     } else {
-      asm volatile("ld.global.L1::no_allocate.L2::cache_hint.v2.u32 {%0, %1}, [%2], %3;"
+      asm volatile("ld.global.nc.L1::no_allocate.L2::cache_hint.v2.u32 {%0, %1}, [%2], %3;"
                    : "=r"(chunk.ab), "=r"(chunk.cd)
                    : "l"(from), "l"(policy));
     }

@@ -92,6 +92,7 @@ struct Workspace {
   Buffer<double> far_sums{"sums over far pairs"};
   std::deque<Reduction<tally_size>> tallies;                // one for each pass that gives forces
   std::vector<std::pair<const ShareStore *, int>> virials;  // for a regulator
+  const ShareStore *kinetic_of_action = nullptr;            // likewise
   int force_passes = 0;
   int overwriting_pass = 0;  // the later ones add to its results
   std::array<const BondedTally *, bonded_classes> bonded_tallies{};  // by atom

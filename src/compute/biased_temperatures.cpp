@@ -59,6 +59,7 @@ class ComputeTempRegionGale : public TemperatureTwin<ComputeTempRegion> {
 
   std::string host_only() const override { return why_not_on_device(region); }
   Words inputs() const override { return {"region", region->id}; }
+  bool has_fixed_freedom() const override { return false; }
 
   Bias bias(ResidentSystem & /*system*/) override {
     Bias made;

@@ -31,6 +31,12 @@ class ComputeTempDeformGale : public TemperatureTwin<ComputeTempDeform> {
     return delegates() ? Words{std::string("c_") + inner()->id} : Words{};
   }
 
+  bool has_fixed_freedom() const override {
+    const bool agree =
+        inner() == nullptr || (!delegates() && inner()->dynamic == 0 && inner()->dof == dof);
+    return agree && TemperatureTwin::has_fixed_freedom();
+  }
+
   double compute_scalar() override {
     if (device() == nullptr || inner() == nullptr) return TemperatureTwin::compute_scalar();
     {

@@ -74,7 +74,7 @@ class ComputeTurningTemp : public TemperatureTwin<Stock> {
   }
 
   Compute *source() const { return this->modify->get_compute_by_id(this->id_bias); }
-  bool by_region() const { return this->tempbias == 2; }
+  bool by_region() const { return this->tempbias == this->of_region; }
 };
 
 #ifdef GALE_HAS_ASPHERE
@@ -194,14 +194,23 @@ std::string first_on_host(LAMMPS *lmp, const std::vector<Compute *> &computes) {
   return {};
 }
 
-void scale_thermal(ResidentSystem &system, int group_bit, Compute &temperature,
-                   const Triangular &by, const Triangular &of_flow) {
-  if (temperature.tempbias != 0) {
-    const Bias bias = dynamic_cast<DeviceTemperature &>(temperature).bias(system);
-    return system.apply({&temperature, 1}, group_bit, ScaleThermal{{}, bias, by, of_flow});
+void scale_thermal(ResidentSystem &system, int group_bit, Compute &temperature, Factor factor,
+                   Spin spin, const Triangular &by, const Triangular &of_flow) {
+  const bool known = factor.outcome == Factor::known;
+  if (temperature.tempbias != 0 || spin == Spin::sphere || (!known && by != Triangular{})) {
+    const Bias bias = temperature.tempbias != 0
+                          ? dynamic_cast<DeviceTemperature &>(temperature).bias(system)
+                          : Bias{};
+    return system.apply({&temperature, 1}, group_bit,
+                        ScaleThermal{{}, bias, factor, by, of_flow, spin});
   }
-  Operation scale = operation(Operation::scale, group_bit);
-  scale.scaling = {by, 1};
+  const bool turns = spin == Spin::ellipsoid;
+  if (!known)
+    return system.push(as_found(Operation::scale_as_found, group_bit, turns, factor.outcome));
+  Operation scale = operation(Operation::scale, group_bit, turns);
+  scale.scaling = {by, factor.value};
+  Triangular &sum = scale.scaling.velocity;
+  for (double *diagonal : {&sum.xx, &sum.yy, &sum.zz}) *diagonal += factor.value;
   system.push(scale);
 }
 

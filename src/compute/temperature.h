@@ -22,9 +22,11 @@ void move_temperature_to_gale(LAMMPS_NS::LAMMPS *lmp, const std::string &id);
 std::string first_on_host(LAMMPS_NS::LAMMPS *lmp,
                           const std::vector<LAMMPS_NS::Compute *> &computes);
 
-// Multiplies the thermal velocities of a group, as a thermostat with this temperature sees them.
+// Multiplies the thermal velocities of a group, as a thermostat with this temperature sees them, by
+// the factor plus the matrix `by`. The factor scales this spin too.
 void scale_thermal(ResidentSystem &system, int group_bit, LAMMPS_NS::Compute &temperature,
-                   const Triangular &by, const Triangular &of_flow = {});
+                   Factor factor, Spin spin = Spin::none, const Triangular &by = {},
+                   const Triangular &of_flow = {});
 
 constexpr Triangular times(double factor) { return {factor, factor, factor, 0, 0, 0}; }
 
@@ -34,10 +36,17 @@ class DeviceTemperature {
  public:
   enum Asker : std::uint8_t { output, acting_fix, askers };
 
+  // Stands for the step of a value that a regulator has found, and the host has yet to hear.
+  static constexpr LAMMPS_NS::bigint unheard = -2;
+
   virtual ~DeviceTemperature() noexcept(false) {}
   virtual Bias bias(ResidentSystem & /*system*/) { return {}; }
-  // The sum that gives it, if that is all: with no bias, and with a fixed count of freedoms.
+  // Whether it is a kinetic energy over `dof`, which stays the same.
+  virtual bool has_fixed_freedom() const = 0;
+  // The sum that gives it, if it is that and has no bias.
   virtual std::optional<KineticSum> plain_sum() const = 0;
+  // Finds the bias, and leaves that energy on the device for a Regulation::Measure.
+  virtual void feed_regulator(ResidentSystem &system) = 0;
   // Finds the bias, unless this asker or an acting fix has done so on this step.
   virtual void find_bias_once(ResidentSystem &system, bool for_tensor) = 0;
 
@@ -90,8 +99,17 @@ class TemperatureTwin : public ComputeTwin<Stock>, public DeviceTemperature {
     std::copy_n(find(*system, true).begin(), 6, this->vector);
   }
 
+  bool has_fixed_freedom() const override {
+    return this->dynamic == 0 && this->tempbias != of_region;
+  }
+
+  void feed_regulator(ResidentSystem &system) override {
+    renew_bias(system, false);
+    system.apply({this, 3}, this->groupbit, RegulatedEnergy{{}, thermal_energy(system)});
+  }
+
   std::optional<KineticSum> plain_sum() const override {
-    if (this->tempbias != 0 || spin_ == Spin::sphere || this->dynamic != 0) return {};
+    if (this->tempbias != 0 || spin_ == Spin::sphere || !has_fixed_freedom()) return {};
     return KineticSum{this->groupbit, translation_, spin_ == Spin::ellipsoid, true};
   }
 
@@ -104,6 +122,7 @@ class TemperatureTwin : public ComputeTwin<Stock>, public DeviceTemperature {
 
  protected:
   using Sums = std::array<double, 7>;  // as those of ThermalEnergy
+  static constexpr int of_region = 2;  // the `tempbias` of bodies that take their bias from one
 
   virtual void find_bias(ResidentSystem & /*system*/, bool /*for_tensor*/) {}
   // The stock code has found the bias, at set-up or for a fix on the host.
@@ -126,17 +145,25 @@ class TemperatureTwin : public ComputeTwin<Stock>, public DeviceTemperature {
     if (system == nullptr || system->caller().acts) take_bias_from_host();
   }
 
-  Sums find(ResidentSystem &system, bool for_tensor) {
+  void renew_bias(ResidentSystem &system, bool for_tensor) {
     found_at_[asker(system)][for_tensor ? 1 : 0] = this->update->ntimestep;
     last_asker_ = asker(system);
     find_bias(system, for_tensor);
+  }
+
+  ThermalEnergy thermal_energy(ResidentSystem &system) {
+    return {{}, bias(system), translation_, spin_};
+  }
+
+  Sums find(ResidentSystem &system, bool for_tensor) {
+    renew_bias(system, for_tensor);
     Sums sums{};
     if (this->tempbias == 0 && spin_ != Spin::sphere) {
       std::copy_n(system.kinetic(this->groupbit, translation_, spin_ == Spin::ellipsoid).begin(), 6,
                   sums.begin());
     } else {
-      const ThermalEnergy energy{{}, bias(system), translation_, spin_};
-      std::copy_n(system.measure(this, this->groupbit, energy).begin(), 7, sums.begin());
+      std::copy_n(system.measure(this, this->groupbit, thermal_energy(system)).begin(), 7,
+                  sums.begin());
     }
     for (int k = 0; k < 6; ++k) sums[k] *= this->force->mvv2e;
     return sums;

@@ -26,16 +26,16 @@ class FixNoseHoover : public FixTwin<Stock> {
   }
 
   bool only_queues(ResidentSystem &system) override {
-    return this->pstat_flag == 0 && plain && steps_.serve(system);
+    return this->pstat_flag == 0 && steps_.serve(system) && steps_.only_push();
   }
 
   void initial_integrate(int vflag) override {
-    ResidentSystem *system = plain ? this->device() : nullptr;
+    ResidentSystem *system = this->device();
     if (system == nullptr || !steps_.open(*system)) Stock::initial_integrate(vflag);
   }
 
   void final_integrate() override {
-    ResidentSystem *system = plain ? this->device() : nullptr;
+    ResidentSystem *system = this->device();
     if (system == nullptr || !steps_.close(*system)) Stock::final_integrate();
   }
 
@@ -80,19 +80,13 @@ class FixNoseHoover : public FixTwin<Stock> {
   void nh_v_temp() override {
     ResidentSystem *system = this->device();
     if (system == nullptr) return Stock::nh_v_temp();
-    const double factor = this->factor_eta;
-    const bool biased = this->temperature->tempbias != 0;
-    if (biased) scale_thermal(*system, this->groupbit, *this->temperature, times(factor));
-    if (spin == Spin::sphere) system->apply(this, this->groupbit, ScaleOmega{{}, factor});
-    Operation scale = operation(Operation::scale, this->groupbit, ellipsoids);
-    scale.scaling = {times(biased ? 1 : factor), factor};
-    if (ellipsoids || !biased) system->push(scale);
+    scale_thermal(*system, this->groupbit, *this->temperature, factor(), spin);
   }
 
   void nh_v_press() override {
     ResidentSystem *system = this->device();
     if (system == nullptr) return Stock::nh_v_press();
-    scale_thermal(*system, this->groupbit, *this->temperature,
+    scale_thermal(*system, this->groupbit, *this->temperature, {0}, Spin::none,
                   counter_strain(this->omega_dot, this->mtk_term2, this->dthalf));
   }
 
@@ -104,10 +98,12 @@ class FixNoseHoover : public FixTwin<Stock> {
                [&] { without_atoms(this->lmp, [&] { Stock::remap(); }); });
   }
 
+  Factor factor() const { return steps_.factor(); }
+
  private:
   static constexpr bool plain =
       spin != Spin::sphere && !std::is_same_v<Stock, LAMMPS_NS::FixNVTSllod>;
-  NoseHooverSteps steps_{this->lmp, *this, ellipsoids};
+  NoseHooverSteps steps_{this->lmp, *this, plain};
 };
 
 }  // namespace gale

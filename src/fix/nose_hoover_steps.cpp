@@ -3,14 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <typeinfo>
+#include <type_traits>
 
-#include "compute_pressure.h"
-#include "domain.h"
+#include "fix/barostat.h"
 #include "kspace.h"
-#include "modify.h"
-#include "neighbor.h"
-#include "plan/plan.h"
 #include "stock/reneighbor.h"
 
 using namespace LAMMPS_NS;
@@ -18,14 +14,16 @@ using namespace LAMMPS_NS;
 namespace gale {
 namespace {
 
-// Stock's values of `pcouple`.
-enum Coupling : std::uint8_t { couples_none, couples_xyz, couples_xy, couples_yz, couples_xz };
+template <class Fix, class = void>
+constexpr bool has_isochoric = false;
+template <class Fix>
+constexpr bool has_isochoric<Fix, std::void_t<decltype(Fix::isochoric)>> = true;
 
 template <class Fix>
-auto keeps_volume(const Fix &fix, int /*preferred*/) -> decltype(fix.isochoric != 0) {
-  return fix.isochoric != 0;
+bool keeps_volume(const Fix &fix) {
+  if constexpr (has_isochoric<Fix>) return fix.isochoric != 0;
+  return false;
 }
-[[maybe_unused]] bool keeps_volume(const FixNH & /*fix*/, long /*otherwise*/) { return false; }
 
 // Calls `move(the member's values, the state's, count)`.
 template <class State, class Move>
@@ -92,41 +90,16 @@ void NoseHooverSteps::adopt_box(const Box &box) {
 
 bool NoseHooverSteps::is_isotropic() const { return fix_.pstyle == 0; }
 
-// Whether the pressure is that of the device's own sums, and nothing else moves the box.
-bool NoseHooverSteps::has_whole_virial() const {
-  Compute &any = *fix_.pressure;
-  if (typeid(any) != typeid(ComputePressure)) return false;
-  const auto &pressure = static_cast<ComputePressure &>(any);
-  const std::array parts{pressure.keflag,     pressure.pairflag,     pressure.bondflag,
-                         pressure.angleflag,  pressure.dihedralflag, pressure.improperflag,
-                         pressure.kspaceflag, pressure.fixflag};
-  if (std::count(parts.begin(), parts.end(), 0) > 0 || pressure.pairhybridflag != 0 ||
-      pressure.temperature != fix_.temperature) {
-    return false;
-  }
-  const StepPlan &plan = *instance_of(lmp_).plan;
-  if (plan.has_host_forces || lmp_->force->pair_match("^hybrid/scaled", 0) != nullptr) return false;
-  for (const auto &tasks : plan.tasks) {
-    for (const Task &task : tasks) {
-      if (task.writes.has_any(field::stock_code)) return false;
-    }
-  }
-  const auto &fixes = lmp_->modify->get_fix_list();
-  return std::none_of(fixes.begin(), fixes.end(), [&](const Fix *other) {
-    const auto *twin = dynamic_cast<const DeviceFix *>(other);
-    const bool adds = other->virial_global_flag != 0 && other->thermo_virial != 0;
-    const bool reshapes = (other->box_change & (Fix::BOX_CHANGE_SIZE | Fix::BOX_CHANGE_SHAPE)) != 0;
-    return other != &fix_ && (reshapes || other->rigid_flag != 0 ||
-                              (adds && (twin == nullptr || !twin->leaves_virial_on_device())));
-  });
-}
-
 bool NoseHooverSteps::serve(ResidentSystem &system) {
   if (!judged_.is_new(system)) return serves_;
-  serves_ = Thermometer::serves(system, *fix_.temperature) &&
-            std::max(fix_.mtchain, fix_.mpchain) <= Chain::longest &&
-            std::min(fix_.nc_tchain, fix_.nc_pchain) > 0 &&
-            (fix_.pstat_flag == 0 || (!keeps_volume(fix_, 0) && has_whole_virial()));
+  only_push_ = plain_ && Thermometer::serves_plainly(system, *fix_.temperature);
+  // Under SLLOD each loop of a chain shears the velocities too.
+  serves_ =
+      (plain_ || fix_.nc_tchain == 1) && Thermometer::serves(system, *fix_.temperature) &&
+      std::max(fix_.mtchain, fix_.mpchain) <= Chain::longest &&
+      std::min(fix_.nc_tchain, fix_.nc_pchain) > 0 &&
+      (fix_.pstat_flag == 0 || (only_push_ && !keeps_volume(fix_) &&
+                                has_whole_pressure(lmp_, fix_, *fix_.pressure, *fix_.temperature)));
   if (!serves_) system.regulators().forget(*this);
   if (serves_ && fix_.pstat_flag != 0) system.regulators().ask_for_virial();
   return serves_;
@@ -191,7 +164,8 @@ void NoseHooverSteps::cool_atoms(ResidentSystem &system, Regulation::Outcome out
   rule.thermal_energy = fix_.boltz;
   rule.wanted_energy = fix_.tdof * fix_.boltz;
   system.regulate(made);
-  system.push(as_found(Operation::scale_as_found, fix_.groupbit, turns_, outcome));
+  const Scoped<int> found(outcome_, outcome);
+  fix_.nh_v_temp();
 }
 
 void NoseHooverSteps::cool_box(ResidentSystem &system) {
@@ -209,11 +183,6 @@ void NoseHooverSteps::cool_box(ResidentSystem &system) {
 }
 
 void NoseHooverSteps::push_box(ResidentSystem &system) {
-  const Domain &domain = *lmp_->domain;
-  const Pair *pair = lmp_->force->pair;
-  const bool deep = domain.dimension == 3;
-  const double volume = domain.xprd * domain.yprd * (deep ? domain.zprd : 1);
-  const double tail = pair != nullptr && pair->tail_flag != 0 ? pair->ptail / volume : 0;
   if (fix_.deviatoric_flag != 0) fix_.compute_deviatoric();
 
   Regulation made = regulation(*this, Regulation::push_box);
@@ -224,29 +193,23 @@ void NoseHooverSteps::push_box(ResidentSystem &system) {
     if (fix_.p_flag[k] == 0) continue;
     rule.per_mass[k] = 1 / fix_.omega_mass[k];
     rule.load[k] = (fix_.deviatoric_flag != 0 ? fix_.fdev[k] / fix_.nktv2p : 0) +
-                   (k < 3 ? fix_.p_hydro * volume / fix_.nktv2p - tail : 0);
+                   (k < 3 ? load_of(lmp_, fix_.p_hydro) : 0);
   }
   const bool corrects = fix_.mtk_flag != 0 && fix_.pdim > 0;
   rule.per_freedom = corrects ? 1 / (fix_.pdim * static_cast<double>(lmp_->atom->natoms)) : 0;
   rule.energy_per_degree = fix_.tdof * fix_.boltz;
-  const int with = fix_.pcouple;
-  const auto couples = [&](int but) { return with != couples_none && with != but; };
-  rule.isotropic = is_isotropic();
-  rule.coupled = {couples(couples_yz), couples(couples_xz),
-                  couples(couples_xy) && (deep || !rule.isotropic)};
-  rule.per_coupled = rule.coupled.x && rule.coupled.y && rule.coupled.z ? 1.0 / 3 : 0.5;
+  couple_axes(lmp_, rule, fix_.pcouple, is_isotropic());
   system.regulate(made);
   fix_.pressure->addstep(lmp_->update->ntimestep + 1);
 }
 
 void NoseHooverSteps::move_box(ResidentSystem &system) {
-  Regulation made = regulation(*this, Regulation::move_box);
+  Regulation made = move_of(lmp_, system, *this);
   Regulation::Move &rule = made.move;
-  rule.box = box_of(lmp_);
-  rule.listed = system.listed_box();
+
   rule.fixed_point = vector_at(fix_.fixedpoint);
   rule.dt = fix_.dto;
-  rule.skin = lmp_->neighbor->skin;
+
   for (int k = 0; k < 6; ++k) rule.drives[k] = fix_.p_flag[k] != 0;
   const std::array scales{fix_.scaleyz, fix_.scalexz, fix_.scalexy};
   for (int k = 0; k < 3; ++k) rule.carries[k] = scales[k] != 0;

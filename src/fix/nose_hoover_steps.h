@@ -9,19 +9,21 @@ namespace gale {
 
 class NoseHooverSteps : public Regulated {
  public:
-  NoseHooverSteps(LAMMPS_NS::LAMMPS *lmp, LAMMPS_NS::FixNH &fix, bool turns)
-      : lmp_(lmp), fix_(fix), turns_(turns), thermometer_(lmp) {}
+  // A `plain` fix moves its atoms by operations alone.
+  NoseHooverSteps(LAMMPS_NS::LAMMPS *lmp, LAMMPS_NS::FixNH &fix, bool plain)
+      : lmp_(lmp), fix_(fix), plain_(plain), thermometer_(lmp) {}
 
   bool serve(ResidentSystem &system);
   // These do nothing, and return false, where the stock hook has to.
   bool open(ResidentSystem &system);
   bool close(ResidentSystem &system);
+  bool only_push() const { return only_push_; }                  // as serve() has found
+  Factor factor() const { return {fix_.factor_eta, outcome_}; }  // for nh_v_temp()
 
   RegulatorState state() const override;
   void adopt(const Regulator &regulator) override;
 
  private:
-  bool has_whole_virial() const;
   bool is_isotropic() const;
 
   void cool_atoms(ResidentSystem &system, Regulation::Outcome outcome);
@@ -32,11 +34,12 @@ class NoseHooverSteps : public Regulated {
 
   LAMMPS_NS::LAMMPS *lmp_;
   LAMMPS_NS::FixNH &fix_;
-  bool turns_;  // ellipsoids
+  bool plain_;
+  int outcome_ = Factor::known;
   Thermometer thermometer_;
   Revision judged_;
   bool opening_ = false;  // a step, which the device has yet to count
-  bool serves_ = false, box_has_moved_ = false;
+  bool serves_ = false, only_push_ = false, box_has_moved_ = false;
 };
 
 }  // namespace gale

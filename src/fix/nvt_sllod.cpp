@@ -52,9 +52,8 @@ class FixSllodGale : public FixNoseHoover<FixNVTSllod, Spin::none> {
       return FixNoseHoover::nh_v_temp();
     if (nondeformbias != 0) temperature->compute_scalar();
     const Triangular carried = times(-dthalf) * flow_gradient(lmp);
-    Triangular by = carried;
-    for (double *diagonal : {&by.xx, &by.yy, &by.zz}) *diagonal += factor_eta;
-    scale_thermal(*system, groupbit, *temperature, by, psllod_flag != 0 ? carried : Triangular{});
+    scale_thermal(*system, groupbit, *temperature, factor(), Spin::none, carried,
+                  psllod_flag != 0 ? carried : Triangular{});
   }
 
  private:

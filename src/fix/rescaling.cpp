@@ -5,14 +5,14 @@
 
 #include "comm.h"
 #include "compute/temperature.h"
+#include "fix/ramp.h"
+#include "fix/thermometer.h"
 #include "fix/twin.h"
 #include "fix_temp_berendsen.h"
 #include "fix_temp_rescale.h"
-#ifdef GALE_HAS_EXTRA_FIX
-#include "fix/ramp.h"
-#include "fix/thermometer.h"
-#include "fix_temp_csvr.h"
 #include "formulas/regulators.h"
+#ifdef GALE_HAS_EXTRA_FIX
+#include "fix_temp_csvr.h"
 #include "random_mars.h"
 #endif
 
@@ -32,7 +32,7 @@ class FixRescaling : public FixTwin<Stock>, public Regulated {
   std::string host_only() const override { return first_on_host(this->lmp, {this->temperature}); }
 
   bool only_queues(ResidentSystem &system) override {
-    return this->tstr == nullptr && Thermometer::serves(system, *this->temperature);
+    return this->tstr == nullptr && Thermometer::serves_plainly(system, *this->temperature);
   }
 
   void end_of_step() override {
@@ -45,7 +45,7 @@ class FixRescaling : public FixTwin<Stock>, public Regulated {
     Regulation made = regulation(*this, Regulation::rescale);
     describe(made.rescaling);
     system->regulate(made);
-    system->push(as_found(Operation::scale_as_found, this->groupbit, false, made.outcome));
+    scale_thermal(*system, this->groupbit, thermometer, {0, made.outcome});
   }
 
   void settle() override {
@@ -88,8 +88,8 @@ class FixRescaling : public FixTwin<Stock>, public Regulated {
     describe(rule);
     const double factor = rescaling_factor(rule, present, this->t_target);
     if (factor == 1) return;
-    this->energy += rule.heat_capacity * present * (1 - factor * factor);
-    scale_thermal(system, this->groupbit, thermometer, times(factor));
+    this->energy += heat_taken(rule, present, factor);
+    scale_thermal(system, this->groupbit, thermometer, {factor});
   }
 
   void find_target() {

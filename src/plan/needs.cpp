@@ -148,9 +148,19 @@ void Needs::add_reference(const std::string &word) {
   if (word[0] == 'i' || word[0] == 'd') add(field::results);
 }
 
+std::optional<std::vector<Compute *>> Needs::temperatures_alone() const {
+  if (reads_more_than_totals_ || !(fields_ - field::results).empty()) return {};
+  return temperatures_;
+}
+
 Needs &Needs::add_compute(Compute *compute) {
   if (compute == nullptr || !is_new(title_of(*compute))) return *this;
   add(field::results);
+  if (compute->tempflag != 0) {
+    temperatures_.push_back(compute);
+  } else if (!among(compute->style, "pe pressure")) {
+    reads_more_than_totals_ = true;
+  }
   const auto *twin = dynamic_cast<const DeviceStyle *>(compute);
   if (twin != nullptr && twin->host_only().empty()) return add_references(twin->inputs());
 
@@ -170,6 +180,7 @@ Needs &Needs::add_compute(Compute *compute) {
 void Needs::add_fix_output(Fix *fix) {
   if (fix == nullptr) return;
   add(field::results);
+  reads_more_than_totals_ = true;
   const auto *twin = dynamic_cast<const DeviceFix *>(fix);
   if (twin != nullptr && twin->host_only().empty()) {
     add(fix->peratom_flag != 0 ? field::fix_data : 0, title_of(*fix));

@@ -2,8 +2,10 @@
 // when they are evaluated.
 #pragma once
 
+#include <optional>
 #include <set>
 #include <string>
+#include <vector>
 
 #include "plan/footprints.h"
 
@@ -22,6 +24,9 @@ class Needs {
   const std::string &cause() const { return cause_; }
   // Whether random numbers are drawn for the atoms in the host's order.
   bool goes_by_order() const { return goes_by_order_; }
+
+  // The temperatures that are read, if nothing else is but the forces' totals and plain numbers.
+  std::optional<std::vector<LAMMPS_NS::Compute *>> temperatures_alone() const;
 
   Needs &add(Fields fields, const std::string &cause = {});
   Needs &add_arguments(const Listed &style);
@@ -44,7 +49,8 @@ class Needs {
 
   LAMMPS_NS::LAMMPS *lmp_;
   Fields fields_;
-  bool goes_by_order_ = false;
+  bool goes_by_order_ = false, reads_more_than_totals_ = false;
+  std::vector<LAMMPS_NS::Compute *> temperatures_;
   std::string cause_;
   std::set<std::string> seen_;
 };

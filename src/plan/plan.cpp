@@ -215,6 +215,9 @@ class Planner {
       task.next_step =
           task.when == When::at_next_sample ? next_sample_of(fix) : &fix.next_reneighbor;
       if (task.next_step == nullptr) task.when = When::always;
+      if (task.when == When::at_next_sample && utils::strmatch(fix.style, "^ave/") &&
+          fix.global_freq > 0)
+        task.sampled_temperatures = needs.temperatures_alone();
     } else {
       task.writes = needs.add(field::everything).fields();
     }

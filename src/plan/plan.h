@@ -28,6 +28,8 @@ struct Task : Visitor {
   int period = 1;
   When when = When::always;
   const LAMMPS_NS::bigint *next_step = nullptr;
+  // Of an average that samples only these and the totals of the forces.
+  std::optional<std::vector<LAMMPS_NS::Compute *>> sampled_temperatures;
 
   // On other steps its hook returns at once.
   bool acts_on(LAMMPS_NS::bigint step) const;

@@ -1,6 +1,7 @@
 #include "resident/forces.h"
 
 #include <algorithm>
+#include <stdexcept>
 #include <utility>
 
 #include "base/scoped.h"
@@ -74,11 +75,25 @@ void ResidentForces::await_virial_of(DeviceFix &fix) {
 
 // A pressure also takes the temperature that a thermostat has found on its step.
 void ResidentForces::collect_totals() {
-  if (vflag_ != 0) residence_.regulators().hear_all();
+  const bool late = residence_.caller().late;
+  if (vflag_ != 0 && !late) residence_.regulators().hear_all();
   for (DeviceFix *fix : std::exchange(virials_due_, {})) fix->settle();
   if (!std::exchange(totals_due_, false)) return;
   field().collect_totals(residence_.dynamics().forces());
-  report_alarms();
+  if (!late) report_alarms();
+}
+
+void ResidentForces::keep_results(std::vector<KineticSum> sums) {
+  kept_sums_ = std::move(sums);
+  residence_.coherence().device().forces().keep_results(kept_sums_);
+}
+
+std::array<double, 6> ResidentForces::kept_kinetic(const KineticSum &sum) {
+  const auto at = std::find_if(kept_sums_.begin(), kept_sums_.end(),
+                               [&](const KineticSum &kept) { return kept.is_of_same(sum); });
+  if (at == kept_sums_.end())
+    throw std::logic_error("a late sample has asked for another temperature");
+  return residence_.dynamics().forces().kept_kinetic(static_cast<int>(at - kept_sums_.begin()));
 }
 
 void ResidentForces::fetch_tallies() {

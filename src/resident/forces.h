@@ -1,6 +1,7 @@
 // The evaluations of a resident system's forces, and their energies, virials and alarms.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <vector>
@@ -29,6 +30,9 @@ class ResidentForces : protected LAMMPS_NS::Pointers {
   void compute_host_terms(int eflag, int vflag);
   // Gives the styles their energies and virials. It waits, so it is best called after a sum.
   void collect_totals();
+  // For a late Caller, which may read them until the next compute().
+  void keep_results(std::vector<KineticSum> sums);
+  std::array<double, 6> kept_kinetic(const KineticSum &sum);
   void await_virial_of(DeviceFix &fix);
   void report_alarms();
 
@@ -49,6 +53,7 @@ class ResidentForces : protected LAMMPS_NS::Pointers {
   std::optional<ForceField> field_;
   int eflag_ = 0, vflag_ = 0;  // of the last evaluation
   bool totals_due_ = false;
+  std::vector<KineticSum> kept_sums_;
   std::vector<DeviceFix *> virials_due_;
   std::int64_t host_listing_ = 0;  // of the host's last evaluation
 };

@@ -32,6 +32,7 @@ class Regulators {
   void hear_all();
   // After a barostat's step, this comes before anything on the host looks at the box.
   void await_box();
+  bool box_is_unheard() const { return box_mover_ != nullptr; }
 
   // Whether a barostat reads the virial on the device.
   bool need_virial() const { return need_virial_; }

@@ -1,6 +1,7 @@
 #include "resident/system.h"
 
 #include <algorithm>
+#include <stdexcept>
 
 #include "modify.h"
 #include "resident/residence.h"
@@ -68,6 +69,7 @@ void ResidentSystem::push(const Operation &operation) {
 
 void ResidentSystem::apply(Key key, const Selection &selection, const char *label,
                            const void *action, Columns writes) {
+  if (caller_.late) throw std::logic_error("a late sample has asked for the atoms");
   routes().introduce_partners(residence_.coherence().device().transfer());
   residence_.dynamics().actions().apply(key, label, action, selection, box_of(lmp_));
   residence_.coherence().note_device_wrote(writes);
@@ -78,8 +80,9 @@ std::vector<double> ResidentSystem::sums(Key key) {
 }
 
 std::array<double, 6> ResidentSystem::kinetic(int group_bit, bool translation, bool rotation) {
-  return with_totals(residence_.coherence().device().integrator().kinetic(
-      {group_bit, translation, rotation, caller_.acts}));
+  const KineticSum sum{group_bit, translation, rotation, caller_.acts};
+  if (caller_.late) return residence_.forces().kept_kinetic(sum);
+  return with_totals(residence_.coherence().device().integrator().kinetic(sum));
 }
 
 void *ResidentSystem::memory(const void *owner, const char *name, std::size_t bytes) {

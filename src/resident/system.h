@@ -22,6 +22,7 @@ struct Caller {
   bool acts = false;          // a fix that changes the atoms, and not output or its like
   bool plain_inputs = false;  // its variables involve no atoms and no computes
   bool needs_stock = false;   // it may call any style in any way, so all run their stock code
+  bool late = false;          // the device has begun the next step, and has only kept some results
 
   static constexpr Caller stock() { return {false, false, true}; }
 };

@@ -56,6 +56,7 @@ void Stepper::take(const std::function<void()> &steps) {
   try {
     guarded(lmp, [&] {
       with_dumps_in_background(lmp, steps);
+      residence_.regulators().await_box();
       coherence_.come_home(/*with_ghosts=*/false);
     });
   } catch (const LAMMPSAbortException &) {
@@ -141,7 +142,8 @@ void Stepper::visit_group(const Task &task, const std::function<void()> &code,
 
 void Stepper::perform(const Task &task, Hook hook, int eflag, int vflag, Fields withheld) {
   if (update->ntimestep % task.period != 0) return;
-  residence_.regulators().await_box();
+  Regulators &regulators = residence_.regulators();
+  if (regulators.box_is_unheard() && !only_queues(task)) regulators.await_box();
   const auto code = [&] { call_hook(*task.fix, hook, plan_->minimizing, eflag, vflag); };
   const Caller caller{task.way == Task::on_device || !task.writes.empty(), task.reads.empty()};
   if (!task.acts_on(update->ntimestep)) return visit({}, std::ref(code), caller);
@@ -167,12 +169,13 @@ const Task *Stepper::needs_host_rebuild() const {
   return nullptr;
 }
 
+bool Stepper::only_queues(const Task &task) const {
+  return task.way == Task::on_device && task.reads.empty() &&
+         dynamic_cast<DeviceFix &>(*task.fix).only_queues(residence_.system());
+}
+
 bool Stepper::only_queues(std::initializer_list<Hook> some) const {
-  const auto is_blind = [&](const Task &task) {
-    if (!is_due(task)) return true;
-    return task.way == Task::on_device && task.reads.empty() &&
-           dynamic_cast<DeviceFix &>(*task.fix).only_queues(residence_.system());
-  };
+  const auto is_blind = [&](const Task &task) { return !is_due(task) || only_queues(task); };
   return forces_follow_test_ && std::all_of(some.begin(), some.end(), [&](Hook hook) {
            return std::all_of(plan_->tasks[hook].begin(), plan_->tasks[hook].end(), is_blind);
          });
@@ -190,6 +193,7 @@ void Stepper::reneighbor_and_compute_forces(int eflag, int vflag, Sequel sequel)
   reneighbor([&] {
     complete();
     if (forces_follow_test_ && !watch_.looks_now()) forces_.start(eflag, vflag, sequel);
+    late_.take();
   });
   complete();
   compute_forces(eflag, vflag, sequel);
@@ -198,6 +202,7 @@ void Stepper::reneighbor_and_compute_forces(int eflag, int vflag, Sequel sequel)
 bool Stepper::reneighbor(const std::function<void()> &meanwhile) {
   if (acts_around_rebuilds_) coherence_.device().integrator().keep_forces();
   const bool due = residence_.rebuilds().is_due(meanwhile);
+  late_.take();
   residence_.regulators().await_box();
   if (!due) return false;
   timer->stamp(Timer::PAIR);
@@ -318,6 +323,22 @@ void Stepper::hold_ghosts(int vflag) {
   }
   if (update->ntimestep != output->next) return;
   for (const Visitor &visitor : due_output()) hold(visitor);
+}
+
+// A sample sees what the fixes before it have done, so only the last ones can wait.
+void Stepper::end_step(const std::function<bool()> &device_goes_on) {
+  const std::vector<Task> &tasks = plan_->tasks[end_of_step];
+  std::vector<const Task *> samples;
+  for (auto task = tasks.begin(); task != tasks.end(); ++task) {
+    const auto may_wait = [&](const Task &other) { return !is_due(other) || late_.suits(other); };
+    if (is_due(*task) &&
+        (!samples.empty() || (std::all_of(task, tasks.end(), may_wait) && device_goes_on()))) {
+      samples.push_back(&*task);
+    } else {
+      perform(*task, end_of_step, 0, 0);
+    }
+  }
+  if (!samples.empty()) late_.put_off(samples);
 }
 
 std::vector<Visitor> Stepper::due_output() const {

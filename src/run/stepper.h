@@ -10,6 +10,7 @@
 #include "resident/group_view.h"
 #include "resident/residence.h"
 #include "resident/type_view.h"
+#include "run/late_samples.h"
 
 namespace gale {
 
@@ -34,6 +35,9 @@ class Stepper : protected LAMMPS_NS::Pointers {
   bool only_queues(std::initializer_list<Hook> some) const;
   void ask_ahead(std::initializer_list<Hook> some, Sequel &sequel);
   void hold_ghosts(int vflag);  // ahead of end_of_step
+  // Serves end_of_step. If `device_goes_on` says so, samples may wait for the next forces to start.
+  void end_step(const std::function<bool()> &device_goes_on);
+  bool hides_a_sample() const { return late_.go_on_at_once(); }  // from only_queues()
   void write_output();
 
   // Runs code on the host, with the fields that it needs.
@@ -41,6 +45,7 @@ class Stepper : protected LAMMPS_NS::Pointers {
 
  private:
   bool is_due(const Task &task) const;
+  bool only_queues(const Task &task) const;
   std::vector<Visitor> due_output() const;
   void perform(const Task &task, Hook hook, int eflag, int vflag, Fields withheld = 0);
   void visit_group(const Task &task, const std::function<void()> &code, const Caller &caller);
@@ -57,6 +62,7 @@ class Stepper : protected LAMMPS_NS::Pointers {
   std::shared_ptr<const StepPlan> plan_;
   std::map<const LAMMPS_NS::Fix *, GroupView> views_;
   TypeView host_types_;
+  LateSamples late_{lmp, residence_};
   bool acts_around_rebuilds_ = false;
   bool forces_follow_test_ = false;  // with nothing in between
 };

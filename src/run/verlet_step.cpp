@@ -18,7 +18,7 @@ void VerletStep::take(int eflag, int vflag, const std::function<bool()> &goes_on
   if (!std::exchange(opened_, false)) stepper_.serve(initial_integrate, eflag, vflag);
   stepper_.serve(post_integrate);
   const bool unwatched = eflag == 0 && vflag == 0 && update->ntimestep != output->next &&
-                         update->ntimestep != update->laststep;
+                         update->ntimestep != update->laststep && !stepper_.hides_a_sample();
   if (unwatched && stepper_.only_queues({pre_reverse, post_force, final_integrate, end_of_step})) {
     return finish_as_planned(goes_on);
   }
@@ -27,22 +27,30 @@ void VerletStep::take(int eflag, int vflag, const std::function<bool()> &goes_on
   stepper_.serve(final_integrate);
   timer->stamp(Timer::PAIR);
   stepper_.hold_ghosts(vflag);
-  stepper_.serve(end_of_step);
+  stepper_.end_step([&] {
+    return update->ntimestep != output->next &&
+           next_step_only_queues({initial_integrate, post_integrate}) && goes_on();
+  });
   timer->stamp(Timer::MODIFY);
   if (update->ntimestep != output->next) return check_dumps(lmp);
   stepper_.write_output();
   timer->stamp(Timer::OUTPUT);
 }
 
+bool VerletStep::next_step_only_queues(std::initializer_list<Hook> hooks) {
+  const Scoped<bigint> next(update->ntimestep, update->ntimestep + 1);
+  return stepper_.only_queues(hooks);
+}
+
 // Nothing looks at the rest of this step, so the fixes say it ahead of the forces, with the start
 // of the next step. The device then does it all behind the forces, or in their kernel.
 void VerletStep::finish_as_planned(const std::function<bool()> &goes_on) {
   Sequel sequel;
-  stepper_.ask_ahead({post_force, final_integrate, end_of_step}, sequel);
-  {
+  stepper_.ask_ahead({pre_reverse, post_force, final_integrate, end_of_step}, sequel);
+  opened_ = next_step_only_queues({initial_integrate}) && goes_on();
+  if (opened_) {
     const Scoped<bigint> next(update->ntimestep, update->ntimestep + 1);
-    opened_ = stepper_.only_queues({initial_integrate}) && goes_on();
-    if (opened_) stepper_.ask_ahead({initial_integrate}, sequel);
+    stepper_.ask_ahead({initial_integrate}, sequel);
   }
   sequel.opens_next_step = opened_;
   stepper_.reneighbor_and_compute_forces(0, 0, std::move(sequel));

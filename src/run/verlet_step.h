@@ -15,6 +15,7 @@ class VerletStep : protected LAMMPS_NS::Pointers {
   void take(int eflag, int vflag, const std::function<bool()> &goes_on);
 
  private:
+  bool next_step_only_queues(std::initializer_list<Hook> hooks);
   void finish_as_planned(const std::function<bool()> &goes_on);
 
   Stepper &stepper_;

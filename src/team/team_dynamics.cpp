@@ -197,6 +197,12 @@ class TeamForces : public Forces {
   std::vector<Totals> totals(int term) override {
     return team_.hear([&] { return own().totals(term); });
   }
+  void keep_results(const std::vector<KineticSum> &sums) override {
+    if (member_.engine) own().keep_results(sums);
+  }
+  std::array<double, 6> kept_kinetic(int which) override {
+    return team_.hear([&] { return own().kept_kinetic(which); });
+  }
   std::vector<BondedTally> bonded_tallies(BondedClass kind) override {
     return member_.by_atom([&] { return own().bonded_tallies(kind); });
   }

@@ -38,6 +38,20 @@ struct ThermalEnergy : Action {
   }
 };
 
+// Its trace alone, for a thermostat on the device.
+struct RegulatedEnergy : Action {
+  static constexpr const char *label = "gale::regulated_energy";
+  static constexpr int sums = 1;
+  static constexpr bool feeds_regulator = true;
+  ThermalEnergy energy;
+
+  GALE_INLINE void operator()(const AtomView &atoms, int i, double *share) const {
+    double tensor[ThermalEnergy::sums] = {};
+    energy(atoms, i, tensor);
+    share[0] = tensor[0] + tensor[1] + tensor[2];
+  }
+};
+
 // The momentum and the mass, or the largest size of either.
 template <bool largest>
 struct MomentumAndMass : Action {
@@ -90,27 +104,31 @@ struct BinMomenta : Action {
   }
 };
 
-// The thermal velocity u becomes `thermal` u, and the flow w adds `flow` w to it.
-struct ScaleThermal : Action {
-  static constexpr const char *label = "gale::scale_thermal";
-  static constexpr Columns writes = column::v;
-  Bias bias;
-  Triangular thermal, flow;
+// A thermostat's factor: a number, or the one that the device has found with this outcome.
+struct Factor {
+  static constexpr int known = -1;
 
-  GALE_INLINE void operator()(const AtomView &atoms, int i, double * /*share*/) const {
-    const Vec3d u = bias.thermal_velocity(atoms, i);
-    const Vec3d w = atoms.v[i] - u;
-    atoms.v[i] = thermal * u + flow * w + w;
-  }
+  double value;
+  int outcome = known;
 };
 
-struct ScaleOmega : Action {
-  static constexpr const char *label = "gale::scale_omega";
-  static constexpr Columns writes = column::omega;
-  double factor;
+// The thermal velocity u becomes `factor` u + `thermal` u, and the flow w adds `flow` w to it.
+struct ScaleThermal : Action {
+  static constexpr const char *label = "gale::scale_thermal";
+  static constexpr Columns writes = column::v | column::omega | column::angmom;
+  Bias bias;
+  Factor factor;
+  Triangular thermal, flow;
+  Spin spin;  // that the factor scales too
 
   GALE_INLINE void operator()(const AtomView &atoms, int i, double * /*share*/) const {
-    atoms.omega[i] = atoms.omega[i] * factor;
+    const double by =
+        factor.outcome == Factor::known ? factor.value : atoms.factors[factor.outcome];
+    const Vec3d u = bias.thermal_velocity(atoms, i);
+    const Vec3d w = atoms.v[i] - u;
+    atoms.v[i] = u * by + thermal * u + flow * w + w;
+    if (spin == Spin::sphere) atoms.omega[i] = atoms.omega[i] * by;
+    if (spin == Spin::ellipsoid) atoms.angmom[i] = atoms.angmom[i] * by;
   }
 };
 
