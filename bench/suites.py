@@ -61,6 +61,13 @@ def defaults(options: Options) -> Rows:
                ours.device_bytes / ours.atoms]
 
 
+def small(options: Options) -> Rows:
+    yield ["workload", "atoms", "µs a step"]
+    for name in ["polymer", "film", "slab", "sllod", "salt"]:
+        ours = median(resident(), workload(name), options.repeats)
+        yield [f"in.{name}", ours.atoms, 1e6 * ours.seconds / ours.steps]
+
+
 def visits(options: Options) -> Rows:
     yield ["workload", "GALE", "host visits", "offloaded"]
     for name in ["lj", "lj_average", "lj_lineforce"]:
@@ -215,5 +222,6 @@ def threads(options: Options) -> Rows:
 
 SUITES: dict[str, Callable[[Options], Rows]] = {
     suite.__name__: suite
-    for suite in (everyday, defaults, visits, dumps, headline, checked, molecular, tables, silica,
-                  double, ensembles, born, offload, sizes, cpu, threads, ranks, halos, model, gpus)}
+    for suite in (everyday, defaults, small, visits, dumps, headline, checked, molecular, tables,
+                  silica, double, ensembles, born, offload, sizes, cpu, threads, ranks, halos,
+                  model, gpus)}

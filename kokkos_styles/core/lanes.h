@@ -41,15 +41,9 @@ GALE_INLINE int count_bits(std::uint32_t bits) {
 #endif
 }
 
-// Stores the value of each item of a warp, whose lanes have the items from a multiple of 32 on.
-// Those of a warp that reaches past the `count` need not all call.
-template <class T>
-GALE_INLINE void store_together(Span<T> to, int item, int /*count*/, const T &value) {
-  to[item] = value;
-}
-
-// The lanes trade components, since a store of one component each would cost the outer cache as
-// much as a store of all three.
+// Stores a vector for each item of a warp, whose lanes have the items from a multiple of 32 on.
+// Those of a warp that reaches past the `count` need not all call. The lanes trade components, so
+// that each store fills whole lines of the cache.
 GALE_INLINE void store_together(Span<Vec3d> to, int item, [[maybe_unused]] int count,
                                 const Vec3d &value) {
 #ifdef __CUDA_ARCH__

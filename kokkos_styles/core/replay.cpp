@@ -1,8 +1,8 @@
 #include "core/replay.h"
 
-#include <cstdint>
 #include <cstring>
-#include <list>
+#include <memory>
+#include <optional>
 #include <stdexcept>
 #include <string_view>
 #include <unordered_map>
@@ -76,67 +76,49 @@ class Tape {
   std::vector<Line> lines_;
 };
 
-// The graphs of one sequence of jobs. Arguments that take turns, as double buffers do, get a graph
-// each, since to amend a kernel takes about as long as to launch a whole graph.
-class Sequence {
+// A graph, once to go without it has cost as much as to record it.
+class Recording {
  public:
-  // Null if the jobs have to be launched one by one.
-  device::Graph *graph_for(const Tape &tape) {
-    if (!versions_.empty() && !versions_.front().tape.has_frames_of(tape)) *this = {};
-    Version *nearest = nullptr;
-    int fewest = tape.jobs() + 1;
-    for (Version &version : versions_) {
-      int differences = 0;
-      for (int k = 0; k < tape.jobs(); ++k) differences += version.tape.differs_in(k, tape) ? 1 : 0;
-      if (differences == 0) return version.graph.get();
-      if (differences >= fewest) continue;
-      fewest = differences;
-      nearest = &version;
+  Recording() = default;
+  Recording(const Recording &) = delete;
+  Recording &operator=(const Recording &) = delete;
+
+  void count_loss(double microseconds, const Tape &tape) {
+    if (graph_ && !tape_.has_frames_of(tape)) graph_.reset();  // two hashes are alike
+    if (graph_ || (loss_ += microseconds) < 40 + 4 * tape.jobs()) return;
+    loss_ = 0;
+    tape_ = tape;
+    graph_ = device::record(tape.jobs(), [this](int k) { tape_.job(k).start(tape_.work(k)); });
+  }
+
+  // Amends the graph to do this tape's work, and launches it. It returns how many kernels that
+  // took, or nothing if it has launched nothing.
+  std::optional<int> play(const Tape &tape) {
+    if (!graph_ || !tape_.has_frames_of(tape)) return {};
+    int amended = 0;
+    for (int k = 0; k < tape.jobs(); ++k) {
+      if (!tape_.differs_in(k, tape)) continue;
+      if (!graph_->amend(k, tape_.work(k), tape.work(k), tape.job(k).kernel_bytes)) return {};
+      tape_.take(k, tape);
+      ++amended;
     }
-    // A recording is due once the misses have cost as much as it will.
-    loss_ += nearest == nullptr ? tape.jobs() * amendments_for_a_launch : fewest;
-    if (versions_.size() < most_versions &&
-        loss_ >= (12 + 4 * tape.jobs()) * amendments_for_a_launch)
-      return record(tape);
-    return nearest != nullptr && nearest->become(tape) ? nearest->graph.get() : nullptr;
+    runtime::check(graph_->launch());
+    runtime::count(&Usage::replayed_launches, tape.jobs());
+    if (amended > 0) runtime::count(&Usage::amended_launches, amended);
+    return amended;
   }
 
  private:
-  static constexpr std::size_t most_versions = 4;
-  static constexpr std::int64_t amendments_for_a_launch = 3;
-
-  struct Version {
-    Tape tape;
-    std::unique_ptr<device::Graph> graph;
-
-    bool become(const Tape &other) {
-      for (int k = 0; k < tape.jobs(); ++k) {
-        if (!tape.differs_in(k, other)) continue;
-        if (!graph->amend(k, tape.work(k), other.work(k), tape.job(k).kernel_bytes)) return false;
-        tape.take(k, other);
-        runtime::count(&Usage::amended_launches);
-      }
-      return true;
-    }
-  };
-
-  device::Graph *record(const Tape &tape) {
-    loss_ = 0;
-    Version &made = versions_.emplace_back(Version{tape, nullptr});
-    made.graph =
-        device::record(tape.jobs(), [&own = made.tape](int k) { own.job(k).start(own.work(k)); });
-    if (made.graph) return made.graph.get();
-    versions_.pop_back();
-    return nullptr;
-  }
-
-  std::list<Version> versions_;
-  std::int64_t loss_ = 0;  // in amendments
+  Tape tape_;
+  std::unique_ptr<device::Graph> graph_;
+  double loss_ = 0;
 };
 
 // LAMMPS may delete its styles after a thread's variables have gone.
 thread_local bool has_ended = false;
 
+// Each sequence of frames has one graph that is amended. Arguments that keep coming back, as those
+// of double buffers do, get a graph of their own besides.
 class Recorder {
  public:
   Recorder() = default;
@@ -145,11 +127,13 @@ class Recorder {
   ~Recorder() { has_ended = true; }
 
   bool holds_back(const Job &job, const void *work) {
-    const std::size_t hash = std::hash<std::string_view>{}(frame_of(job, work)) +
-                             std::hash<decltype(job.start)>{}(job.start);
-    if (std::exchange(seen_[hash % seen_.size()], hash) != hash) return false;
+    const std::hash<std::string_view> hash;
+    const std::size_t frame =
+        hash(frame_of(job, work)) + std::hash<decltype(job.start)>{}(job.start);
+    if (is_new(frame)) return false;
     held_.append(job, work);
-    hash_ = hash_ * 31 + hash;
+    frames_ = frames_ * 31 + frame;
+    contents_ = contents_ * 31 + hash({static_cast<const char *>(work), job.kernel_bytes});
     if (held_.jobs() == most_jobs) submit();
     return true;
   }
@@ -158,27 +142,36 @@ class Recorder {
     if (held_.jobs() == 0) return;
     std::swap(held_, playing_);
     held_.clear();
-    const std::size_t hash = std::exchange(hash_, 0);
+    const std::size_t frames = std::exchange(frames_, 0);
+    const std::size_t whole = frames ^ std::exchange(contents_, 0);
     const auto turn = runtime::turn_to_launch();
-    if (known_.size() == most_sequences) known_.clear();
-    // A graph would start a single kernel later.
-    device::Graph *graph = playing_.jobs() > 1 ? known_[hash].graph_for(playing_) : nullptr;
-    if (graph == nullptr) {
-      for (int k = 0; k < playing_.jobs(); ++k) start(playing_.job(k), playing_.work(k));
-      return;
-    }
-    runtime::check(graph->launch());
-    runtime::count(&Usage::replayed_launches, playing_.jobs());
+    if (playing_.jobs() == 1) return play_singly();  // a graph would start it later
+    if (known_.size() >= most_recordings) known_.clear();
+    Recording *exact = known_.count(whole) > 0 || !is_new(whole) ? &known_[whole] : nullptr;
+    if (exact != nullptr && exact->play(playing_)) return;
+
+    Recording &general = known_[frames];
+    const std::optional<int> amended = general.play(playing_);
+    if (!amended) play_singly();
+    const double loss = amended ? *amended * amendment : playing_.jobs() * single_launch;
+    general.count_loss(loss, playing_);
+    if (exact != nullptr) exact->count_loss(loss, playing_);
   }
 
  private:
   static constexpr int most_jobs = 64;
-  static constexpr std::size_t most_sequences = 256;
+  static constexpr std::size_t most_recordings = 1024;
+  static constexpr double amendment = 1.5, single_launch = 4;  // in microseconds
+
+  bool is_new(std::size_t hash) { return std::exchange(seen_[hash % seen_.size()], hash) != hash; }
+  void play_singly() const {
+    for (int k = 0; k < playing_.jobs(); ++k) start(playing_.job(k), playing_.work(k));
+  }
 
   Tape held_, playing_;
-  std::size_t hash_ = 0;                                   // of what is held
-  std::vector<std::size_t> seen_ = decltype(seen_)(8191);  // the hashes of recent jobs
-  std::unordered_map<std::size_t, Sequence> known_;
+  std::size_t frames_ = 0, contents_ = 0;                  // the hashes of what is held
+  std::vector<std::size_t> seen_ = decltype(seen_)(8191);  // recent hashes
+  std::unordered_map<std::size_t, Recording> known_;
 };
 
 Recorder &recorder() {

@@ -257,7 +257,7 @@ bool drain() noexcept {
 
 int await(const int &word) {
   constexpr int looks_for_a_query = 100000;
-  replay::submit();
+  if (__atomic_load_n(&word, __ATOMIC_ACQUIRE) == 0) replay::submit();
   for (bool last_look = false;; last_look = device::is_idle()) {
     for (int look = 0; look < looks_for_a_query; ++look) {
       if (const int told = __atomic_load_n(&word, __ATOMIC_ACQUIRE)) return told;

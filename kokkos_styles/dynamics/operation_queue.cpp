@@ -286,10 +286,7 @@ void OperationQueue::run(const Extra &extra) {
         places ? table_.writer(atoms_, *extra.box) : SiteWriter{},
         places,
         atoms_.alike,
-        new_box != nullptr ? new_box
-        : as_found         ? regulators_.last_findings()
-                           : nullptr,
-        new_box != nullptr,
+        new_box,
         halt};
     std::copy(queued_.begin(), queued_.end(), kernel.queue);
     if (extra.sum == nullptr)

@@ -40,7 +40,7 @@ struct RegulateOnDevice {
   GALE_INLINE void operator()(int phase, int /*block*/, int thread, Shared &shared) const {
     switch (phase) {
       case 0:
-        if (halt) prefetch_near(&halt[0]);
+        if (halt && thread == 0) prefetch_near(&halt[0]);
         copy_word(shared.regulator, own[0], thread);
         return gather(thread, shared);
       case 1:

@@ -61,17 +61,11 @@ struct Step {
   DisplacementTest test;
   SiteWriter sites;
   bool places, alike;
-  const Findings *findings;  // of a regulator, if the operations read them
-  bool box_as_found;
-  Span<const int> halt;  // if this word is set, it does nothing
+  const Findings *new_box;  // of a barostat, if the host has yet to hear them
+  Span<const int> halt;     // if this word is set, it does nothing
 
   // The first `in_warps` atoms have a thread each, in their order.
   GALE_INLINE Atom advance(int i, int in_warps = 0) const {
-    if (findings != nullptr) {
-      prefetch_near(&findings->scalings[0]);
-      prefetch_near(&findings->scalings[Regulation::stretch]);
-      if (box_as_found) prefetch_near(&findings->mappings[1]);
-    }
     Atom atom = load(i);
     GALE_NO_UNROLL
     for (int k = 0; k < count; ++k) {
@@ -88,15 +82,13 @@ struct Step {
     if (i >= atoms) return;
     const SiteWriter::Trail trail = places ? sites.trail(i, alike) : SiteWriter::Trail{};
     if (is_raised(halt)) return;
-    // Loads that came after the stores would have to wait their turn, one by one.
-    if (test.listed) prefetch_near(&test.listed[i]);
-    if (places && trail.ghost >= 0) prefetch_near(&sites.ghosts[trail.ghost]);
-    if (box_as_found) prefetch_near(&findings->allowed_displacement);
+    const Vec3d start = test.start_of(i);  // now, since a load cannot overtake a store
     const Atom atom = advance(i, atoms);
     if (places)
-      sites.write_all(trail, atom.x,
-                      box_as_found ? Triangular(findings->box.edges) : Triangular(sites.edges));
-    test(i, atom.x, box_as_found ? +findings->allowed_displacement : +test.distance);
+      sites.write_all(
+          trail, atom.x,
+          new_box != nullptr ? Triangular(new_box->box.edges) : Triangular(sites.edges));
+    test(start, atom.x, new_box != nullptr ? +new_box->allowed_displacement : +test.distance);
   }
 
  private:

@@ -1,7 +1,6 @@
 #include "dynamics/transfer.h"
 
 #include "core/device.h"
-#include "core/lanes.h"
 #include "core/words.h"
 
 namespace gale {
@@ -84,18 +83,12 @@ struct Reorder {
   Span<Vec3d> listed;
   Span<int> place;  // may be empty
   Span<const int> halt;
-  int count;
 
   GALE_INLINE void operator()(int i) const {
     const int old = old_index[i];
-    // Each load has to wait for the stores before it.
-#define GALE_ASK(name, Type, label) \
-  if (from.name) prefetch_near(&from.name[old]);
-    GALE_COLUMNS(GALE_ASK)
-#undef GALE_ASK
-    if (!is_raised(halt)) store_together(listed, i, count, from.x[old]);
+    if (!is_raised(halt)) listed[i] = from.x[old];
 #define GALE_COPY(name, Type, label) \
-  if (from.name) store_together(to.name, i, count, from.name[old]);
+  if (from.name) to.name[i] = from.name[old];
     GALE_COLUMNS(GALE_COPY)
 #undef GALE_COPY
     const int first_index = origin[i] = old_origin ? old_origin[old] : old;
@@ -313,8 +306,7 @@ void DeviceTransfer::reorder(const Buffer<int> &old_index, Span<const int> halt)
   atoms_.listed.resize(atoms_.total);
   launch("gale::reorder_atoms", atoms_.owned,
          Reorder{atoms_.spans(), spare_.spans(), old_index.view(), atoms_.origin.view(),
-                 spare_.origin.span(), atoms_.listed.span(), atoms_.places_to_renew(), halt,
-                 atoms_.owned});
+                 spare_.origin.span(), atoms_.listed.span(), atoms_.places_to_renew(), halt});
   for_each_column(
       all_columns,
       [owned = std::size_t{1} * atoms_.owned](Columns, auto &own, auto &spare) {

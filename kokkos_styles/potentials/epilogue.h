@@ -13,9 +13,10 @@ struct DisplacementTest {
   double distance;
   Span<int> failed;
 
-  GALE_INLINE void operator()(int atom, const Vec3d &x, double allowed) const {
+  GALE_INLINE Vec3d start_of(int atom) const { return listed ? listed[atom] : Vec3d{}; }
+  GALE_INLINE void operator()(const Vec3d &start, const Vec3d &x, double allowed) const {
     if (!listed) return;
-    const Vec3d d = x - listed[atom];
+    const Vec3d d = x - start;
     if (!(dot(d, d) <= allowed * allowed))
       raise_flag(failed[0]);  // NaN too, which the rebuild reports
   }
@@ -88,7 +89,7 @@ struct Epilogue {
       velocity = mad(f, second_kick == kick ? first : second_kick / own_mass, velocity);
       position = mad(velocity, drift, position);
     }
-    test(atom, position, test.distance);
+    test(test.start_of(atom), position, test.distance);
     x[atom] = position;
     v[atom] = velocity;
     next_sites.write_all(trail, position, next_sites.edges);

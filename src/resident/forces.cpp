@@ -8,6 +8,7 @@
 #include "error.h"
 #include "force.h"
 #include "neighbor.h"
+#include "resident/operations.h"
 #include "resident/residence.h"
 #include "stock/data.h"
 #include "update.h"
@@ -34,9 +35,19 @@ Request ResidentForces::request_of(int eflag, int vflag) {
   return request;
 }
 
+void ResidentForces::note_queued(const Sequel &sequel) {
+  for (const auto &item : sequel.items) {
+    if (const auto *operation = std::get_if<Operation>(&item)) {
+      residence_.coherence().note_device_wrote(written_by(*operation));
+    } else {
+      residence_.regulators().expect(std::get<Regulation>(item));
+    }
+  }
+}
+
 void ResidentForces::start(int eflag, int vflag, const Sequel &sequel) {
   if (residence_.team().engines() > 1) return;  // the verdict is not this engine's alone
-  residence_.system().note_queued(sequel);
+  note_queued(sequel);
   residence_.dynamics().forces().start(box_of(lmp), request_of(eflag, vflag), sequel);
 }
 
@@ -49,7 +60,7 @@ void ResidentForces::compute(int eflag, int vflag, const Sequel &sequel) {
   vflag_ = vflag;
   const Request request = request_of(eflag, vflag);
   field().renew_kspace(forces, coherence.revision());
-  residence_.system().note_queued(sequel);
+  note_queued(sequel);
   forces.compute(box_of(lmp), request, sequel);
   coherence.note_device_wrote(column::forces | column::tallies);
   totals_due_ = request.tally;

@@ -47,6 +47,7 @@ class ResidentForces : protected LAMMPS_NS::Pointers {
 
  private:
   Request request_of(int eflag, int vflag);
+  void note_queued(const Sequel &sequel);
 
   Residence &residence_;
   Instance &instance_ = instance_of(lmp);

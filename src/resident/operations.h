@@ -37,6 +37,17 @@ inline Operation as_found(Operation::Kind kind, int group_bit, bool spin, int wh
   return made;
 }
 
+inline Columns written_by(const Operation &operation) {
+  const Columns turning = operation.spin ? all_columns : 0;
+  switch (operation.kind) {
+    case Operation::drift: return column::x | (turning & column::orientation);
+    case Operation::remap:
+    case Operation::remap_as_found: return column::x;
+    case Operation::langevin: return column::f | (turning & column::torque);
+    default: return column::v | (turning & column::angmom);
+  }
+}
+
 inline Regulation regulation(Regulated &fix, Regulation::Kind kind,
                              Regulation::Outcome outcome = Regulation::closing) {
   Regulation made{};

@@ -133,8 +133,32 @@ bool Rebuilds::rebuild_quickly(const Streaming &streaming, const std::function<v
   }
   if (dynamics.integrator().test_has_failed()) return false;
   ++quick_ones_;
+  note_wrap(streaming);
   note_listing(box);
+  check_box();
   return true;
+}
+
+bool Rebuilds::rebuild_after_survey(const Streaming &streaming, bool shrinks) {
+  const Survey survey = residence_.coherence().device().integrator().wrap(box_of(lmp), streaming);
+  note_wrap(streaming);
+  residence_.forces().report_alarms();
+  residence_.system().check_fixes();
+  if (!survey.regular) return false;
+  if (shrinks) fit_box_to(lmp, survey.lo, survey.hi);
+  check_box();
+  list();
+  return true;
+}
+
+void Rebuilds::note_wrap(const Streaming &streaming) {
+  residence_.coherence().note_device_wrote(column::unwrapped |
+                                           (streaming.group_bit != 0 ? column::v : 0));
+}
+
+// The device needs no bins, but this is where LAMMPS stops a box that has blown up.
+void Rebuilds::check_box() {
+  if (domain->box_change != 0 && neighbor->style != Neighbor::NSQ) neighbor->setup_bins();
 }
 
 bool Rebuilds::rebuild_on_device(const std::function<void()> &meanwhile) {
@@ -144,20 +168,7 @@ bool Rebuilds::rebuild_on_device(const std::function<void()> &meanwhile) {
   Streaming streaming;
   if (domain->deform_vremap != 0) streaming = {box_rate(lmp), domain->deform_groupbit};
   const bool quick = !shrinks && rebuild_quickly(streaming, meanwhile);
-  const Survey survey =
-      quick ? Survey{true, {}, {}}
-            : residence_.coherence().device().integrator().wrap(box_of(lmp), streaming);
-  residence_.coherence().note_device_wrote(column::unwrapped |
-                                           (streaming.group_bit != 0 ? column::v : 0));
-  if (!quick) {
-    residence_.forces().report_alarms();
-    residence_.system().check_fixes();
-  }
-  if (!survey.regular) return false;
-  if (shrinks) fit_box_to(lmp, survey.lo, survey.hi);
-  // The device needs no bins, but this is where LAMMPS stops a box that has blown up.
-  if (domain->box_change != 0 && neighbor->style != Neighbor::NSQ) neighbor->setup_bins();
-  if (!quick) list();
+  if (!quick && !rebuild_after_survey(streaming, shrinks)) return false;
   weigh_guests();
   just_rebuilt_ = true;
   neighbor->ago = 0;

@@ -42,6 +42,9 @@ class Rebuilds : protected LAMMPS_NS::Pointers {
   void list();  // after a survey
   void note_listing(const Box &box);
   bool rebuild_quickly(const Streaming &streaming, const std::function<void()> &meanwhile);
+  bool rebuild_after_survey(const Streaming &streaming, bool shrinks);
+  void note_wrap(const Streaming &streaming);
+  void check_box();
   double allowed_displacement() const;
   bool may_rebuild_at(int ago) const;
   void weigh_guests();

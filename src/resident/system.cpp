@@ -4,26 +4,13 @@
 #include <stdexcept>
 
 #include "modify.h"
+#include "resident/operations.h"
 #include "resident/residence.h"
 #include "stock/data.h"
 
 using namespace LAMMPS_NS;
 
 namespace gale {
-namespace {
-
-Columns written_by(const Operation &operation) {
-  const Columns turning = operation.spin ? all_columns : 0;
-  switch (operation.kind) {
-    case Operation::drift: return column::x | (turning & column::orientation);
-    case Operation::remap:
-    case Operation::remap_as_found: return column::x;
-    case Operation::langevin: return column::f | (turning & column::torque);
-    default: return column::v | (turning & column::angmom);
-  }
-}
-
-}  // namespace
 
 // Having waited for the device anyway, this collects the totals, which a barostat asks for next.
 template <class Values>
@@ -39,8 +26,8 @@ std::vector<double> ResidentSystem::share(std::vector<double> sums) const {
 
 void ResidentSystem::regulate(const Regulation &regulation) {
   Regulation own = regulation;
-  if (own.kind == Regulation::measure) own.measuring.may_fuse = has_sequels_;
-  if (sequel_ != nullptr) return static_cast<void>(sequel_->items.emplace_back(own));
+  if (own.kind == Regulation::measure) own.measuring.may_fuse = caller_.has_sequels;
+  if (caller_.sequel != nullptr) return static_cast<void>(caller_.sequel->items.emplace_back(own));
   Integrator &integrator = residence_.coherence().device().integrator();
   regulators().expect(own);
   integrator.regulate(own);
@@ -51,18 +38,9 @@ Regulators &ResidentSystem::regulators() { return residence_.regulators(); }
 const Box &ResidentSystem::listed_box() { return residence_.rebuilds().listed_box(); }
 void ResidentSystem::owe_virial(DeviceFix &fix) { residence_.forces().await_virial_of(fix); }
 
-void ResidentSystem::note_queued(const Sequel &sequel) {
-  for (const auto &item : sequel.items) {
-    if (const auto *operation = std::get_if<Operation>(&item)) {
-      residence_.coherence().note_device_wrote(written_by(*operation));
-    } else {
-      regulators().expect(std::get<Regulation>(item));
-    }
-  }
-}
-
 void ResidentSystem::push(const Operation &operation) {
-  if (sequel_ != nullptr) return static_cast<void>(sequel_->items.emplace_back(operation));
+  if (caller_.sequel != nullptr)
+    return static_cast<void>(caller_.sequel->items.emplace_back(operation));
   residence_.coherence().device().integrator().push(operation);
   residence_.coherence().note_device_wrote(written_by(operation));
 }

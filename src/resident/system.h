@@ -24,6 +24,9 @@ struct Caller {
   bool needs_stock = false;   // it may call any style in any way, so all run their stock code
   bool late = false;          // the device has begun the next step, and has only kept some results
 
+  Sequel *sequel = nullptr;  // takes what is pushed, which is then queued with the forces
+  bool has_sequels = false;  // the run, on some steps
+
   static constexpr Caller stock() { return {false, false, true}; }
 };
 
@@ -88,11 +91,6 @@ class ResidentSystem {
   // Raises the errors that the kernels of fixes have found. It comes before anything is written.
   void check_fixes();
 
-  // For the loop. What is pushed while this is set goes there, and is queued with the forces.
-  Sequel *&sequel() { return sequel_; }
-  void note_queued(const Sequel &sequel);
-  void allow_sequels(bool allowed) { has_sequels_ = allowed; }
-
  private:
   void apply(Key key, const Selection &selection, const char *label, const void *action,
              Columns writes);
@@ -102,8 +100,6 @@ class ResidentSystem {
   LAMMPS_NS::LAMMPS *lmp_;
   Residence &residence_;
   const Caller &caller_;
-  Sequel *sequel_ = nullptr;
-  bool has_sequels_ = false;
 };
 
 }  // namespace gale

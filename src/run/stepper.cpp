@@ -47,8 +47,8 @@ Stepper::Stepper(LAMMPS *lmp, Residence &residence)
   }
   forces_follow_test_ = !acts_around_rebuilds_ && plan_->tasks[pre_force].empty() &&
                         !plan_->scales && !plan_->has_host_forces;
-  residence.system().allow_sequels(forces_follow_test_ && plan_->tasks[pre_reverse].empty() &&
-                                   plan_->tasks[post_force].empty());
+  has_sequels_ =
+      forces_follow_test_ && plan_->tasks[pre_reverse].empty() && plan_->tasks[post_force].empty();
 }
 
 void Stepper::take(const std::function<void()> &steps) {
@@ -145,7 +145,9 @@ void Stepper::perform(const Task &task, Hook hook, int eflag, int vflag, Fields 
   Regulators &regulators = residence_.regulators();
   if (regulators.box_is_unheard() && !only_queues(task)) regulators.await_box();
   const auto code = [&] { call_hook(*task.fix, hook, plan_->minimizing, eflag, vflag); };
-  const Caller caller{task.way == Task::on_device || !task.writes.empty(), task.reads.empty()};
+  Caller caller{task.way == Task::on_device || !task.writes.empty(), task.reads.empty()};
+  caller.sequel = sequel_;
+  caller.has_sequels = has_sequels_;
   if (!task.acts_on(update->ntimestep)) return visit({}, std::ref(code), caller);
   if (task.when == When::at_next_sample) residence_.system().check_fixes();  // it may write a file
   if (task.way == Task::visit_by_group) return visit_group(task, std::ref(code), caller);
@@ -182,7 +184,7 @@ bool Stepper::only_queues(std::initializer_list<Hook> some) const {
 }
 
 void Stepper::ask_ahead(std::initializer_list<Hook> some, Sequel &sequel) {
-  const Scoped<Sequel *> collecting(residence_.system().sequel(), &sequel);
+  const Scoped<Sequel *> collecting(sequel_, &sequel);
   for (const Hook hook : some) serve(hook);
 }
 

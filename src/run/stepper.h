@@ -63,7 +63,8 @@ class Stepper : protected LAMMPS_NS::Pointers {
   std::map<const LAMMPS_NS::Fix *, GroupView> views_;
   TypeView host_types_;
   LateSamples late_{lmp, residence_};
-  bool acts_around_rebuilds_ = false;
+  Sequel *sequel_ = nullptr;  // while hooks are asked ahead
+  bool has_sequels_ = false, acts_around_rebuilds_ = false;
   bool forces_follow_test_ = false;  // with nothing in between
 };
 
