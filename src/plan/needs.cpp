@@ -15,6 +15,7 @@
 #include "stock/internals.h"
 #include "stock/names.h"
 #include "stock/regions.h"
+#include "stock/variables.h"
 #include "tokenizer.h"
 #include "variable.h"
 

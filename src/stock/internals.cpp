@@ -17,7 +17,6 @@
 #include "fix_ave_time.h"
 #include "fix_print.h"
 #include "fix_vector.h"
-#include "info.h"
 #include "input.h"
 #include "modify.h"
 #include "output.h"
@@ -159,21 +158,6 @@ std::optional<std::vector<std::string>> dump_inputs(Dump &dump) {
 Compute *temperature_of_pressure(Compute &pressure) {
   const auto &own = dynamic_cast<ComputePressure &>(pressure);
   return own.keflag != 0 ? own.temperature : nullptr;
-}
-
-std::optional<std::string> formula_of(LAMMPS *lmp, const std::string &name) {
-  const int index = lmp->input->variable->find(name.c_str());
-  if (index < 0) return {};
-  // The releases store variables differently, but describe them alike.
-  const std::string info = Info(lmp).get_variable_info(index);
-  const auto is = [&](const std::string &style) {
-    return info.compare(info.find("style = ") + 8, style.size() + 1, style + ",") == 0;
-  };
-  const std::string text = info.substr(info.find("def =") + 5);
-  if (is("python")) return {};
-  if (is("format")) return "v_" + utils::split_words(text).at(0);
-  if (is("equal")) return text.substr(0, text.rfind(' '));  // its last value follows
-  return is("atom") || is("vector") ? text : "";
 }
 
 bool comm_limits_ghosts(LAMMPS *lmp) { return lmp->comm->bordergroup != 0; }

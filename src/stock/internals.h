@@ -57,9 +57,6 @@ std::optional<std::vector<std::string>> dump_inputs(LAMMPS_NS::Dump &dump);
 
 LAMMPS_NS::Compute *temperature_of_pressure(LAMMPS_NS::Compute &pressure);  // may be null
 
-// The formula that gives a variable's value, which may be empty, or nothing if code does.
-std::optional<std::string> formula_of(LAMMPS_NS::LAMMPS *lmp, const std::string &name);
-
 bool comm_limits_ghosts(LAMMPS_NS::LAMMPS *lmp);
 bool comm_reduces_ghosts(LAMMPS_NS::LAMMPS *lmp);
 bool has_superellipsoids(LAMMPS_NS::LAMMPS *lmp);
