@@ -51,6 +51,13 @@ def everyday(options: Options) -> Rows:
                *([peer[0].rate, peer[1]] if peer else ["", ""])]
 
 
+def formulas(options: Options) -> Rows:
+    yield ["workload", "atoms", "GALE", "host visits"]
+    for name in ["active", "electrolyte"]:
+        ours = median(resident(), workload(name), options.repeats)
+        yield [f"in.{name}", ours.atoms, ours.rate, ours.visits]
+
+
 def defaults(options: Options) -> Rows:
     yield ["workload", "atoms", "GALE", "µs a step", "bytes an atom"]
     for job in [*(workload("glass", n=size) for size in (6, 13, 64)),
@@ -222,6 +229,6 @@ def threads(options: Options) -> Rows:
 
 SUITES: dict[str, Callable[[Options], Rows]] = {
     suite.__name__: suite
-    for suite in (everyday, defaults, small, visits, dumps, headline, checked, molecular, tables,
-                  silica, double, ensembles, born, offload, sizes, cpu, threads, ranks, halos,
-                  model, gpus)}
+    for suite in (everyday, formulas, defaults, small, visits, dumps, headline, checked, molecular,
+                  tables, silica, double, ensembles, born, offload, sizes, cpu, threads, ranks,
+                  halos, model, gpus)}

@@ -40,6 +40,7 @@ GALE_ACTION(Tether);
 GALE_ACTION(ViscousDrag);
 GALE_ACTION(Weight);
 GALE_ACTION(ElectricField);
+GALE_ACTION(LocalField);
 GALE_RUNNER(ElectronicStopping, StoppingRunner);
 GALE_ACTION(TakeLosses);
 

@@ -7,7 +7,7 @@ namespace gale {
 
 GALE_ACTION(SetForce);
 GALE_ACTION(AddForce);
-GALE_ACTION(UnwrappedSum);
+GALE_ACTION(AddedVirial);
 GALE_ACTION(Flatten);
 GALE_ACTION(CompareForces);
 GALE_ACTION(SumOfNetForces);

@@ -1,4 +1,5 @@
-// One number for each atom: an attribute, or what a per-atom compute would give.
+// One number for each atom: an attribute, what a per-atom compute would give, or what a kernel has
+// left in an array.
 #pragma once
 
 #include "interface/action.h"
@@ -6,7 +7,12 @@
 namespace gale {
 
 struct AtomValue {
-  enum Kind : std::uint8_t { one, mass, position, velocity, force, twice_kinetic, energy, stress };
+  // clang-format off
+  enum Kind : std::uint8_t {
+    one, stored, id, type, molecule, mass, charge, radius, position, unwrapped, image, velocity,
+    force, dipole, omega, angmom, torque, twice_kinetic, energy, stress
+  };
+  // clang-format on
   // Bits of `terms`. Those below are the BondedClass.
   static constexpr int pair_term = 1 << bonded_classes;
 
@@ -15,7 +21,12 @@ struct AtomValue {
   std::uint8_t terms = 0;     // of an energy or a stress
   int group_bit = all_atoms;  // zero outside this group
   double factor = 1;
-  double kinetic_weight = 0;  // of m v v in a stress
+  double kinetic_weight = 0;      // of m v v in a stress
+  const double *array = nullptr;  // of a stored value, in the device's order
+
+  static AtomValue stored_in(const double *array, int group_bit = all_atoms) {
+    return {stored, 0, 0, group_bit, 1, 0, array};
+  }
 
   GALE_INLINE double operator()(const AtomView &atoms, int i) const {
     return at(atoms, i, component);
@@ -30,7 +41,19 @@ struct AtomValue {
   GALE_INLINE double unscaled(const AtomView &atoms, int i, int k) const {
     switch (kind) {
       case one: return 1;
+      case stored: return array[i];
+      case id: return atoms.tag[i];
+      case type: return atoms.type[i];
+      case molecule: return atoms.molecule[i];
       case mass: return atoms.mass[i];
+      case charge: return atoms.charge[i];
+      case radius: return atoms.radius[i];
+      case unwrapped: return atoms.unwrapped(i)[k];
+      case image: return image_counts(atoms.image[i])[k];
+      case dipole: return k < 3 ? atoms.dipole[i].moment[k] : atoms.dipole[i].length;
+      case omega: return atoms.omega[i][k];
+      case angmom: return atoms.angmom[i][k];
+      case torque: return atoms.torque[i][k];
       case position: return atoms.x[i][k];
       case velocity: return atoms.v[i][k];
       case force: return atoms.f[i][k];

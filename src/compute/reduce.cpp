@@ -37,7 +37,9 @@ class ComputeReduceGale : public ComputeTwin<Stock> {
     return inputs_.host_only();
   }
   Words inputs() const override {
-    return this->idregion != nullptr ? Words{"region", this->idregion} : Words{};
+    Words all = inputs_.variables();
+    if (this->idregion != nullptr) all.insert(all.end(), {"region", this->idregion});
+    return all;
   }
 
   void init() override {
@@ -106,15 +108,18 @@ class ComputeReduceGale : public ComputeTwin<Stock> {
   std::vector<double> measure() {
     ResidentSystem *system = this->device();
     if (system == nullptr) return {};
-    const auto of = inputs_.values(*system, fmt::format("compute {} reduce", this->id));
+    const auto of =
+        inputs_.values(*system, this->igroup, fmt::format("compute {} reduce", this->id));
     if (!of) return {};
     const Selection atoms(this->groupbit, present_shape(this->region));
-    if (mode_is(Stock::MINN, Stock::MAXX, Stock::MINABS, Stock::MAXABS))
-      return extremes(*system, atoms, *of);
     const Taken taken = mode_is(Stock::SUM, Stock::AVE)       ? Taken::itself
                         : mode_is(Stock::SUMSQ, Stock::AVESQ) ? Taken::square
                                                               : Taken::magnitude;
-    return system->share(sums(*system, atoms, *of, taken, -1));
+    std::vector<double> results = mode_is(Stock::MINN, Stock::MAXX, Stock::MINABS, Stock::MAXABS)
+                                      ? extremes(*system, atoms, *of)
+                                      : system->share(sums(*system, atoms, *of, taken, -1));
+    inputs_.check(*system);
+    return results;
   }
 
   std::vector<double> sums(ResidentSystem &system, const Selection &atoms,
@@ -165,7 +170,9 @@ class ComputeHeatFluxGale : public ComputeTwin<ComputeHeatFlux> {
  public:
   ComputeHeatFluxGale(LAMMPS *lmp, int narg, char **arg)
       : ComputeTwin(lmp, narg, arg), inputs_(lmp) {
-    for (const char *part : {id_ke, id_pe, id_stress}) inputs_.add({ArgInfo::COMPUTE, 1, part});
+    inputs_.add({ArgInfo::COMPUTE, 0, id_ke});
+    inputs_.add({ArgInfo::COMPUTE, 0, id_pe});
+    inputs_.add({ArgInfo::COMPUTE, 1, id_stress});
   }
 
   std::string host_only() const override { return inputs_.host_only(); }
@@ -173,7 +180,7 @@ class ComputeHeatFluxGale : public ComputeTwin<ComputeHeatFlux> {
   void compute_vector() override {
     ResidentSystem *system = device();
     const auto of = system != nullptr
-                        ? inputs_.values(*system, fmt::format("compute {} heat/flux", id))
+                        ? inputs_.values(*system, igroup, fmt::format("compute {} heat/flux", id))
                         : std::nullopt;
     if (!of) return ComputeHeatFlux::compute_vector();
     invoked_vector = update->ntimestep;

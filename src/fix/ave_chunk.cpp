@@ -90,14 +90,19 @@ class FixAveChunkGale : public FixTwin<FixAveChunk> {
     return inputs_.host_only();
   }
   Words inputs() const override {
-    return region() != nullptr ? Words{"region", region()->id} : Words{};
+    Words all = inputs_.variables();
+    if (region() != nullptr) all.insert(all.end(), {"region", region()->id});
+    return all;
   }
+
+  void check(ResidentSystem &system) override { inputs_.check(system); }
 
   void end_of_step() override {
     ResidentSystem *system = device();
     if (system == nullptr || update->ntimestep != nvalid || !host_only().empty())
       return FixAveChunk::end_of_step();
-    const auto of = inputs_.values(*system, fmt::format("fix {} ave/chunk", id));
+    modify->clearstep_compute();
+    const auto of = inputs_.values(*system, igroup, fmt::format("fix {} ave/chunk", id));
     if (!of) return FixAveChunk::end_of_step();
     if (irepeat == 0 || densityflag != 0) lay_out_bins();
     const Selection atoms(groupbit, present_shape(region()));
@@ -107,6 +112,10 @@ class FixAveChunkGale : public FixTwin<FixAveChunk> {
           system->share(system->measure(this, atoms, BinnedSums{{}, bins_of(*cchunk), batch})));
     }
     system->check_fixes();
+    invoked_.clear();
+    for (Compute *compute : modify->get_compute_list()) {
+      invoked_.emplace_back(compute, compute->invoked_flag);
+    }
     average();
   }
 
@@ -126,6 +135,7 @@ class FixAveChunkGale : public FixTwin<FixAveChunk> {
     auto stand_ins = values;
     stand_ins.emplace_back().which = ArgInfo::COMPUTE;
     for (auto &value : stand_ins) {
+      if (value.which == ArgInfo::VARIABLE) value.which = ArgInfo::COMPUTE;
       if (value.which == ArgInfo::COMPUTE) value.val.c = &delivery_;
     }
     delivery_.invoked_flag = 0;
@@ -146,12 +156,13 @@ class FixAveChunkGale : public FixTwin<FixAveChunk> {
       first += count;
     }
     // Stock has just cleared the marks by which it asks for the next sample's tallies.
-    inputs_.mark_as_invoked();
+    for (const auto &[compute, mark] : invoked_) compute->invoked_flag |= mark;
   }
 
   AtomInputs inputs_;
   Delivery delivery_;
-  std::vector<std::vector<double>> sample_;  // the sums of each batch of values
+  std::vector<std::vector<double>> sample_;         // the sums of each batch of values
+  std::vector<std::pair<Compute *, int>> invoked_;  // with the marks that the sample has left
 };
 
 const Offer offer_ave_chunk([](Catalog &catalog) {

@@ -3,11 +3,11 @@
 #ifdef GALE_HAS_EXTRA_FIX
 
 #include "error.h"
-#include "fix/late_error.h"
 #include "fix/twin.h"
 #include "fix_electron_stopping.h"
 #include "force.h"
 #include "formulas/actions/fields.h"
+#include "resident/late_error.h"
 #include "resident/pair_parts.h"
 #include "update.h"
 

@@ -6,10 +6,10 @@
 #include <tuple>
 
 #include "domain.h"
-#include "fix/late_error.h"
 #include "fix/twin.h"
 #include "fix_indent.h"
 #include "formulas/actions/indenter.h"
+#include "resident/late_error.h"
 #include "update.h"
 
 using namespace LAMMPS_NS;

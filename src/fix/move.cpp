@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "fix/twin.h"
+#include "fix/formula_twin.h"
 #include "fix_move.h"
 #include "formulas/actions/motion.h"
 #include "update.h"
@@ -12,9 +12,9 @@ using namespace LAMMPS_NS;
 namespace gale {
 namespace {
 
-class FixMoveGale : public FixTwin<FixMove> {
+class FixMoveGale : public FormulaTwin<FixMove> {
  public:
-  using FixTwin::FixTwin;
+  using FormulaTwin::FormulaTwin;
 
   std::string host_only() const override {
     if (line_flag + tri_flag + body_flag + quat_atom_flag != 0) {
@@ -32,7 +32,7 @@ class FixMoveGale : public FixTwin<FixMove> {
     if (system == nullptr) return FixMove::initial_integrate(vflag);
     const double time = static_cast<double>(update->ntimestep - time_origin) * dt;
     if (turns()) return act(*system, groupbit, rotation_at(*system, time));
-    const Paths paths = mstyle == by_variables ? evaluate_paths() : paths_at(time);
+    const Paths paths = mstyle == by_variables ? evaluate_paths(*system) : paths_at(time);
     act(*system, groupbit,
         FollowPath{{},
                    paths[0],
@@ -63,9 +63,9 @@ class FixMoveGale : public FixTwin<FixMove> {
   // Without their values.
   Paths prescribed() const {
     const auto path = [&](int has_speed, int has_amplitude, const char *offset, const char *speed) {
-      if (mstyle == by_variables) return AxisPath{offset != nullptr, speed != nullptr, 0, 0};
+      if (mstyle == by_variables) return AxisPath{offset != nullptr, speed != nullptr, {}, {}};
       const bool given = (mstyle == linear ? has_speed : has_amplitude) != 0;
-      return AxisPath{given, given, 0, 0};
+      return AxisPath{given, given, {}, {}};
     };
     return {path(vxflag, axflag, xvarstr, vxvarstr), path(vyflag, ayflag, yvarstr, vyvarstr),
             path(vzflag, azflag, zvarstr, vzvarstr)};
@@ -77,27 +77,28 @@ class FixMoveGale : public FixTwin<FixMove> {
     Paths paths = prescribed();
     for (int axis = 0; axis < 3; ++axis) {
       if (paths[axis].is_free()) continue;
-      paths[axis].offset = size[axis] * (steady ? time : std::sin(omega_rotate * time));
-      paths[axis].velocity =
+      paths[axis].offset.of_all = size[axis] * (steady ? time : std::sin(omega_rotate * time));
+      paths[axis].velocity.of_all =
           size[axis] * (steady ? 1 : omega_rotate * std::cos(omega_rotate * time));
     }
     return paths;
   }
 
   // In stock's order, since a variable may draw random numbers.
-  Paths evaluate_paths() const {
+  Paths evaluate_paths(ResidentSystem &system) {
     Paths paths = prescribed();
-    const Vec3<int> offsets{xvar, yvar, zvar};
-    const Vec3<int> speeds{vxvar, vyvar, vzvar};
     modify->clearstep_compute();
-    for (int axis = 0; axis < 3; ++axis) {
-      if (paths[axis].has_offset)
-        paths[axis].offset = input->variable->compute_equal(offsets[axis]);
-    }
-    for (int axis = 0; axis < 3; ++axis) {
-      if (paths[axis].has_velocity)
-        paths[axis].velocity = input->variable->compute_equal(speeds[axis]);
-    }
+    evaluate_formulas(system);
+    const auto value = [&](const char *name, int index) {
+      if (name == nullptr || input->variable->atomstyle(index) != 0) return per_atom(name);
+      return PerAtom{input->variable->compute_equal(index)};
+    };
+    paths[0].offset = value(xvarstr, xvar);
+    paths[1].offset = value(yvarstr, yvar);
+    paths[2].offset = value(zvarstr, zvar);
+    paths[0].velocity = value(vxvarstr, vxvar);
+    paths[1].velocity = value(vyvarstr, vyvar);
+    paths[2].velocity = value(vzvarstr, vzvar);
     modify->addstep_compute(update->ntimestep + 1);
     return paths;
   }
@@ -120,9 +121,9 @@ class FixMoveGale : public FixTwin<FixMove> {
 
   // The stock class keeps these with the host's atoms, and in restart files. No step changes them.
   template <class Row>
-  static const Row *on_device(ResidentSystem &system, AtomArray<Row> &array, double **&per_atom) {
-    if (per_atom == nullptr) return nullptr;
-    return array.holding(system, [&] { return reinterpret_cast<const Row *>(per_atom[0]); });
+  static const Row *on_device(ResidentSystem &system, AtomArray<Row> &array, double **&stock) {
+    if (stock == nullptr) return nullptr;
+    return array.holding(system, [&] { return reinterpret_cast<const Row *>(stock[0]); });
   }
 
   AtomArray<Vec3d> places_{"original positions"};

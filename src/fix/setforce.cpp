@@ -1,8 +1,6 @@
 // fix setforce/gale, addforce/gale and aveforce/gale
 
-#include <array>
-
-#include "fix/twin.h"
+#include "fix/formula_twin.h"
 #include "fix_addforce.h"
 #include "fix_aveforce.h"
 #include "fix_setforce.h"
@@ -17,9 +15,9 @@ namespace {
 
 // Both fixes have three components and a region, and report the group's force from before.
 template <class Stock>
-class FixThreeComponents : public FixTwin<Stock> {
+class FixThreeComponents : public FormulaTwin<Stock> {
  public:
-  FixThreeComponents(LAMMPS *lmp, int narg, char **arg) : FixTwin<Stock>(lmp, narg, arg) {
+  FixThreeComponents(LAMMPS *lmp, int narg, char **arg) : FormulaTwin<Stock>(lmp, narg, arg) {
     this->keeps_suffix_ = true;
   }
 
@@ -27,7 +25,10 @@ class FixThreeComponents : public FixTwin<Stock> {
   Words inputs() const override { return this->inputs_with(this->region); }
 
  protected:
-  Vec3d value() const { return {this->xvalue, this->yvalue, this->zvalue}; }
+  PerAtomVector value() const {
+    return {this->per_atom(this->xstr, this->xvalue), this->per_atom(this->ystr, this->yvalue),
+            this->per_atom(this->zstr, this->zvalue)};
+  }
   Selection selection() const { return {this->groupbit, present_shape(this->region, false)}; }
 
   void collect(const std::vector<double> &sums) override {
@@ -43,7 +44,7 @@ class FixSetForceGale : public FixThreeComponents<FixSetForce> {
   void post_force(int vflag) override {
     ResidentSystem *system = device();
     if (system == nullptr) return FixSetForce::post_force(vflag);
-    without_members(*system, [&] { FixSetForce::post_force(vflag); });
+    follow_variables(*system, {&xstyle, &ystyle, &zstyle}, [&] { FixSetForce::post_force(vflag); });
     const Vec3<bool> chosen{xstyle != 0, ystyle != 0, zstyle != 0};
     act(*system, selection(), SetForce{{}, value(), chosen});
   }
@@ -59,15 +60,13 @@ class FixAddForceGale : public FixThreeComponents<FixAddForce> {
     ResidentSystem *system = device();
     if (system == nullptr) return FixAddForce::post_force(vflag);
     if (update->ntimestep % nevery != 0) return;
-    without_members(*system, [&] { FixAddForce::post_force(vflag); });
-    act(*system, selection(), AddForce{{}, value()});
+    follow_variables(*system, {&xstyle, &ystyle, &zstyle, &estyle},
+                     [&] { FixAddForce::post_force(vflag); });
+    act(*system, selection(), AddForce{{}, value(), per_atom(estr).of_each});
     if (evflag == 0 || vflag_global == 0) return;
-    const std::vector<double> r =
-        system->share(system->measure({this, 1}, selection(), UnwrappedSum{}));
-    std::copy_n(std::array{xvalue * r[0], yvalue * r[1], zvalue * r[2], xvalue * r[1],
-                           xvalue * r[2], yvalue * r[2]}
-                    .begin(),
-                6, virial);
+    const std::vector<double> sums =
+        system->share(system->measure({this, 1}, selection(), AddedVirial{{}, value()}));
+    std::copy(sums.begin(), sums.end(), virial);
   }
 };
 
@@ -87,7 +86,9 @@ class FixAveForceGale : public FixTwin<FixAveForce> {
     if (count == 0) return;
     follow_variables();
     const Vec3d each = vector_at(foriginal_all) * (1 / count) + Vec3d{xvalue, yvalue, zvalue};
-    system->apply(this, members, SetForce{{}, each, {xstyle != 0, ystyle != 0, zstyle != 0}});
+    system->apply(
+        this, members,
+        SetForce{{}, PerAtomVector::uniform(each), {xstyle != 0, ystyle != 0, zstyle != 0}});
   }
 
  private:

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "fix/twin.h"
+#include "fix/formula_twin.h"
 #include "fix_spring.h"
 #include "fix_spring_self.h"
 #include "formulas/actions/fields.h"
@@ -52,20 +52,20 @@ class FixSpringGale : public FixTwin<FixSpring> {
   }
 };
 
-class FixSpringSelfGale : public FixTwin<FixSpringSelf> {
+class FixSpringSelfGale : public FormulaTwin<FixSpringSelf> {
  public:
   // LAMMPS files per-atom restart data under the style as it stands, and never asks the fix.
-  FixSpringSelfGale(LAMMPS *lmp, int narg, char **arg) : FixTwin(lmp, narg, arg) {
+  FixSpringSelfGale(LAMMPS *lmp, int narg, char **arg) : FormulaTwin(lmp, narg, arg) {
     keeps_suffix_ = false;
   }
 
   void post_force(int vflag) override {
     ResidentSystem *system = device();
     if (system == nullptr) return FixSpringSelf::post_force(vflag);
-    without_members(*system, [&] { FixSpringSelf::post_force(vflag); });
+    follow_variables(*system, {&kstyle}, [&] { FixSpringSelf::post_force(vflag); });
     const Vec3d *anchors = anchors_.holding(*system, [&] { return rows(xoriginal); });
-    const Vec3d stiffness = Vec3<int>{xflag, yflag, zflag}.as<double>() * k;
-    act(*system, groupbit, Tether{{}, anchors, stiffness});
+    const Vec3d axes = Vec3<int>{xflag, yflag, zflag}.as<double>();
+    act(*system, groupbit, Tether{{}, anchors, axes, per_atom(kstr, k)});
   }
 
  private:

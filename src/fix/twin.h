@@ -19,6 +19,7 @@
 #include "resident/operations.h"
 #include "stock/names.h"
 #include "stock/regions.h"
+#include "stock/variables.h"
 #include "variable.h"
 
 namespace gale {
@@ -48,11 +49,7 @@ class FixTwin : private Arguments, public Stock, public DeviceFix {
 
   // A twin that adds to this should ask it too.
   std::string host_only() const override {
-    LAMMPS_NS::Variable &variables = *this->input->variable;
-    for (const std::string &word : FixTwin::inputs()) {
-      const int index = variables.find(word.c_str() + 2);
-      if (index >= 0 && variables.atomstyle(index) != 0) return "with an atom-style variable";
-    }
+    if (std::string obstacle = obstacle_in_variables(); !obstacle.empty()) return obstacle;
     const auto &computes = this->modify->get_compute_list();
     const bool asked = std::any_of(computes.begin(), computes.end(), [&](const auto *compute) {
       return (compute->pressatomflag != 0 && this->thermo_virial != 0 &&
@@ -101,6 +98,13 @@ class FixTwin : private Arguments, public Stock, public DeviceFix {
 
  protected:
   ResidentSystem *device() const { return ResidentSystem::of(instance_); }
+
+  virtual std::string obstacle_in_variables() const {
+    for (const std::string &word : FixTwin::inputs()) {
+      if (is_atom_style(this->lmp, word.substr(2))) return "with an atom-style variable";
+    }
+    return {};
+  }
 
   // For a twin that takes a region, which may be null.
   std::string host_only_in(const LAMMPS_NS::Region *region) const {

@@ -5,7 +5,6 @@
 #include <map>
 
 #include "atom.h"
-#include "fix/late_error.h"
 #include "fix/twin.h"
 #include "fix_wall_harmonic.h"
 #include "fix_wall_lj1043.h"
@@ -14,6 +13,7 @@
 #include "fix_wall_morse.h"
 #include "fix_wall_reflect.h"
 #include "fix_wall_region.h"
+#include "resident/late_error.h"
 #include "update.h"
 #ifdef GALE_HAS_EXTRA_FIX
 #include "fix_wall_ees.h"

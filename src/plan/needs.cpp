@@ -1,13 +1,12 @@
 #include "plan/needs.h"
 
 #include <algorithm>
-#include <regex>
 
+#include "base/scoped.h"
 #include "compute.h"
 #include "domain.h"
 #include "fix.h"
 #include "force.h"
-#include "input.h"
 #include "modify.h"
 #include "output.h"
 #include "resident/device_style.h"
@@ -16,17 +15,11 @@
 #include "stock/names.h"
 #include "stock/regions.h"
 #include "stock/variables.h"
-#include "tokenizer.h"
-#include "variable.h"
 
 using namespace LAMMPS_NS;
 
 namespace gale {
 namespace {
-
-bool among(const std::string &word, const std::string &list) {
-  return (" " + list + " ").find(" " + word + " ") != std::string::npos;
-}
 
 // Of dumps, averages and atom-style variables. Any other lives on the host.
 Fields attribute(const std::string &word) {
@@ -45,21 +38,20 @@ Fields attribute(const std::string &word) {
   return among(word, "quatw quati quatj quatk") ? column::orientation : 0;
 }
 
+const std::string plain_functions =
+    "is_file is_os is_timeout is_active is_available is_defined extract_setting label2type "
+    "is_typelabel";
 const std::string plain_words =
-    "sqrt exp ln log abs sin cos tan asin acos atan atan2 random normal ceil floor round ternary "
-    "sign ramp stagger logfreq logfreq2 logfreq3 stride stride2 vdisplace swiggle cwiggle sum min "
-    "max ave trap slope sort rsort PI version on off true false yes no step elapsed elaplong dt "
-    "time "
+    "PI version on off true false yes no step elapsed elaplong dt time "
     "cpu tpcpu spcpu cpuremain part timeremain atoms vol lx ly lz xlo xhi ylo yhi zlo zhi xy xz yz "
     "avecx avecy avecz bvecx bvecy bvecz cvecx cvecy cvecz xlat ylat zlat cella cellb cellc "
     "cellalpha cellbeta cellgamma bonds angles dihedrals impropers nbuild ndanger";
-const std::string label_words = "id mass type mol q radius density";
 const std::string energy_words =
     "pe etotal enthalpy econserve evdwl ecoul epair ebond eangle edihed eimp emol elong etail";
 
 // Nothing, if it is not a function of a group.
 std::optional<Fields> group_function(const std::string &name) {
-  if (among(name, "count gmask")) return field::results;
+  if (among(name, "count")) return field::results;
   if (among(name, "mass charge")) return field::ranks;  // whose order decides the sum's last bits
   if (name == "bound") return column::x;
   if (among(name, "xcm gyration inertia")) return column::unwrapped;
@@ -117,7 +109,14 @@ Needs &Needs::add_arguments(const Listed &style) {
 
 Needs &Needs::add_references(const Words &words) {
   for (std::size_t k = 0; k < words.size(); ++k) {
-    words[k] == "region" && k + 1 < words.size() ? add_region(words[++k]) : add_reference(words[k]);
+    const std::string &word = words[k];
+    if (word == "region" && k + 1 < words.size()) {
+      add_region(words[++k]);
+    } else if (word.rfind("v_", 0) == 0) {
+      add_variable(word.substr(2, word.find('[') - 2), word.back() != ']');
+    } else {
+      add_reference(word);
+    }
   }
   return *this;
 }
@@ -141,6 +140,7 @@ void Needs::add_words(const std::string &style, const Words &words, int traits) 
 }
 
 void Needs::add_reference(const std::string &word) {
+  if (word.rfind("i2_", 0) == 0 || word.rfind("d2_", 0) == 0) add(field::results);
   if (word.size() < 3 || word[1] != '_') return;
   const std::string name = word.substr(2, word.find('[') - 2);
   if (word[0] == 'c' || word[0] == 'C') add_compute(lmp_->modify->get_compute_by_id(name));
@@ -197,43 +197,56 @@ void Needs::add_fix_energies(bool coupled) {
   }
 }
 
-void Needs::add_variable(const std::string &name) {
+Needs &Needs::add_variable(const std::string &name, bool on_device) {
   const std::string title = "variable " + name;
-  if (!is_new(title)) return;
+  const bool per_atom = is_atom_style(lmp_, name);
+  on_device = on_device && per_atom;
+  if (!is_new(on_device ? title + " on the device" : title)) return *this;
   const std::optional<std::string> formula = formula_of(lmp_, name);
-  if (!formula) {
-    add(field::everything, title);
-    return;
-  }
-  if (lmp_->input->variable->atomstyle(lmp_->input->variable->find(name.c_str())) != 0) {
-    add(field::results);
-    for (const char *draw : {"random(", "normal("})
-      goes_by_order_ = goes_by_order_ || formula->find(draw) != std::string::npos;
-  }
-  add_formula(*formula, title);
+  if (!formula) return add(field::everything, title);
+  if (per_atom && !on_device) add(field::results);
+  const Scoped<bool> within(within_atom_style_, per_atom);
+  if (!formula->empty()) add_formula(*formula, title, on_device);
+  return *this;
 }
 
-void Needs::add_formula(const std::string &formula, const std::string &owner) {
-  // A number, or a name with what follows it up to the first closing parenthesis.
-  static const std::regex token(R"([0-9.]+(?:[eE][-+]?[0-9]+)?|([A-Za-z]\w*)(?:\(([^()]*)\))?)");
-  for (std::sregex_iterator at(formula.begin(), formula.end(), token), end; at != end; ++at) {
-    const std::string word = (*at)[1];
-    const std::optional<Fields> of_group = (*at)[2].matched ? group_function(word) : std::nullopt;
-    if (of_group) {
-      add(*of_group | field::results, owner);
-      const Words arguments = Tokenizer((*at)[2].str(), ", ").as_vector();
-      const bool in_region =
-          arguments.size() > 1 && lmp_->domain->get_region_by_id(arguments.back()) != nullptr;
-      if (in_region) add(column::x, owner).add_region(arguments.back());
-      continue;
-    }
-    if (word.size() > 2 && word[1] == '_') {
-      add_reference(word);
-    } else if (!word.empty()) {
-      add_keyword(word, owner);
-    }
-    add_formula((*at)[2], owner);
+void Needs::add_formula(const std::string &text, const std::string &owner, bool on_device) {
+  const std::optional<Formula> formula = parse_formula(text);
+  formula ? add_term(*formula, owner, on_device) : static_cast<void>(add(field::everything, owner));
+}
+
+// Of a formula on the device, the host evaluates just the terms that are the same for all atoms.
+void Needs::add_term(const Formula &term, const std::string &owner, bool on_device) {
+  for (const std::string &index : term.indices) add_reference(index);
+  for (const Formula &operand : term.operands) add_term(operand, owner, on_device);
+  const bool whole = on_device && term.indices.empty();
+  if (term.kind == Formula::operation) {
+    goes_by_order_ = goes_by_order_ || (within_atom_style_ && among(term.word, "random normal"));
+  } else if (term.kind == Formula::function) {
+    add_function(term, owner, on_device);
+  } else if (term.is_atom_vector()) {
+    if (!whole) add(attribute(term.word) | field::results, owner);
+  } else if (!term.is_reference()) {
+    if (term.kind == Formula::name) add_keyword(term.word, owner);
+  } else if (term.word[0] == 'v') {
+    add_variable(term.word.substr(2), whole);
+  } else if (!on_device) {
+    add_reference(term.word);
   }
+}
+
+void Needs::add_function(const Formula &function, const std::string &owner, bool on_device) {
+  const std::string &name = function.word;
+  const Words &arguments = function.arguments;
+  if (among(name, plain_functions)) return;
+  if (among(name, "sum min max ave trap slope sort rsort")) return add_formula(arguments[0], owner);
+  const bool is_mask = among(name, "gmask rmask grmask");
+  const bool in_region = (name == "rmask" || arguments.size() > 1) &&
+                         lmp_->domain->get_region_by_id(arguments.back()) != nullptr;
+  if (in_region) add_region(arguments.back());
+  if (is_mask && on_device) return;
+  const Fields fields = is_mask ? Fields{} : group_function(name).value_or(field::everything);
+  add(fields | field::results | (in_region ? column::x : 0), owner);
 }
 
 void Needs::add_keyword(const std::string &word, const std::string &owner) {
@@ -252,13 +265,8 @@ void Needs::add_keyword(const std::string &word, const std::string &owner) {
                                            : lmp_->modify->get_compute_by_id("thermo_press"));
   if (coupled) add_fix_energies(true);
   if (among(word, energy_words)) add_fix_energies(false);
-  if (kinetic || pressure || coupled || among(word, energy_words) || among(word, label_words))
-    return;
-  if (among(word, "fmax fnorm")) {
-    add(column::f, owner);
-  } else {
-    add(among(word, "x y z vx vy vz fx fy fz") ? attribute(word) : field::everything, owner);
-  }
+  if (kinetic || pressure || coupled || among(word, energy_words) || word == "density") return;
+  add(among(word, "fmax fnorm") ? column::f : field::everything, owner);
 }
 
 void Needs::add_text(const std::string &text) {

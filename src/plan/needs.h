@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "plan/footprints.h"
+#include "plan/formula.h"
 
 namespace LAMMPS_NS {
 class Dump;
@@ -30,7 +31,9 @@ class Needs {
 
   Needs &add(Fields fields, const std::string &cause = {});
   Needs &add_arguments(const Listed &style);
-  Needs &add_references(const Words &words);  // as DeviceStyle::inputs() gives them
+  // As DeviceStyle::inputs() gives them. The device evaluates any atom-style variable among them.
+  Needs &add_references(const Words &words);
+  Needs &add_variable(const std::string &name, bool on_device = false);
   Needs &add_compute(LAMMPS_NS::Compute *compute);
   Needs &add_thermo();
   Needs &add_dump(int index);
@@ -39,8 +42,9 @@ class Needs {
   void add_words(const std::string &style, const Words &words, int traits);
   void add_reference(const std::string &word);
   void add_fix_output(LAMMPS_NS::Fix *fix);
-  void add_variable(const std::string &name);
-  void add_formula(const std::string &formula, const std::string &owner);
+  void add_formula(const std::string &text, const std::string &owner, bool on_device = false);
+  void add_term(const Formula &term, const std::string &owner, bool on_device);
+  void add_function(const Formula &function, const std::string &owner, bool on_device);
   void add_keyword(const std::string &word, const std::string &owner);
   void add_text(const std::string &text);
   void add_region(const std::string &id);
@@ -51,6 +55,7 @@ class Needs {
   Fields fields_;
   bool goes_by_order_ = false, reads_more_than_totals_ = false;
   std::vector<LAMMPS_NS::Compute *> temperatures_;
+  bool within_atom_style_ = false;
   std::string cause_;
   std::set<std::string> seen_;
 };

@@ -1,6 +1,7 @@
 // Fields, springs and friction.
 #pragma once
 
+#include "formulas/per_atom.h"
 #include "interface/action.h"
 #include "interface/tripwire.h"
 
@@ -51,11 +52,12 @@ struct Tether : Action {
   static constexpr Columns writes = column::f;
   static constexpr int sums = 1;
   const Vec3d *anchors;  // in the host's order
-  Vec3d stiffness;       // along each axis
+  Vec3d axes;            // 1 for those along which it pulls
+  PerAtom stiffness;
 
   GALE_INLINE void operator()(const AtomView &atoms, int i, double *share) const {
     const Vec3d back = anchors[atoms.host_index(i)] - atoms.unwrapped(i);
-    const Vec3d pull = componentwise(stiffness, back);
+    const Vec3d pull = componentwise(axes * stiffness(i), back);
     atoms.f[i] += pull;
     share[0] = dot(pull, back) / 2;
   }
@@ -102,6 +104,25 @@ struct ElectricField : Action {
       atoms.torque[i] += cross(atoms.dipole[i].moment, force_per_charge);
       share[4] = -dot(atoms.dipole[i].moment, force_per_charge);
     }
+  }
+};
+
+// A field that differs from atom to atom, or whose energy does. The sums are that energy and the
+// force.
+struct LocalField : Action {
+  static constexpr const char *label = "gale::local_field";
+  static constexpr Columns writes = column::f;
+  static constexpr int sums = 4;
+  PerAtomVector field;
+  PerAtom potential, energy;
+  double qe2f;
+
+  GALE_INLINE void operator()(const AtomView &atoms, int i, double *share) const {
+    const double charge = qe2f * atoms.charge[i];
+    const Vec3d force = field(i) * charge;
+    atoms.f[i] += force;
+    share[0] = charge * potential(i) + energy(i);
+    put(share + 1, force);
   }
 };
 

@@ -1,6 +1,7 @@
 // Forces that are set or added.
 #pragma once
 
+#include "formulas/per_atom.h"
 #include "interface/action.h"
 
 namespace gale {
@@ -10,11 +11,12 @@ struct SetForce : Action {
   static constexpr const char *label = "gale::set_force";
   static constexpr Columns writes = column::f;
   static constexpr int sums = 3;
-  Vec3d value;
+  PerAtomVector force;
   Vec3<bool> chosen;
 
   GALE_INLINE void operator()(const AtomView &atoms, int i, double *share) const {
     const Vec3d f = atoms.f[i];
+    const Vec3d value = force(i);
     put(share, f);
     atoms.f[i] = {chosen.x ? value.x : f.x, chosen.y ? value.y : f.y, chosen.z ? value.z : f.z};
   }
@@ -25,21 +27,27 @@ struct AddForce : Action {
   static constexpr const char *label = "gale::add_force";
   static constexpr Columns writes = column::f;
   static constexpr int sums = 4;
-  Vec3d value;
+  PerAtomVector force;
+  const double *energy;  // in the device's order; null for that of a uniform force
 
   GALE_INLINE void operator()(const AtomView &atoms, int i, double *share) const {
-    share[0] = -dot(value, atoms.unwrapped(i));
+    const Vec3d value = force(i);
+    share[0] = energy != nullptr ? energy[i] : -dot(value, atoms.unwrapped(i));
     put(share + 1, atoms.f[i]);
     atoms.f[i] += value;
   }
 };
 
-struct UnwrappedSum : Action {
-  static constexpr const char *label = "gale::unwrapped_sum";
-  static constexpr int sums = 3;
+struct AddedVirial : Action {
+  static constexpr const char *label = "gale::added_virial";
+  static constexpr int sums = 6;
+  PerAtomVector force;
 
   GALE_INLINE void operator()(const AtomView &atoms, int i, double *share) const {
-    put(share, atoms.unwrapped(i));
+    const Vec3d f = force(i);
+    const Vec3d r = atoms.unwrapped(i);
+    put(share, componentwise(f, r));
+    put(share + 3, {f.x * r.y, f.x * r.z, f.y * r.z});
   }
 };
 

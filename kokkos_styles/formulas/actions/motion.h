@@ -1,6 +1,7 @@
 // Motion that is limited, prescribed or taken away.
 #pragma once
 
+#include "formulas/per_atom.h"
 #include "formulas/periods.h"
 #include "interface/action.h"
 #include "interface/math.h"
@@ -116,13 +117,13 @@ struct RemoveBulkMotion : Action {
 // What is prescribed along one axis. With neither, the atom follows its force.
 struct AxisPath {
   bool has_offset, has_velocity;
-  double offset, velocity;
+  PerAtom offset, velocity;
 
   GALE_INLINE bool is_free() const { return !has_offset && !has_velocity; }
-  GALE_INLINE void step(double origin, double gain, double dt, double &x, double &v) const {
-    if (has_velocity) v = velocity;
+  GALE_INLINE void step(int i, double origin, double gain, double dt, double &x, double &v) const {
+    if (has_velocity) v = velocity(i);
     if (is_free()) v += gain;
-    x = has_offset ? origin + offset : mad(v, dt, x);
+    x = has_offset ? origin + offset(i) : mad(v, dt, x);
   }
 };
 
@@ -139,9 +140,9 @@ struct FollowPath : Action {
     const Vec3d gain = atoms.f[i] * (kick / atoms.mass[i]);
     Vec3d x = atoms.x[i];
     Vec3d v = atoms.v[i];
-    along_x.step(origin.x, gain.x, drift, x.x, v.x);
-    along_y.step(origin.y, gain.y, drift, x.y, v.y);
-    along_z.step(origin.z, gain.z, drift, x.z, v.z);
+    along_x.step(i, origin.x, gain.x, drift, x.x, v.x);
+    along_y.step(i, origin.y, gain.y, drift, x.y, v.y);
+    along_z.step(i, origin.z, gain.z, drift, x.z, v.z);
     atoms.x[i] = periods.image_near(x, atoms.x[i]);
     atoms.v[i] = v;
   }
