@@ -4,12 +4,11 @@
 
 #include "atom.h"
 #include "compute/atom_sources.h"
-#include "domain.h"
+#include "compute/measured_variables.h"
 #include "error.h"
 #include "group.h"
 #include "input.h"
 #include "plan/needs.h"
-#include "stock/regions.h"
 #include "stock/variables.h"
 #include "update.h"
 #include "variable.h"
@@ -76,7 +75,8 @@ std::optional<std::vector<RunProgram>> AtomFormulas::prepare(ResidentSystem &sys
   std::map<std::string, double> terms;
   const std::function<double(const std::string &)> term = [&](const std::string &text) {
     const auto [known, is_new] = terms.try_emplace(text);
-    if (is_new) known->second = input->variable->compute_equal(text);
+    if (is_new)
+      known->second = input->variable->compute_equal(MeasuredVariables::rewritten(lmp, text));
     return known->second;
   };
   std::map<std::string, const double *> marked;
@@ -112,10 +112,7 @@ std::optional<std::vector<RunProgram>> AtomFormulas::prepare(ResidentSystem &sys
 }
 
 const double *AtomFormulas::mark_region(ResidentSystem &system, const std::string &id) {
-  Region *region = domain->get_region_by_id(id);
-  if (region == nullptr) error->all(FLERR, "Region {} in variable formula does not exist", id);
-  region->init();
-  const RegionShape shape = present_shape(region);
+  const RegionShape shape = shape_in_formula(lmp, id);
   double *inside = regions_.try_emplace(id, "atoms in a region").first->second.on(system);
   system.apply(this, all_atoms, MarkRegion{{}, shape, inside});
   return inside;

@@ -9,6 +9,7 @@
 #include "force.h"
 #include "modify.h"
 #include "output.h"
+#include "plan/measured_term.h"
 #include "resident/device_style.h"
 #include "stock/hybrid_view.h"
 #include "stock/internals.h"
@@ -49,19 +50,6 @@ const std::string plain_words =
 const std::string energy_words =
     "pe etotal enthalpy econserve evdwl ecoul epair ebond eangle edihed eimp emol elong etail";
 
-// Nothing, if it is not a function of a group.
-std::optional<Fields> group_function(const std::string &name) {
-  if (among(name, "count")) return field::results;
-  if (among(name, "mass charge")) return field::ranks;  // whose order decides the sum's last bits
-  if (name == "bound") return column::x;
-  if (among(name, "xcm gyration inertia")) return column::unwrapped;
-  if (among(name, "vcm ke")) return column::v;
-  if (name == "fcm") return column::f;
-  if (among(name, "angmom omega")) return column::unwrapped | column::v;
-  if (name == "torque") return column::unwrapped | column::f;
-  return {};
-}
-
 // Whether the argument at `k` may be an ID. A number is one only where the style takes an ID.
 bool may_be_id(const std::string &style, const Words &arguments, std::size_t k) {
   if (!utils::is_double(arguments[k]) || style == "heat/flux") return true;
@@ -88,7 +76,7 @@ Needs needs_of_scales(LAMMPS *lmp) {
   for (const std::string &name : HybridView::scale_variables(lmp->force->pair)) {
     needs.add_references({"v_" + name});
   }
-  return needs;
+  return needs.add(needs.measured() & column::f);  // the device's are not yet those of the step
 }
 
 bool works_on_device(LAMMPS *lmp, Compute *compute) {
@@ -104,6 +92,9 @@ Needs &Needs::add(Fields fields, const std::string &cause) {
 Needs &Needs::add_arguments(const Listed &style) {
   add_words(stock_name(style.words[2]), {style.words.begin() + 3, style.words.end()},
             style.footprint.traits);
+  // It may write these between two of its variables, where the device would not see it.
+  if (style.footprint.writes.has_any(measured_ & (column::mass | column::charge)))
+    add(field::everything);
   return *this;
 }
 
@@ -206,19 +197,28 @@ Needs &Needs::add_variable(const std::string &name, bool on_device) {
   if (!formula) return add(field::everything, title);
   if (per_atom && !on_device) add(field::results);
   const Scoped<bool> within(within_atom_style_, per_atom);
-  if (!formula->empty()) add_formula(*formula, title, on_device);
+  const Share share = on_device                                  ? Share::per_atom
+                      : style_of_variable(lmp_, name) == "equal" ? Share::measured
+                                                                 : Share::none;
+  if (!formula->empty()) add_formula(*formula, title, share);
   return *this;
 }
 
-void Needs::add_formula(const std::string &text, const std::string &owner, bool on_device) {
+void Needs::add_formula(const std::string &text, const std::string &owner, Share share) {
   const std::optional<Formula> formula = parse_formula(text);
-  formula ? add_term(*formula, owner, on_device) : static_cast<void>(add(field::everything, owner));
+  formula ? add_term(*formula, owner, share) : static_cast<void>(add(field::everything, owner));
 }
 
 // Of a formula on the device, the host evaluates just the terms that are the same for all atoms.
-void Needs::add_term(const Formula &term, const std::string &owner, bool on_device) {
+void Needs::add_term(const Formula &term, const std::string &owner, Share share) {
   for (const std::string &index : term.indices) add_reference(index);
-  for (const Formula &operand : term.operands) add_term(operand, owner, on_device);
+  for (const Formula &operand : term.operands) add_term(operand, owner, share);
+  if (const auto measured = share != Share::none ? MeasuredTerm::of(lmp_, term) : std::nullopt) {
+    measured_ |= measured->reads;
+    reads_more_than_totals_ = true;
+    return add(field::results).add_region(measured->region);
+  }
+  const bool on_device = share == Share::per_atom;
   const bool whole = on_device && term.indices.empty();
   if (term.kind == Formula::operation) {
     goes_by_order_ = goes_by_order_ || (within_atom_style_ && among(term.word, "random normal"));
@@ -245,8 +245,10 @@ void Needs::add_function(const Formula &function, const std::string &owner, bool
                          lmp_->domain->get_region_by_id(arguments.back()) != nullptr;
   if (in_region) add_region(arguments.back());
   if (is_mask && on_device) return;
-  const Fields fields = is_mask ? Fields{} : group_function(name).value_or(field::everything);
-  add(fields | field::results | (in_region ? column::x : 0), owner);
+  const std::optional<Columns> reads = is_mask ? 0 : read_by_group_function(name);
+  add(reads ? field::results | (*reads & column::motion) : field::everything, owner);
+  if (in_region) add(column::x, owner);
+  if (among(name, "mass charge")) add(field::ranks);  // whose order decides the sum's last bits
 }
 
 void Needs::add_keyword(const std::string &word, const std::string &owner) {
@@ -297,7 +299,6 @@ void Needs::add_region(const std::string &id) {
 Needs &Needs::add_thermo() {
   for (const std::string &word : thermo_inputs(lmp_).words) {
     add_reference(word);
-    if (word == "Fmax" || word == "Fnorm") add(column::f, word == "Fmax" ? "fmax" : "fnorm");
     if (word == "Ecouple" || word == "Econserve") add_fix_energies(true);
   }
   return *this;

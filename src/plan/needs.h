@@ -25,6 +25,8 @@ class Needs {
   const std::string &cause() const { return cause_; }
   // Whether random numbers are drawn for the atoms in the host's order.
   bool goes_by_order() const { return goes_by_order_; }
+  // What the device reads for xcm(), x[7] and their like.
+  Columns measured() const { return measured_; }
 
   // The temperatures that are read, if nothing else is but the forces' totals and plain numbers.
   std::optional<std::vector<LAMMPS_NS::Compute *>> temperatures_alone() const;
@@ -42,8 +44,12 @@ class Needs {
   void add_words(const std::string &style, const Words &words, int traits);
   void add_reference(const std::string &word);
   void add_fix_output(LAMMPS_NS::Fix *fix);
-  void add_formula(const std::string &text, const std::string &owner, bool on_device = false);
-  void add_term(const Formula &term, const std::string &owner, bool on_device);
+  // What the device does for a formula: nothing, its terms that look at atoms, or those and all
+  // that differs from atom to atom.
+  enum class Share : std::uint8_t { none, measured, per_atom };
+
+  void add_formula(const std::string &text, const std::string &owner, Share share = Share::none);
+  void add_term(const Formula &term, const std::string &owner, Share share);
   void add_function(const Formula &function, const std::string &owner, bool on_device);
   void add_keyword(const std::string &word, const std::string &owner);
   void add_text(const std::string &text);
@@ -56,6 +62,7 @@ class Needs {
   bool goes_by_order_ = false, reads_more_than_totals_ = false;
   std::vector<LAMMPS_NS::Compute *> temperatures_;
   bool within_atom_style_ = false;
+  Columns measured_ = 0;
   std::string cause_;
   std::set<std::string> seen_;
 };

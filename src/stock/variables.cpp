@@ -1,7 +1,13 @@
 #include "stock/variables.h"
 
+#include <utility>
+
+#include "base/instance.h"
+#include "domain.h"
+#include "error.h"
 #include "info.h"
 #include "input.h"
+#include "stock/regions.h"
 #include "variable.h"
 
 using namespace LAMMPS_NS;
@@ -17,6 +23,17 @@ auto first_argument(V &all, int index, int /*preferred*/)
 template <class V>
 char *&first_argument(V &all, int index, long /*otherwise*/) {
   return all.data[index][0];
+}
+
+template <class V>
+auto names_in(const V &all, int /*preferred*/) -> decltype(all.get_nvar(), Words{}) {
+  Words names;
+  for (const auto &variable : all.variables) names.push_back(variable.name);
+  return names;
+}
+template <class V>
+Words names_in(const V &all, long /*otherwise*/) {
+  return {all.names, all.names + all.nvar};
 }
 
 }  // namespace
@@ -42,6 +59,31 @@ std::optional<std::string> formula_of(LAMMPS *lmp, const std::string &name) {
   const std::string text = first_argument(all, all.find(name.c_str()), 0);
   if (style == "format") return "v_" + text;
   return style == "vector" && text[0] == '[' ? "" : text;
+}
+
+void set_formula(LAMMPS *lmp, const std::string &name, const std::string &formula) {
+  Variable &all = *lmp->input->variable;
+  delete[] std::exchange(first_argument(all, all.find(name.c_str()), 0), utils::strdup(formula));
+}
+
+std::map<std::string, std::string> equal_and_atom_formulas(LAMMPS *lmp) {
+  Variable &all = *lmp->input->variable;
+  const Words names = names_in(all, 0);
+  std::map<std::string, std::string> formulas;
+  for (int index = 0; index < static_cast<int>(names.size()); ++index) {
+    if (all.equalstyle(index) == 0 && all.atomstyle(index) == 0) continue;
+    const std::string style = style_of_variable(lmp, names[index]);
+    if (style == "equal" || style == "atom") formulas[names[index]] = first_argument(all, index, 0);
+  }
+  return formulas;
+}
+
+RegionShape shape_in_formula(LAMMPS *lmp, const std::string &id) {
+  if (id.empty()) return {};
+  Region *region = lmp->domain->get_region_by_id(id);
+  if (region == nullptr) lmp->error->all(FLERR, "Region {} in variable formula does not exist", id);
+  region->init();
+  return present_shape(region);
 }
 
 }  // namespace gale

@@ -145,13 +145,14 @@ TEST(Output, PlainThermoLeavesTheAtomsOnTheDevice) {
     Simulation(resident).run(
         rods(2) + spinning +
         "fix 1 all npt/asphere temp 2 2 0.1 iso 4 4 0.5\ncompute t all temp/asphere\ncompute r all "
-        "reduce max x\nthermo 10\nthermo_style custom step " +
+        "reduce max x\ncompute xs all property/atom xs\ncompute s all reduce max c_xs\n"
+        "thermo 10\nthermo_style custom step " +
         columns + "\nrun 50");
     return backend().usage().downloads - before;
   };
   EXPECT_EQ(downloads("temp c_t pe etotal econserve press pxy vol f_1"), 1);
-  EXPECT_EQ(downloads("c_r"), 1);
-  EXPECT_EQ(downloads("temp fmax"), 5 + 1);  // the forces for each line, and the rest at the end
+  EXPECT_EQ(downloads("c_r fmax"), 1);
+  EXPECT_EQ(downloads("temp c_s"), 5 + 1);  // the positions for each line, and the rest at the end
 }
 
 TEST(Output, ThermoFromTheDeviceIsStocks) {

@@ -34,6 +34,16 @@ struct Gyration : Action {
   }
 };
 
+struct TorqueAbout : Action {
+  static constexpr const char *label = "gale::torque_about";
+  static constexpr int sums = 3;
+  Vec3d center;
+
+  GALE_INLINE void operator()(const AtomView &atoms, int i, double *share) const {
+    put(share, cross(atoms.unwrapped(i) - center, atoms.f[i]));
+  }
+};
+
 // The squares along each axis, and the count.
 struct SquaredDisplacement : Action {
   static constexpr const char *label = "gale::squared_displacement";
@@ -129,6 +139,17 @@ struct FirstWithValue : Action {
 
   GALE_INLINE void operator()(const AtomView &atoms, int i, double *share) const {
     if (value(atoms, i) == sought) share[0] = -(offset + atoms.host_index(i));
+  }
+};
+
+struct ValueOfAtom : Action {
+  static constexpr const char *label = "gale::value_of_atom";
+  static constexpr int sums = 1;
+  AtomValue value;
+  int id;
+
+  GALE_INLINE void operator()(const AtomView &atoms, int i, double *share) const {
+    if (atoms.tag[i] == id) share[0] = value(atoms, i);
   }
 };
 
