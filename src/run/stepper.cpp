@@ -123,6 +123,7 @@ void Stepper::visit(const Visitor &visitor, const std::function<void()> &code, C
   } else {
     code();
   }
+  if (anything) variables_.follow();
   coherence_.forget(rounded);
   if (!visitor.writes.empty()) coherence_.touch(visitor.writes);
 }

@@ -6,6 +6,7 @@
 #include <map>
 #include <memory>
 
+#include "compute/measured_variables.h"
 #include "plan/plan.h"
 #include "resident/group_view.h"
 #include "resident/residence.h"
@@ -63,6 +64,7 @@ class Stepper : protected LAMMPS_NS::Pointers {
   std::map<const LAMMPS_NS::Fix *, GroupView> views_;
   TypeView host_types_;
   LateSamples late_{lmp, residence_};
+  MeasuredVariables variables_{lmp};
   Sequel *sequel_ = nullptr;  // while hooks are asked ahead
   bool has_sequels_ = false, acts_around_rebuilds_ = false;
   bool forces_follow_test_ = false;  // with nothing in between
