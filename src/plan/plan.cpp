@@ -202,6 +202,10 @@ class Planner {
       needs.add_references(twin->inputs());
       // An input that needs stock code has the twin run its own stock code too.
       if (needs.fields().has_any(field::stock_code)) task.writes = field::everything;
+      if (!group.empty()) {  // the host keeps the groups
+        task.writes |= column::mask;
+        task.when = When::every_nevery;
+      }
     } else if (const std::optional<Listed> entry = listed(lmp_, fix)) {
       const Footprint &footprint = entry->footprint;
       const bool plain = (needs.add_arguments(*entry).fields() - column::x).empty();
@@ -252,9 +256,9 @@ class Planner {
         plan_.steady_visitor = title_of(fix);
       if (!causes_[&fix].empty()) cost += ", for " + causes_[&fix];
       if (twin == nullptr && lmp_->modify->fix_map->count(twin_name) > 0)
-        cost += "; use " + twin_name + " or -sf gale";
+        cost += group.empty() ? "; use " + twin_name + " or -sf gale" : "; use -sf gale";
     }
-    report(group.empty() ? title_of(fix) + setting : "the dynamic group " + group,
+    report(group.empty() ? title_of(fix) + setting : "the dynamic group " + group + setting,
            task.way == Task::on_device ? "on the device"
            : travels                   ? "on the host's atoms"
                                        : "on the host, with no atoms",
