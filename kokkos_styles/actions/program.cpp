@@ -6,6 +6,7 @@ namespace gale {
 
 GALE_ACTION(RunProgram);
 GALE_ACTION(MarkRegion);
+GALE_ACTION(FindMembers);
 GALE_ACTION(ToDeviceOrder);
 
 }  // namespace gale

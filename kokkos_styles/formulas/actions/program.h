@@ -160,6 +160,19 @@ struct MarkRegion : Action {
   }
 };
 
+struct FindMembers : Action {
+  static constexpr const char *label = "gale::find_members";
+  Selection candidates;
+  const double *condition;  // null if there is none
+  char *is_member;          // in the host's order
+
+  GALE_INLINE void operator()(const AtomView &atoms, int i, double * /*share*/) const {
+    const bool member =
+        is_selected(candidates, atoms, i) && (condition == nullptr || condition[i] != 0);
+    is_member[atoms.host_index(i)] = member ? 1 : 0;
+  }
+};
+
 struct ToDeviceOrder : Action {
   static constexpr const char *label = "gale::to_device_order";
   const double *in_host_order;
