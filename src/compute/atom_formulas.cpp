@@ -104,7 +104,12 @@ std::optional<std::vector<RunProgram>> AtomFormulas::prepare(ResidentSystem &sys
       }
       action.values[k] = *value;
     }
-    if (!program.may_refuse) continue;
+    // The wire's stamp changes with the step, which keeps a kernel from being replayed.
+    const auto is_refused = [&](const auto &use) {
+      return refuses(use.first, action.constants[use.second]);
+    };
+    const auto &uses = program.on_constants;
+    if (!program.may_refuse && std::none_of(uses.begin(), uses.end(), is_refused)) continue;
     action.refusal = refusal_.arm(system, update->ntimestep);
     action.refused = refused_.on(system, 1);
   }

@@ -279,9 +279,12 @@ class Assembler {
     } else {
       for (const Expression &operand : operands) push(operand, depth++);
       step(expression.op);
-      const std::optional<double> last = operands.back().number;
       const Op op = expression.op;
-      program.may_refuse |= last ? refuses(op, *last) : refuses(op, 0) || refuses(op, -2);
+      if (operands.back().per_atom) {
+        program.may_refuse |= refuses(op, 0) || refuses(op, -2);
+      } else {
+        program.on_constants.emplace_back(op, slot(program.constants, operands.back()));
+      }
     }
   }
 

@@ -32,7 +32,8 @@ struct Expression {
 struct Program {
   std::vector<ProgramStep> steps;
   std::vector<Expression> constants, values;
-  bool may_refuse = false;
+  bool may_refuse = false;                               // a per-atom operand
+  std::vector<std::pair<Op, std::size_t>> on_constants;  // the operations that end on one of these
 };
 
 struct CompiledFormulas {

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <random>
 
+#include "library.h"
 #include "support/parity.h"
 #include "support/systems.h"
 
@@ -131,6 +132,31 @@ TEST(Formulas, RandomOnesGiveStocksValues) {
     EXPECT_THAT(ours.log(), testing::Not(testing::HasSubstr("atoms to the host")));
     EXPECT_THAT(ours.log(), testing::HasSubstr(" 0 host visits"));
   }
+}
+
+// The last definition is one that the device lacks, though the plan has counted on it.
+TEST(Formulas, AProgramMayDefineThemAnewWithinARun) {
+  const auto redefine = [](void *lammps, std::int64_t step, int count, int * /*ids*/,
+                           double ** /*x*/, double **f) {
+    for (int i = 0; i < count; ++i) std::fill_n(f[i], 3, 0);
+    if (step == 3) lammps_command(lammps, "variable level equal vcm(half,y)");
+    if (step == 6) lammps_command(lammps, "variable inner atom vz*y+v_level");
+    if (step == 9) lammps_command(lammps, "variable inner atom vz*x+random(0,0,7)");
+  };
+  const auto velocities = [&](Simulation &&simulation) {
+    simulation.run(formula_system + R"(
+      unfix 1
+      variable level equal xcm(half,x)
+      fix 1 all nve
+      fix 2 all external pf/callback 1 1
+      fix 3 half addforce v_inner v_level 0)");
+    lammps_set_fix_external_callback(simulation.handle(), "2", redefine, simulation.handle());
+    return simulation.run("run 12").per_atom("v", 3);
+  };
+  const std::int64_t before = backend().usage().resident_evaluations;
+  EXPECT_THAT(velocities(Simulation(resident)),
+              testing::Pointwise(testing::DoubleNear(1e-10), velocities(Simulation())));
+  EXPECT_TRUE(!first_rank() || backend().usage().resident_evaluations >= before + 12);
 }
 
 TEST(Formulas, AForceTakesNoWaitAndNoUpload) {

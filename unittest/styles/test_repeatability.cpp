@@ -106,6 +106,8 @@ TEST(Repeatability, OutputChangesNoBitBesideFixesOnTheHost) {
         "group live dynamic all region low every 3\nvariable pull atom -vx\n"
         "fix first all store/state 0 y\nvariable push atom 0.1*f_first\n"
         "fix 2 live addforce v_pull v_push 0\n",
+        "variable fast atom vx>0\ngroup live dynamic all var fast every 3\n"
+        "variable pull atom (xcm(few,y)-y)*temp/fnorm\nfix 2 live addforce v_pull 0 0\n",
         "variable e equal 1+0.01*step\nfix 2 all adapt 4 pair lj/cut epsilon * * v_e\n",
         "fix 2 all press/langevin iso 1 1 1 temp 1 1 487\n", "fix 2 all evaporate 7 2 low 38\n"}) {
     expect_no_bit_from_observers(liquid + thermostat + more);
