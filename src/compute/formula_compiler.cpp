@@ -103,6 +103,7 @@ class Resolver {
 
   Expression operation(const Formula &formula) {
     std::vector<Expression> operands;
+    operands.reserve(formula.operands.size());
     for (const Formula &operand : formula.operands) operands.push_back(resolve(operand));
     const std::optional<Op> op = operation_named(formula.word, operands.size());
     if (!op) return of_time(formula, operands);

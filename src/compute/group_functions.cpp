@@ -1,14 +1,13 @@
 #include "compute/group_functions.h"
 
 #include "atom.h"
-#include "domain.h"
 #include "error.h"
 #include "force.h"
 #include "formulas/actions/motion.h"
 #include "formulas/actions/observables.h"
 #include "group.h"
 #include "input.h"
-#include "stock/regions.h"
+#include "stock/variables.h"
 #include "variable.h"
 
 using namespace LAMMPS_NS;

@@ -5,9 +5,11 @@
 #include <cmath>
 #include <random>
 
+#include "input.h"
 #include "library.h"
 #include "support/parity.h"
 #include "support/systems.h"
+#include "variable.h"
 
 namespace gale::test {
 namespace {
@@ -139,9 +141,10 @@ TEST(Formulas, AProgramMayDefineThemAnewWithinARun) {
   const auto redefine = [](void *lammps, std::int64_t step, int count, int * /*ids*/,
                            double ** /*x*/, double **f) {
     for (int i = 0; i < count; ++i) std::fill_n(f[i], 3, 0);
-    if (step == 3) lammps_command(lammps, "variable level equal vcm(half,y)");
-    if (step == 6) lammps_command(lammps, "variable inner atom vz*y+v_level");
-    if (step == 9) lammps_command(lammps, "variable inner atom vz*x+random(0,0,7)");
+    auto &variables = *static_cast<LAMMPS_NS::LAMMPS *>(lammps)->input->variable;
+    if (step == 3) variables.set("level equal vcm(half,y)");
+    if (step == 6) variables.set("inner atom vz*y+v_level");
+    if (step == 9) variables.set("inner atom vz*x+random(0,0,7)");
   };
   const auto velocities = [&](Simulation &&simulation) {
     simulation.run(formula_system + R"(
