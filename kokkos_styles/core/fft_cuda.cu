@@ -1,7 +1,12 @@
 #include <cufft.h>
 #include <dlfcn.h>
 
+#include <algorithm>
+#include <deque>
+#include <mutex>
+#include <optional>
 #include <stdexcept>
+#include <tuple>
 
 #include "core/buffer.h"
 #include "core/device.h"
@@ -34,6 +39,62 @@ void require_fft(cufftResult code) {
                                : "cuFFT failed with error " + std::to_string(code));
 }
 
+using Shape = std::tuple<cufftType, int, int, int, int>;  // with the points and the count
+
+struct Recipe {
+  Shape shape;
+  cufftHandle handle;
+  std::size_t scratch_bytes;
+};
+
+// To plan takes longer than many transforms, and each set-up asks for the same ones again, in both
+// precisions. So the last few plans are kept. Their scratch is not.
+class Recipes {
+ public:
+  static Recipes &idle() {
+    static auto *const only = new Recipes;
+    return *only;
+  }
+
+  std::optional<Recipe> take(const Shape &shape) {
+    const std::lock_guard<std::mutex> lock(guard_);
+    const auto found = std::find_if(kept_.begin(), kept_.end(),
+                                    [&](const Recipe &recipe) { return recipe.shape == shape; });
+    if (found == kept_.end()) return {};
+    const Recipe recipe = *found;
+    kept_.erase(found);
+    return recipe;
+  }
+
+  void put(const Recipe &recipe) {
+    const std::lock_guard<std::mutex> lock(guard_);
+    kept_.push_back(recipe);
+    if (kept_.size() <= most) return;
+    GALE_CUFFT(cufftDestroy)(kept_.front().handle);
+    kept_.pop_front();
+  }
+
+ private:
+  static constexpr std::size_t most = 6;
+  std::mutex guard_;
+  std::deque<Recipe> kept_;
+};
+
+Recipe make_recipe(const Shape &shape) {
+  const auto [type, x, y, z, count] = shape;
+  Recipe recipe{shape, 0, 0};
+  require_fft(GALE_CUFFT(cufftCreate)(&recipe.handle));
+  int sizes[] = {z, y, x};
+  cufftResult code = GALE_CUFFT(cufftSetAutoAllocation)(recipe.handle, 0);
+  if (code == CUFFT_SUCCESS) {
+    code = GALE_CUFFT(cufftMakePlanMany)(recipe.handle, 3, sizes, nullptr, 1, 0, nullptr, 1, 0,
+                                         type, count, &recipe.scratch_bytes);
+  }
+  if (code != CUFFT_SUCCESS) GALE_CUFFT(cufftDestroy)(recipe.handle);
+  require_fft(code);
+  return recipe;
+}
+
 }  // namespace
 
 std::string fft_obstacle() { return library().failure; }
@@ -41,12 +102,11 @@ std::string fft_obstacle() { return library().failure; }
 struct Fft::Plan {
   cufftType type;
   void *meshes, *spectra;
-  cufftHandle handle = 0;
-  bool exists = false;
+  std::optional<Recipe> recipe{};
   Buffer<char> scratch{"cuFFT's scratch"};
 
   ~Plan() {
-    if (exists && runtime::is_usable()) GALE_CUFFT(cufftDestroy)(handle);
+    if (recipe && runtime::is_usable()) Recipes::idle().put(*recipe);
   }
 };
 
@@ -57,31 +117,28 @@ Fft::Fft(Way way, Vec3<int> points, int count, bool in_double, void *meshes, voi
   if (!fft_obstacle().empty()) throw std::runtime_error(fft_obstacle());
   runtime::wait();  // an earlier kernel's fault must not pass for cuFFT's
   device::bind_thread();
-  require_fft(GALE_CUFFT(cufftCreate)(&plan_->handle));
-  plan_->exists = true;
-  int sizes[] = {points.z, points.y, points.x};
-  std::size_t bytes = 0;
-  require_fft(GALE_CUFFT(cufftSetAutoAllocation)(plan_->handle, 0));
-  require_fft(GALE_CUFFT(cufftMakePlanMany)(plan_->handle, 3, sizes, nullptr, 1, 0, nullptr, 1, 0,
-                                            plan_->type, count, &bytes));
-  plan_->scratch.resize(bytes + 1);
-  require_fft(GALE_CUFFT(cufftSetWorkArea)(plan_->handle, plan_->scratch.data()));
+  const Shape shape{plan_->type, points.x, points.y, points.z, count};
+  plan_->recipe = Recipes::idle().take(shape);
+  if (!plan_->recipe) plan_->recipe = make_recipe(shape);
+  plan_->scratch.resize(plan_->recipe->scratch_bytes + 1);
+  require_fft(GALE_CUFFT(cufftSetWorkArea)(plan_->recipe->handle, plan_->scratch.data()));
 }
 
 Fft::~Fft() { runtime::drain(); }
 
 void Fft::Transform::operator()() const {
   const Plan &p = *plan;
-  require_fft(GALE_CUFFT(cufftSetStream)(p.handle, current_queue().cuda_stream()));
+  const cufftHandle handle = p.recipe->handle;
+  require_fft(GALE_CUFFT(cufftSetStream)(handle, current_queue().cuda_stream()));
   auto *const narrow = static_cast<cufftReal *>(p.meshes);
   auto *const wide = static_cast<cufftDoubleReal *>(p.meshes);
   auto *const narrow_modes = static_cast<cufftComplex *>(p.spectra);
   auto *const wide_modes = static_cast<cufftDoubleComplex *>(p.spectra);
   switch (p.type) {
-    case CUFFT_R2C: require_fft(GALE_CUFFT(cufftExecR2C)(p.handle, narrow, narrow_modes)); break;
-    case CUFFT_C2R: require_fft(GALE_CUFFT(cufftExecC2R)(p.handle, narrow_modes, narrow)); break;
-    case CUFFT_D2Z: require_fft(GALE_CUFFT(cufftExecD2Z)(p.handle, wide, wide_modes)); break;
-    default: require_fft(GALE_CUFFT(cufftExecZ2D)(p.handle, wide_modes, wide));
+    case CUFFT_R2C: require_fft(GALE_CUFFT(cufftExecR2C)(handle, narrow, narrow_modes)); break;
+    case CUFFT_C2R: require_fft(GALE_CUFFT(cufftExecC2R)(handle, narrow_modes, narrow)); break;
+    case CUFFT_D2Z: require_fft(GALE_CUFFT(cufftExecD2Z)(handle, wide, wide_modes)); break;
+    default: require_fft(GALE_CUFFT(cufftExecZ2D)(handle, wide_modes, wide));
   }
 }
 
