@@ -20,6 +20,7 @@ struct Usage {
   std::int64_t replayed_launches = 0;   // as parts of graphs, and with fillings by zeros
   std::int64_t amended_launches = 0;    // of those, with arguments that the graph did not have
   std::int64_t waits = 0;               // of the host, until the device had nothing left to do
+  std::int64_t lists = 0;               // of neighbors, that have been built
   std::int64_t shared_launches = 0;     // on the host, by several threads
   std::int64_t mixed_evaluations = 0;   // besides those that only measure the precision
   std::int64_t pruned_evaluations = 0;  // of a pair style, on a pruned list

@@ -43,6 +43,7 @@ void NeighborList::set_specials(const Specials &specials) {
 
 void NeighborList::build(const Particles &atoms, const SiteTable &sites, const Box &box,
                          const ListRules &rules, Span<int> unfit) {
+  runtime::count(&Usage::lists);
   const double cutoff = rules.longest_cutoff();
   const double inner = (cutoff - rules.outer_shell) / sites.quantum();
   const bool marks =
