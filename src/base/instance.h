@@ -41,6 +41,9 @@ struct Instance {
   std::shared_ptr<DevicePair> no_pair;   // serves `pair_style none` and `zero`
   Traffic traffic;
   bool announced = false, wants_summary = true;
+  bool in_run_command = false;  // so nothing comes between a set-up and its steps
+  // For a pass over the host's atoms. Fresh memory would take longer to map than the pass takes.
+  std::vector<double> scratch;
 
   Arithmetic arithmetic;  // of the engines; double from each init() until the watch has measured
   double clash_force = HUGE_VAL;
@@ -54,6 +57,15 @@ Instance &instance_of(LAMMPS_NS::LAMMPS *lmp);
 void reset_instance(LAMMPS_NS::LAMMPS *lmp);
 
 inline Settings &settings_of(LAMMPS_NS::LAMMPS *lmp) { return instance_of(lmp).settings; }
+
+// Room that lasts until the next call.
+template <class T>
+T *scratch_for(LAMMPS_NS::LAMMPS *lmp, std::size_t count) {
+  std::vector<double> &room = instance_of(lmp).scratch;
+  const std::size_t size = count * sizeof(T) / sizeof(double) + 1;
+  if (room.size() < size) room = std::vector<double>(size + size / 16);
+  return reinterpret_cast<T *>(room.data());
+}
 
 // A line of advice in the log.
 void note(LAMMPS_NS::LAMMPS *lmp, const std::string &text);

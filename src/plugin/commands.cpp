@@ -81,6 +81,7 @@ struct RunGale : Run {
     const auto post = std::find(words.begin(), words.end(), "post");
     const bool quiet = words.end() - post > 1 && utils::logical(FLERR, post[1], false, lmp) == 0;
     const Scoped<bool> summary(instance_of(lmp).wants_summary, !quiet);
+    const Scoped<bool> running(instance_of(lmp).in_run_command, true);
     take_steps(lmp, update->integrate, [&] { Run::command(narg, arg); });
   }
 };
