@@ -1,20 +1,24 @@
 #include "stock/atom_sort.h"
 
 #include <algorithm>
+#include <cstring>
 #include <initializer_list>
-#include <memory>
 #include <numeric>
 #include <string>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #include "atom.h"
 #include "atom_vec.h"
 #include "base/cores.h"
-#include "base/scoped.h"
+#include "base/instance.h"
+#include "domain.h"
 #include "fix.h"
 #include "modify.h"
+#include "stock/data.h"
 #include "stock/names.h"
+#include "update.h"
 
 using namespace LAMMPS_NS;
 
@@ -35,37 +39,62 @@ bool copies_listed_arrays(const Atom &atom) {
 bool keeps_to_its_arrays(const Fix *fix) {
   const std::string style = stock_name(fix->style);
   return style.rfind("rigid", 0) == 0 ||
-         is_among(style, {"STORE/ATOM", "ave/atom", "cmap", "langevin", "move", "property/atom",
-                          "rattle", "shake", "spring/self", "store/state"});
+         is_among(style, {"MINIMIZE", "STORE/ATOM", "ave/atom", "cmap", "langevin", "move",
+                          "property/atom", "rattle", "shake", "spring/self", "store/state"});
 }
 
-// Takes the atom style's place in Atom::sort, and ends that before the first atom moves.
-class Interrupter : public AtomVec {
- public:
-  struct AboutToMove {};
+// LAMMPS's bins for sorting, numbered with x running fastest.
+void find_bins(LAMMPS *lmp, int threads, int *bin_of) {
+  const Atom &atom = *lmp->atom;
+  const Vec3d lo{atom.bboxlo[0], atom.bboxlo[1], atom.bboxlo[2]};
+  const Vec3d per_length{atom.bininvx, atom.bininvy, atom.bininvz};
+  const Vec3<int> bins{atom.nbinx, atom.nbiny, atom.nbinz};
+  const auto along = [](double place, int count) {
+    return std::clamp(static_cast<int>(place), 0, count - 1);
+  };
+  // As in stock, the way back to box fractions rounds.
+  if (lmp->domain->triclinic != 0) lmp->domain->lamda2x(atom.nlocal);
+  in_pieces(threads, atom.nlocal, [=, x = rows(atom.x)](int, int first, int end) {
+    for (int i = first; i < end; ++i) {
+      const Vec3d d = x[i] - lo;
+      const int layer = along(d.z * per_length.z, bins.z);
+      const int row = layer * bins.y + along(d.y * per_length.y, bins.y);
+      bin_of[i] = row * bins.x + along(d.x * per_length.x, bins.x);
+    }
+  });
+  if (lmp->domain->triclinic != 0) lmp->domain->x2lamda(atom.nlocal);
+}
 
-  explicit Interrupter(LAMMPS *lmp) : AtomVec(lmp), style_(atom->avec) {}
-
-  void grow(int room) override {
-    const Scoped<AtomVec *> restored(atom->avec, style_);
-    style_->grow(room);
-  }
-  void copy(int /*from*/, int /*to*/, int /*deletes*/) override { throw AboutToMove{}; }
-
- private:
-  AtomVec *style_;
-};
-
-// Where each atom is to come from, or null if they are in order. There is room for one more atom.
-const int *stock_permutation(LAMMPS *lmp) {
-  Interrupter interrupter(lmp);
-  const Scoped<AtomVec *> replaced(lmp->atom->avec, &interrupter);
-  try {
-    lmp->atom->sort();
-  } catch (const Interrupter::AboutToMove &) {
-    return lmp->atom->permute;
-  }
-  return nullptr;
+// Where each atom is to come from. Those of one bin keep their order. A thread takes a range of
+// bins.
+std::vector<int> order_by_bins(LAMMPS *lmp) {
+  const int count = lmp->atom->nlocal;
+  const int threads = threads_for_atoms(lmp);
+  int *const bin_of = scratch_for<int>(lmp, count);
+  int *const places = lmp->atom->binhead;
+  find_bins(lmp, threads, bin_of);
+  std::vector<int> source(count);
+  in_pieces(threads, lmp->atom->nbins, [=, sources = source.data()](int, int first, int end) {
+    const int atoms = count;  // which no store can change
+    std::fill(places + first, places + end, 0);
+    int before = 0;
+    for (int i = 0; i < atoms; ++i) {
+      const int bin = bin_of[i];
+      if (bin < first) {
+        ++before;
+      } else if (bin < end) {
+        ++places[bin];
+      }
+    }
+    for (int bin = first; bin < end; ++bin) {
+      const int members = std::exchange(places[bin], before);
+      before += members;
+    }
+    for (int i = 0; i < atoms; ++i) {
+      if (bin_of[i] >= first && bin_of[i] < end) sources[places[bin_of[i]]++] = i;
+    }
+  });
+  return source;
 }
 
 // For what can only be moved an atom at a time. Most atoms come from close by, so swaps in
@@ -87,40 +116,76 @@ void swap_into_order(int atoms, const int *source, const Copy &copy) {
   }
 }
 
-// Row i becomes the one that was at source[i].
-struct Gather {
-  const int *source;
-  int count, threads;
-
-  template <class T, class Width>
-  void rows(T *values, Width width) const {
-    const auto at = [width](T *array, int row) { return array + std::size_t{1} * row * width; };
-    const std::unique_ptr<T[]> sorted(new T[std::size_t{1} * count * width]);
-    in_pieces(threads, count, [&](int, int first, int end) {
-      for (int i = first; i < end; ++i) {
-        for (int k = 0; k < width; ++k) at(sorted.get(), i)[k] = at(values, source[i])[k];
-      }
-    });
-    in_pieces(threads, count, [&](int, int first, int end) {
-      std::copy(at(sorted.get(), first), at(sorted.get(), end), at(values, first));
-    });
-  }
+// A per-atom array, whatever it holds.
+struct Rows {
+  char *data;
+  std::size_t bytes;  // of a row
 
   template <class T>
-  void operator()(T *vector) const {
-    rows(vector, std::integral_constant<int, 1>{});
-  }
+  explicit Rows(T *vector) : data(reinterpret_cast<char *>(vector)), bytes(sizeof(T)) {}
   template <class T>
-  void operator()(T **table) const {
-    const int width = table != nullptr ? static_cast<int>(table[1] - table[0]) : 0;
-    if (width == 3) return rows(table[0], std::integral_constant<int, 3>{});
-    if (width > 0) rows(table[0], width);
+  explicit Rows(T **table)
+      : data(table != nullptr ? reinterpret_cast<char *>(table[0]) : nullptr),
+        bytes(table != nullptr ? (table[1] - table[0]) * sizeof(T) : 0) {}
+
+  // The usual widths are constants, so that a row takes no call.
+  void gather(const int *source, int first, int end, char *sorted) const {
+    const auto with = [=, from = data](auto width) {
+      for (int i = first; i < end; ++i)
+        std::memcpy(sorted + i * width, from + source[i] * width, width);
+    };
+    switch (bytes) {
+      case 0: return;
+      case sizeof(int): return with(std::integral_constant<std::size_t, sizeof(int)>{});
+      case sizeof(double): return with(std::integral_constant<std::size_t, sizeof(double)>{});
+      case sizeof(Vec3d): return with(std::integral_constant<std::size_t, sizeof(Vec3d)>{});
+      default: return with(bytes);
+    }
   }
-  template <class T>
-  void field(void *address, int columns) const {
-    columns == 0 ? (*this)(*static_cast<T **>(address)) : (*this)(*static_cast<T ***>(address));
+  void take(int first, int end, const char *sorted) const {
+    std::copy(sorted + first * bytes, sorted + end * bytes, data + first * bytes);
   }
 };
+
+std::vector<Rows> arrays_of(const Atom &atom) {
+  std::vector<Rows> arrays{Rows(atom.tag),   Rows(atom.type), Rows(atom.mask),
+                           Rows(atom.image), Rows(atom.x),    Rows(atom.v)};
+  const AtomVec::Method &own = atom.avec->mcopy;
+  for (int k = 0; k < atom.avec->ncopy; ++k) {
+    const auto add = [&](auto element) {
+      using T = decltype(element);
+      arrays.push_back(own.cols[k] == 0 ? Rows(*static_cast<T **>(own.pdata[k]))
+                                        : Rows(*static_cast<T ***>(own.pdata[k])));
+    };
+    if (own.datatype[k] == Atom::DOUBLE) add(double{});
+    if (own.datatype[k] == Atom::INT) add(int{});
+    if (own.datatype[k] == Atom::BIGINT) add(bigint{});
+  }
+  return arrays;
+}
+
+// Row i becomes the one that was at source[i]. Narrow arrays go together, since to start the
+// threads takes longer than to move one of them.
+void gather_arrays(LAMMPS *lmp, const int *source) {
+  constexpr std::size_t together = 64;  // bytes of an atom
+  const int count = lmp->atom->nlocal;
+  const int threads = threads_for_atoms(lmp);
+  const std::vector<Rows> arrays = arrays_of(*lmp->atom);
+  for (auto next = arrays.begin(); next != arrays.end();) {
+    const auto batch = next;
+    std::size_t bytes = (next++)->bytes;
+    while (threads > 1 && next != arrays.end() && bytes + next->bytes <= together)
+      bytes += (next++)->bytes;
+    char *const room = scratch_for<char>(lmp, count * bytes);
+    for (const bool back : {false, true}) {
+      in_pieces(threads, count, [&](int, int first, int end) {
+        char *sorted = room;
+        for (auto array = batch; array != next; sorted += count * (array++)->bytes)
+          back ? array->take(first, end, sorted) : array->gather(source, first, end, sorted);
+      });
+    }
+  }
+}
 
 std::vector<Fix *> fixes_with_arrays(LAMMPS *lmp) {
   const Atom &atom = *lmp->atom;
@@ -138,8 +203,14 @@ bool arrays_are_known(LAMMPS *lmp) {
 }  // namespace
 
 void sort_atoms(LAMMPS *lmp) {
-  if (!arrays_are_known(lmp)) return lmp->atom->sort();
-  if (const int *source = stock_permutation(lmp)) permute_atoms(lmp, source);
+  Atom &atom = *lmp->atom;
+  if (!arrays_are_known(lmp)) return atom.sort();
+  const int period = atom.sortfreq;
+  atom.nextsort = lmp->update->ntimestep - lmp->update->ntimestep % period + period;
+  if (lmp->domain->box_change != 0) atom.setup_sort_bins();
+  if (atom.nbins == 1) return;
+  const std::vector<int> source = order_by_bins(lmp);
+  if (!std::is_sorted(source.begin(), source.end())) permute_atoms(lmp, source.data());
 }
 
 void permute_atoms(LAMMPS *lmp, const int *source) {
@@ -157,20 +228,7 @@ void permute_atoms(LAMMPS *lmp, const int *source) {
     });
   }
 
-  if (atom.nlocal == 0) return;
-  const Gather gather{source, atom.nlocal, threads_for_atoms(lmp)};
-  gather(atom.tag);
-  gather(atom.type);
-  gather(atom.mask);
-  gather(atom.image);
-  gather(atom.x);
-  gather(atom.v);
-  const AtomVec::Method &own = atom.avec->mcopy;
-  for (int k = 0; k < atom.avec->ncopy; ++k) {
-    if (own.datatype[k] == Atom::DOUBLE) gather.field<double>(own.pdata[k], own.cols[k]);
-    if (own.datatype[k] == Atom::INT) gather.field<int>(own.pdata[k], own.cols[k]);
-    if (own.datatype[k] == Atom::BIGINT) gather.field<bigint>(own.pdata[k], own.cols[k]);
-  }
+  if (atom.nlocal > 0) gather_arrays(lmp, source);
 }
 
 }  // namespace gale
