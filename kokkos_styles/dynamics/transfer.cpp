@@ -129,9 +129,12 @@ void DeviceTransfer::follow_types_and_masses() {
   atoms_.alike = differs_.to_vector()[0] == 0;
 }
 
-void DeviceTransfer::load(const Atoms &atoms) {
+void DeviceTransfer::load(const Atoms &atoms, Columns blank) {
   queue_.clear();
-  atoms_.upload(atoms);
+  Atoms given = atoms;
+  for_each_column(
+      blank, [](Columns, auto *&host) { host = nullptr; }, given);
+  atoms_.upload(given);
   fetch_order_.resize(0);
   work_.guests.forget();
   for_each_column(
@@ -140,6 +143,12 @@ void DeviceTransfer::load(const Atoms &atoms) {
         runtime::count(&Usage::bytes_to_device, column.size() * sizeof *column.data());
       },
       atoms_);
+  for_each_column(
+      blank,
+      [&](Columns, auto &own, const auto *host) {
+        if (host != nullptr) own.zeroed(atoms.total);
+      },
+      atoms_, atoms);
   follow_types_and_masses();
 }
 

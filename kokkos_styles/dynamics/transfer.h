@@ -17,7 +17,7 @@ class DeviceTransfer : public Transfer {
   ~DeviceTransfer() override { DeviceTransfer::lock_pages({}, 0); }
 
   void set_type_masses(const std::vector<double> &masses) override;
-  void load(const Atoms &atoms) override;
+  void load(const Atoms &atoms, Columns blank) override;
   void set_partners(const std::vector<Home> &homes) override;
   void set_fetch_order(const std::vector<int> &order) override { fetch_order_.upload(order); }
   void fetch(Columns columns, const Atoms &atoms, const std::function<void()> &meanwhile) override;

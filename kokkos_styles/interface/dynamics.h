@@ -32,7 +32,8 @@ class Transfer {
   // For atoms that come with no masses of their own.
   virtual void set_type_masses(const std::vector<double> &masses) = 0;
   // Takes over a new set of atoms, with the columns that are not null. Rebuild the list next.
-  virtual void load(const Atoms &atoms) = 0;
+  // Those that are `blank` do not travel, and start at zero.
+  virtual void load(const Atoms &atoms, Columns blank) = 0;
   // The atoms of other engines that terms, clusters and bodies may name, by the indices that follow
   // the owned ones. Until the next load() the list may only grow.
   virtual void set_partners(const std::vector<Home> &homes) = 0;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <memory>
 #include <tuple>
 #include <utility>
 
@@ -66,7 +65,7 @@ void Coherence::count_bytes_of(Columns columns) {
   instance_.traffic.count_bytes(bytes_of(columns, routes_.rank_atoms()));
 }
 
-void Coherence::load() {
+void Coherence::load(Fields lacking) {
   lock_pages();
   residence_.forces().follow_styles();
   routes_.start();
@@ -76,11 +75,11 @@ void Coherence::load() {
 
   mirror_.gather(all_columns);
   transfer().set_type_masses(mirror_.type_masses());
-  transfer().load(mirror_.arrays());
-  count_bytes_of(columns_);
+  transfer().load(mirror_.arrays(), lacking.columns());
+  count_bytes_of(columns_ & ~lacking.columns());
   residence_.rebuilds().follow_load();
-  on_host_ = field::everything;
-  host_has_listed_ghosts_ = true;
+  on_host_ = field::everything - lacking;
+  host_has_listed_ghosts_ = !lacking.has_any(field::ghosts);
   for_each_device_fix(*modify, [](DeviceFix &fix) { fix.follow_ghosts(); });
 }
 
@@ -108,6 +107,7 @@ void Coherence::lock_pages() {
 }
 
 void Coherence::touch(Fields fields) {
+  if (fields.has_any(column::x)) as_listed_ = false;
   touched_ |= fields.among(all_columns | field::coefficients | field::topology);
 }
 
@@ -137,7 +137,10 @@ void Coherence::add_host_forces() {
 
 void Coherence::discard_changes(Columns columns) { touched_ -= columns; }
 
-void Coherence::note_device_wrote(Columns columns) { forget(columns | field::fix_data); }
+void Coherence::note_device_wrote(Columns columns) {
+  if ((columns & column::x) != 0) as_listed_ = false;
+  forget(columns | field::fix_data);
+}
 
 void Coherence::reload() {
   reneighbor_with_forces(lmp);
@@ -235,16 +238,21 @@ void Coherence::list_ghosts(bool with_pair_lists) {
   // Forward communication leaves out a dipole's length.
   fetch_columns(column::dipole);
   if (migrates) forget(column::motion | column::tallies | field::fix_data);
-  const int held = on_host_.has_any(column::x) ? atom->nlocal : 0;
+  const bool in_place = as_listed_ && on_host_.has_any(column::x);
+  // The way through box fractions rounds them.
+  const bool disturbs = !in_place || domain->triclinic != 0;
+  const int held = disturbs && on_host_.has_any(column::x) ? atom->nlocal : 0;
   const int threads = held > 0 ? threads_for_atoms(lmp) : 1;
-  const std::unique_ptr<Vec3d[]> present(new Vec3d[held]);
-  copy_in_pieces(threads, rows(atom->x), held, present.get());
+  Vec3d *const present = scratch_for<Vec3d>(lmp, held);  // atoms that migrate are not held
+  copy_in_pieces(threads, rows(atom->x), held, present);
   const Box box = box_of(lmp);
   auto counters = std::tie(neighbor->ago, neighbor->ncalls, neighbor->lastcall);
   const std::tuple<int, bigint, bigint> kept = counters;
 
-  engines_.transfer().fetch_listed_positions(rows(atom->x));
-  count_bytes_of(column::x);
+  if (!in_place) {
+    engines_.transfer().fetch_listed_positions(rows(atom->x));
+    count_bytes_of(column::x);
+  }
   if (domain->box_change != 0) set_box(lmp, residence_.rebuilds().listed_box());
   if (migrates) {
     const auto moves = migrate_atoms(lmp, routes_.homes());
@@ -256,7 +264,7 @@ void Coherence::list_ghosts(bool with_pair_lists) {
   lock_pages();
   if (domain->box_change != 0) set_box(lmp, box);
   counters = kept;
-  copy_in_pieces(threads, present.get(), held, rows(atom->x));
+  copy_in_pieces(threads, present, held, rows(atom->x));
   for_each_device_fix(*modify, [](DeviceFix &fix) { fix.follow_ghosts(); });
 
   // The ghosts' part of the tallies has to be there, and to be zero.
@@ -268,6 +276,7 @@ void Coherence::list_ghosts(bool with_pair_lists) {
 }
 
 void Coherence::note_device_listing() {
+  as_listed_ = !touched_.has_any(column::x);
   forget(field::lists | (routes_.team().ranks() > 1 ? field::ranks : 0));
   host_has_listed_ghosts_ = false;
   ++listings_;

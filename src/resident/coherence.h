@@ -22,8 +22,9 @@ class Coherence : protected LAMMPS_NS::Pointers {
  public:
   Coherence(LAMMPS_NS::LAMMPS *lmp, Residence &residence);
 
-  // Takes over the host's atoms anew, after LAMMPS has reneighbored them.
-  void load();
+  // Takes over the host's atoms anew, after LAMMPS has reneighbored them. What the host is
+  // `lacking` may be the forces, which the device has then to find, and the ghosts and lists.
+  void load(Fields lacking = {});
   // False once the pair style has been initialized again, or the atoms are other ones.
   bool fits_host();
   // Anything may have happened on the host since the last steps.
@@ -79,6 +80,7 @@ class Coherence : protected LAMMPS_NS::Pointers {
   Fields touched_;  // that the device has yet to get
   std::int64_t revision_ = 0, listings_ = 0;
   int whole_transfers_ = 0;
+  bool as_listed_ = false;              // no atom has moved since the device's last rebuild
   bool host_has_listed_ghosts_ = true;  // those of the device's last rebuild, wherever they are now
 };
 

@@ -16,9 +16,10 @@ using namespace LAMMPS_NS;
 
 namespace gale {
 
-Residence::Residence(LAMMPS *lmp, SearchVectors *search) : Residence(lmp, search, PairParts(lmp)) {}
+Residence::Residence(LAMMPS *lmp, SearchVectors *search, Fields lacking)
+    : Residence(lmp, search, lacking, PairParts(lmp)) {}
 
-Residence::Residence(LAMMPS *lmp, SearchVectors *search, const PairParts &parts)
+Residence::Residence(LAMMPS *lmp, SearchVectors *search, Fields lacking, const PairParts &parts)
     : mirror_(lmp, search),
       team_(lmp, parts.engines_of_ranks(lmp), parts.module()),
       routes_(lmp, team_),
@@ -27,7 +28,7 @@ Residence::Residence(LAMMPS *lmp, SearchVectors *search, const PairParts &parts)
       forces_(lmp, *this),
       rebuilds_(lmp, *this),
       system_(lmp, *this, caller_) {
-  coherence_.load();
+  coherence_.load(lacking);
 }
 
 std::unique_ptr<Residence> Residence::as_listed(LAMMPS *lmp, SearchVectors *search) {

@@ -16,8 +16,8 @@ namespace gale {
 // All ranks make the same calls.
 class Residence {
  public:
-  // Takes over the host's atoms, which LAMMPS has just reneighbored.
-  explicit Residence(LAMMPS_NS::LAMMPS *lmp, SearchVectors *search = nullptr);
+  // Takes over the host's atoms, which LAMMPS has just reneighbored. See Coherence::load().
+  explicit Residence(LAMMPS_NS::LAMMPS *lmp, SearchVectors *search = nullptr, Fields lacking = {});
   Residence(const Residence &) = delete;
   Residence &operator=(const Residence &) = delete;
 
@@ -25,7 +25,7 @@ class Residence {
   // while a minimization or a fix's set-up moved the atoms on. Null if they are far from there.
   static std::unique_ptr<Residence> as_listed(LAMMPS_NS::LAMMPS *lmp,
                                               SearchVectors *search = nullptr);
-  // At the end of a set-up.
+  // At the end of a set-up on the host.
   static std::unique_ptr<Residence> set_up(LAMMPS_NS::LAMMPS *lmp, SearchVectors *search = nullptr);
 
   ResidentSystem &system() { return system_; }   // for fixes, computes and minimizers
@@ -44,7 +44,7 @@ class Residence {
   std::weak_ptr<Dynamics> lasting_dynamics() const { return dynamics_; }
 
  private:
-  Residence(LAMMPS_NS::LAMMPS *lmp, SearchVectors *search, const PairParts &parts);
+  Residence(LAMMPS_NS::LAMMPS *lmp, SearchVectors *search, Fields lacking, const PairParts &parts);
 
   HostMirror mirror_;
   Team team_;

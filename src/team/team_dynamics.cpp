@@ -33,11 +33,12 @@ class TeamTransfer : public Transfer {
     if (drives()) own().set_type_masses(masses);
   }
 
-  void load(const Atoms &atoms) override {
+  void load(const Atoms &atoms, Columns blank) override {
     lock_pages({}, 0);
     present_ = columns_of_any_rank(member_.team, atoms);
-    const Atoms staged = gather(present_, atoms);
-    if (drives()) own().load(staged);
+    gather(present_ & ~blank, atoms);
+    const Atoms staged = member_.routes.stage(present_);
+    if (drives()) own().load(staged, blank);
   }
 
   void set_partners(const std::vector<Home> &homes) override {

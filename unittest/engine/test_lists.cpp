@@ -197,7 +197,7 @@ TEST(Lists, ResidentGhostsMatchBruteForceInRandomBoxes) {
     Atoms atoms = c.atoms();
     atoms.image = image.data();
     atoms.mass = c.charge.data();
-    dynamics->transfer().load(atoms);
+    dynamics->transfer().load(atoms, 0);
     dynamics->integrator().wrap(c.box, {});
     dynamics->forces().rebuild(c.box, rules);
     expect_lists(dynamics->forces(), c, rules, {}, 5);
