@@ -151,9 +151,10 @@ bool Rebuilds::rebuild_after_survey(const Streaming &streaming, bool shrinks) {
   return true;
 }
 
+// The atoms are listed where the wrap has left them.
 void Rebuilds::note_wrap(const Streaming &streaming) {
-  residence_.coherence().note_device_wrote(column::unwrapped |
-                                           (streaming.group_bit != 0 ? column::v : 0));
+  residence_.coherence().forget(column::unwrapped | field::fix_data |
+                                (streaming.group_bit != 0 ? column::v : 0));
 }
 
 // The device needs no bins, but this is where LAMMPS stops a box that has blown up.
