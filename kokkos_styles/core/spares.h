@@ -1,4 +1,4 @@
-// Memory that one engine has left, for the next. Each run's set-up makes two engines, and asking
+// Memory that one engine has left, for the next. Each run's set-up makes an engine, and asking
 // CUDA for their arrays would take most of its time.
 #pragma once
 

@@ -147,6 +147,7 @@ Request PairDriver::begin_evaluation(int eflag, int vflag) {
 
 void PairDriver::evaluated_by(const std::weak_ptr<Dynamics> &dynamics) {
   resident_ = dynamics;
+  spare_memory_ = module().keep_spare_memory();
   offload_.reset();
 }
 

@@ -1,14 +1,12 @@
 #include "run/offloaded_verlet.h"
 
 #include <algorithm>
-#include <cstdio>
 #include <set>
 #include <utility>
 
 #include "atom.h"
 #include "base/scoped.h"
 #include "comm.h"
-#include "domain.h"
 #include "fix.h"
 #include "force.h"
 #include "modify.h"
@@ -17,7 +15,6 @@
 #include "resident/pair_parts.h"
 #include "run/run_log.h"
 #include "stock/internals.h"
-#include "stock/pair_lists.h"
 #include "stock/reneighbor.h"
 
 using namespace LAMMPS_NS;
@@ -54,45 +51,10 @@ void OffloadedVerlet::init() {
   Verlet::init();
 }
 
-void OffloadedVerlet::print_heading(bool in_full) {
-  if (comm->me != 0 || screen == nullptr) return;
-  std::fputs("Setting up Verlet run ...\n", screen);
-  if (!in_full) return;
-  const auto line = [&](const char *name, const auto &value) {
-    std::fputs(fmt::format("  {:<14}: {}\n", name, value).c_str(), screen);
-  };
-  line("Unit style", update->unit_style);
-  line("Current step", update->ntimestep);
-  line("Time step", update->dt);
-  timer->print_timeout(screen);
-}
-
-// Beside a GPU, stock's way to wrap, sort and bin the atoms takes as long as hundreds of steps, and
-// Verlet::setup has no hook for another.
-void OffloadedVerlet::setup(int flag) {
-  if (!has_device_pair(lmp) || lmp->kokkos != nullptr) return Verlet::setup(flag);
-  print_heading(flag != 0);
+void OffloadedVerlet::set_up_on_host(bool steps_on_device) {
+  const Scoped<bool> later(awaits_device_, steps_on_device);
+  Verlet::setup_minimal(0);
   update->setupflag = 1;
-  atom->setup();
-  modify->setup_pre_exchange();
-  prepare_for_lists(lmp, /*sort=*/atom->sortfreq > 0);
-  domain->image_check();
-  domain->box_too_small_check();
-  modify->setup_pre_neighbor();
-  // A run of no steps may be there for `balance`, which counts the parked lists' pairs.
-  update->nsteps > 0 ? build_without_unread_bins(lmp) : neighbor->build(1);
-  modify->setup_post_neighbor();
-  neighbor->ncalls = 0;
-  force->setup();
-  set_up_without_pair(lmp);
-  {
-    const Scoped<bool> later(awaits_device_, steps_on_device());
-    Verlet::setup_minimal(0);  // the forces and the fixes
-  }
-  update->setupflag = 1;
-  if (steps_on_device()) set_up_steps();
-  output->setup(flag);
-  update->setupflag = 0;
 }
 
 // No other term gives forces, and no fix acts between the move and the forces' return.

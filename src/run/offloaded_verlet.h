@@ -19,14 +19,13 @@ class OffloadedVerlet : public LAMMPS_NS::Verlet {
   static void register_join(LAMMPS_NS::LAMMPS *lmp);
 
   void init() override;
-  void setup(int flag) override;
   void force_clear() override;
 
  protected:
+  // The forces and the fixes. A resident run chooses its precision afterwards, and takes double
+  // until then.
+  void set_up_on_host(bool steps_on_device);
   void run_offloaded(int steps);
-  // A resident run chooses its precision once the fixes are set up, and takes double until then.
-  virtual bool steps_on_device() const = 0;
-  virtual void set_up_steps() = 0;
 
   // A step may call its argument, which tells whether another one will follow.
   template <class Step>
@@ -48,7 +47,6 @@ class OffloadedVerlet : public LAMMPS_NS::Verlet {
   }
 
  private:
-  void print_heading(bool in_full);
   bool pair_acts_alone() const;
   JoinsKicks *sole_integrator() const;
   void step_with_pair_alone(PairDriver &driver, JoinsKicks *integrator,

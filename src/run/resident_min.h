@@ -5,10 +5,12 @@
 #include <algorithm>
 #include <cmath>
 #include <string>
+#include <utility>
 
 #include "atom.h"
 #include "base/backends.h"
 #include "base/scoped.h"
+#include "comm.h"
 #include "compute.h"
 #include "error.h"
 #include "force.h"
@@ -19,6 +21,7 @@
 #include "plan/needs.h"
 #include "run/resident_loop.h"
 #include "run/run_log.h"
+#include "run/set_up.h"
 #include "run/stepper.h"
 #include "thermo.h"
 #include "timer.h"
@@ -41,6 +44,31 @@ class ResidentMin : public Stock, public ResidentLoop {
   void init() override {
     begin_init(lmp);
     Stock::init();
+  }
+
+  // Stock's serves what only the host can minimize, and refuses what no one can.
+  void setup(int flag) override {
+    residence_.reset();
+    just_loaded_ = false;
+    if (!has_device_pair(lmp) || lmp->kokkos != nullptr || this->nextra_atom > 0 ||
+        !SetUp::may_be_resident(lmp))
+      return Stock::setup(flag);
+    print_heading(lmp, fmt::format("{} style minimization", update->minimize_style), flag != 0);
+    count_freedoms();
+    SetUp set_up(lmp);
+    if (set_up.on_device()) {
+      this->ev_set(update->ntimestep);
+      residence_ = set_up.finish(this->eflag, this->vflag, flag, search_vectors());
+      just_loaded_ = true;
+    } else {
+      Stock::setup_minimal(0);
+      const Scoped<int> unfinished(update->setupflag, 1);
+      output->setup(flag);
+    }
+    this->reset_vectors();
+    this->einitial = this->ecurrent = per_atom_if_asked(total_energy());
+    this->fnorm2_init = std::sqrt(this->fnorm_sqr());
+    this->fnorminf_init = std::sqrt(this->fnorm_inf());
   }
 
   void run(int iterations) override {
@@ -87,12 +115,9 @@ class ResidentMin : public Stock, public ResidentLoop {
     stepper_->serve(post_force, this->eflag, this->vflag);
     take_sums();
     double energy = 0;
-    stepper_->visit(energy_, [&] {
-      energy = this->pe_compute->compute_scalar();
-      if (this->nextra_global != 0) energy += this->modify->min_energy(this->fextra);
-    });
+    stepper_->visit(energy_, [&] { energy = total_energy(); });
     timer->stamp(LAMMPS_NS::Timer::PAIR);
-    return output->thermo->normflag != 0 ? energy / static_cast<double>(atom->natoms) : energy;
+    return per_atom_if_asked(energy);
   }
 
   // False if the time is up.
@@ -139,9 +164,36 @@ class ResidentMin : public Stock, public ResidentLoop {
   }
 
  private:
+  void count_freedoms() {
+    update->setupflag = 1;
+    const int extra = this->nextra_global = this->modify->min_dof();
+    if (extra > 0) this->fextra = new double[extra];  // the stock class deletes it
+    if (extra > 0 && this->comm->me == 0) {
+      this->error->warning(
+          FLERR, "Energy due to {} extra global DOFs will be included in minimizer energies\n",
+          extra);
+    }
+    this->pe_compute = this->modify->get_compute_by_id("thermo_pe");
+    if (this->pe_compute == nullptr)
+      this->error->all(FLERR, "Minimization could not find thermo_pe compute");
+    this->setup_style();
+    this->ndoftotal = 3 * atom->natoms + extra;
+  }
+
+  double total_energy() {
+    const double energy = this->pe_compute->compute_scalar();
+    return this->nextra_global != 0 ? energy + this->modify->min_energy(this->fextra) : energy;
+  }
+
+  double per_atom_if_asked(double energy) const {
+    return output->thermo->normflag != 0 ? energy / static_cast<double>(atom->natoms) : energy;
+  }
+
   void run_resident(int iterations) {
-    release_systems(lmp);
-    guarded(lmp, [&] { residence_ = Residence::set_up(lmp, search_vectors()); });
+    if (!std::exchange(just_loaded_, false) || !residence_) {
+      release_systems(lmp);
+      guarded(lmp, [&] { residence_ = Residence::set_up(lmp, search_vectors()); });
+    }
     energy_ = {"minimize", Needs(lmp).add_compute(this->pe_compute).fields()};
     Stepper stepper(lmp, *residence_);
     const Scoped<Stepper *> stepping(stepper_, &stepper);
@@ -155,6 +207,7 @@ class ResidentMin : public Stock, public ResidentLoop {
 
   Stepper *stepper_ = nullptr;
   Visitor energy_;
+  bool just_loaded_ = false;  // by the set-up
 };
 
 }  // namespace gale

@@ -1,5 +1,7 @@
 #include "run/run_log.h"
 
+#include <cstdio>
+
 #include "base/backends.h"
 #include "base/catalog.h"
 #include "base/summary.h"
@@ -12,6 +14,7 @@
 #include "plan/plan.h"
 #include "precision/watch.h"
 #include "stock/hybrid_view.h"
+#include "timer.h"
 #include "update.h"
 
 using namespace LAMMPS_NS;
@@ -87,17 +90,6 @@ void describe_style(LAMMPS *lmp, PairDriver &driver, const StepPlan &plan) {
   if (!caveat.empty()) note(lmp, caveat);
 }
 
-void announce(LAMMPS *lmp) {
-  Instance &instance = instance_of(lmp);
-  if (std::exchange(instance.announced, true) || !instance.plan || lmp->comm->me != 0) return;
-  for (PairDriver *driver : PairDriver::all_of(lmp->force->pair))
-    describe_style(lmp, *driver, *instance.plan);
-  if (const NoPair &no_pair = NoPair::of(lmp); no_pair.wanted())
-    describe_place(lmp, lmp->force->pair_style, no_pair.placement(), *instance.plan);
-  if (!has_device_pair(lmp)) return;
-  for (const std::string &text : instance.plan->notes) note(lmp, text);
-}
-
 // People take differences of runs of no steps. Loops other than GALE's do not measure, and so are
 // in double.
 void set_up_run(LAMMPS *lmp) {
@@ -131,6 +123,31 @@ const Offer offer_run_log([](Catalog &catalog) {
 
 }  // namespace
 
+void print_heading(LAMMPS *lmp, const std::string &what, bool in_full) {
+  if (lmp->comm->me != 0 || lmp->screen == nullptr) return;
+  std::fputs(fmt::format("Setting up {} ...\n", what).c_str(), lmp->screen);
+  if (!in_full) return;
+  const auto line = [&](const char *name, const auto &value) {
+    std::fputs(fmt::format("  {:<14}: {}\n", name, value).c_str(), lmp->screen);
+  };
+  const Update &update = *lmp->update;
+  line("Unit style", update.unit_style);
+  line("Current step", update.ntimestep);
+  if (update.whichflag == 1) line("Time step", update.dt);
+  lmp->timer->print_timeout(lmp->screen);
+}
+
+void announce(LAMMPS *lmp) {
+  Instance &instance = instance_of(lmp);
+  if (std::exchange(instance.announced, true) || !instance.plan || lmp->comm->me != 0) return;
+  for (PairDriver *driver : PairDriver::all_of(lmp->force->pair))
+    describe_style(lmp, *driver, *instance.plan);
+  if (const NoPair &no_pair = NoPair::of(lmp); no_pair.wanted())
+    describe_place(lmp, lmp->force->pair_style, no_pair.placement(), *instance.plan);
+  if (!has_device_pair(lmp)) return;
+  for (const std::string &text : instance.plan->notes) note(lmp, text);
+}
+
 void set_up_without_pair(LAMMPS *lmp) {
   if (NoPair::of(lmp).take_new_choice()) guarded(lmp, [&] { set_up_run(lmp); });
 }
@@ -153,15 +170,20 @@ void before_host_forces(LAMMPS *lmp) {
   if (at_set_up) announce(lmp);
 }
 
-void finish_set_up(LAMMPS *lmp, Residence *residence) {
-  if (residence != nullptr) {
-    ResidentProbe probe(lmp, *residence);
-    PrecisionWatch::of(lmp).measure(probe, /*at_set_up=*/true);
-    probe.evaluate({});  // output may ask the pair style for its per-atom quantities
-    residence->coherence().take_from_host(column::forces);
-    residence->coherence().send_changes();  // as the rest of the set-up has been
-  }
-  announce(lmp);
+void choose_precision(LAMMPS *lmp, Residence &residence) {
+  PrecisionWatch &watch = PrecisionWatch::of(lmp);
+  if (!watch.is_due()) return;
+  ResidentProbe probe(lmp, residence);
+  watch.measure(probe, /*at_set_up=*/true);
+}
+
+void choose_precision_after_forces(LAMMPS *lmp, Residence &residence) {
+  if (!PrecisionWatch::of(lmp).is_due()) return;
+  choose_precision(lmp, residence);
+  // Output may ask the pair style for its per-atom quantities.
+  ResidentProbe(lmp, residence).evaluate({});
+  residence.coherence().take_from_host(column::forces);
+  residence.coherence().send_changes();  // as the rest of the set-up has been
 }
 
 }  // namespace gale

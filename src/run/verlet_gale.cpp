@@ -12,6 +12,7 @@
 #include "run/offloaded_verlet.h"
 #include "run/resident_loop.h"
 #include "run/run_log.h"
+#include "run/set_up.h"
 #include "run/verlet_step.h"
 #include "stock/reneighbor.h"
 
@@ -31,9 +32,20 @@ class VerletGale : public OffloadedVerlet, public ResidentLoop {
 
   void setup(int flag) override {
     residence_.reset();
-    OffloadedVerlet::setup(flag);
-    just_set_up_ = steps_on_device();
-    if (just_set_up_ && !residence_) guarded(lmp, [&] { residence_ = Residence::set_up(lmp); });
+    just_set_up_ = false;
+    if (!has_device_pair(lmp) || lmp->kokkos != nullptr) return Verlet::setup(flag);
+    print_heading(lmp, "Verlet run", flag != 0);
+    SetUp set_up(lmp);
+    if (set_up.on_device()) {
+      ev_set(update->ntimestep);
+      residence_ = set_up.finish(eflag, vflag, flag);
+      // Another command may look at the forces before any step.
+      if (!instance_.in_run_command)
+        guarded(lmp, [&] { residence_->coherence().come_home(/*with_ghosts=*/true); });
+    } else {
+      finish_set_up_on_host(flag);
+    }
+    just_set_up_ = residence_ != nullptr;
   }
 
   void setup_minimal(int flag) override {
@@ -79,13 +91,19 @@ class VerletGale : public OffloadedVerlet, public ResidentLoop {
   }
 
  private:
-  bool steps_on_device() const override { return update->nsteps > 0 && is_resident(); }
-
-  void set_up_steps() override {
-    guarded(lmp, [&] {
-      if (PrecisionWatch::of(lmp).is_due()) residence_ = Residence::set_up(lmp);
-      finish_set_up(lmp, residence_.get());
-    });
+  void finish_set_up_on_host(int flag) {
+    const bool steps_on_device = update->nsteps > 0 && is_resident();
+    set_up_on_host(steps_on_device);
+    const auto load = [&] { guarded(lmp, [&] { residence_ = Residence::set_up(lmp); }); };
+    if (steps_on_device && PrecisionWatch::of(lmp).is_due()) {
+      load();
+      guarded(lmp, [&] { choose_precision_after_forces(lmp, *residence_); });
+    }
+    announce(lmp);
+    output->setup(flag);
+    update->setupflag = 0;
+    // No sooner, since the output may ask the pair style's own engine for per-atom quantities.
+    if (steps_on_device && !residence_) load();
   }
 
   bool is_resident() const {

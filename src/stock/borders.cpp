@@ -7,6 +7,7 @@
 #include "atom.h"
 #include "atom_vec.h"
 #include "base/cores.h"
+#include "base/scoped.h"
 #include "comm_brick.h"
 #include "neighbor.h"
 
@@ -115,8 +116,15 @@ bool has_one_plain_layer(LAMMPS *lmp) {
 }  // namespace
 
 void find_borders(LAMMPS *lmp) {
-  const int threads = threads_for_atoms(lmp);
-  threads > 1 && has_one_plain_layer(lmp) ? OwnImages(lmp).make(threads) : lmp->comm->borders();
+  has_one_plain_layer(lmp) ? OwnImages(lmp).make(threads_for_atoms(lmp)) : lmp->comm->borders();
+}
+
+void leave_borders_empty(LAMMPS *lmp) {
+  {
+    const Scoped<int> nobody(lmp->atom->nlocal, 0);
+    lmp->comm->borders();
+  }
+  if (lmp->atom->map_style != Atom::MAP_NONE) lmp->atom->map_set();
 }
 
 }  // namespace gale

@@ -24,14 +24,13 @@ namespace gale {
 namespace {
 
 // The atoms must be in box fractions if the box is triclinic.
-void make_ghosts(LAMMPS *lmp) {
-  find_borders(lmp);
+void make_ghosts(LAMMPS *lmp, bool wanted = true) {
+  wanted ? find_borders(lmp) : leave_borders_empty(lmp);
   if (lmp->domain->triclinic != 0) lmp->domain->lamda2x(lmp->atom->nlocal + lmp->atom->nghost);
 }
 
 // The run's set-up has given its warnings, as of a cutoff of zero, and stock would not repeat them.
-void set_up_comm(LAMMPS *lmp) {
-  if (lmp->update->setupflag != 0) return lmp->comm->setup();
+void set_up_comm_again(LAMMPS *lmp) {
   const Scoped<int> silence(lmp->error->maxwarn, -1);
   const Scoped<int> uncounted(lmp->error->numwarn, 0);
   lmp->comm->setup();
@@ -87,18 +86,18 @@ bool wrap_atoms(LAMMPS *lmp) {
     domain.pbc();
   }
   domain.reset_box();
-  set_up_comm(lmp);
+  lmp->update->setupflag != 0 ? lmp->comm->setup() : set_up_comm_again(lmp);
   return !settled;
 }
 
 void exchange(LAMMPS *lmp) { lmp->comm->exchange(); }
 
-void settle_by(void (*hand_over)(LAMMPS *), LAMMPS *lmp, bool sort) {
+void settle_by(void (*hand_over)(LAMMPS *), LAMMPS *lmp, bool sort, bool with_ghosts) {
   const bool unsettled = wrap_atoms(lmp);
   set_up_bins(lmp);
   unsettled ? hand_over(lmp) : drop_ghosts(lmp);
   if (sort) sort_atoms(lmp);
-  make_ghosts(lmp);
+  make_ghosts(lmp, with_ghosts);
 }
 
 }  // namespace
@@ -109,7 +108,9 @@ void exchange_atoms(LAMMPS *lmp) {
   make_ghosts(lmp);
 }
 
-void prepare_for_lists(LAMMPS *lmp, bool sort) { settle_by(exchange, lmp, sort); }
+void prepare_for_lists(LAMMPS *lmp, bool sort, bool with_ghosts) {
+  settle_by(exchange, lmp, sort, with_ghosts);
+}
 
 void reneighbor_host(LAMMPS *lmp, bool sort) {
   prepare_for_lists(lmp, sort);
@@ -117,7 +118,7 @@ void reneighbor_host(LAMMPS *lmp, bool sort) {
 }
 
 void reneighbor_with_forces(LAMMPS *lmp) {
-  settle_by(exchange_with_forces, lmp, /*sort=*/false);
+  settle_by(exchange_with_forces, lmp, /*sort=*/false, /*with_ghosts=*/true);
   lmp->neighbor->build(1);
 }
 
@@ -135,7 +136,7 @@ void drop_ghosts(LAMMPS *lmp) {
 void rebuild_host_ghosts(LAMMPS *lmp, bool with_pair_lists) {
   drop_ghosts(lmp);
   if (lmp->domain->triclinic != 0) lmp->domain->x2lamda(lmp->atom->nlocal);
-  set_up_comm(lmp);
+  set_up_comm_again(lmp);
   set_up_bins(lmp);
   make_ghosts(lmp);
   if (with_pair_lists) {

@@ -9,8 +9,9 @@ namespace gale {
 // Wraps the atoms, hands them to their ranks, and makes ghosts, bins and lists, as a run does.
 void reneighbor_host(LAMMPS_NS::LAMMPS *lmp, bool sort = false);
 
-// The same, up to where fixes get pre_neighbor(). Neighbor::build has to follow.
-void prepare_for_lists(LAMMPS_NS::LAMMPS *lmp, bool sort);
+// The same, up to where fixes get pre_neighbor(). Neighbor::build has to follow. Without
+// ghosts, communication sends nothing.
+void prepare_for_lists(LAMMPS_NS::LAMMPS *lmp, bool sort, bool with_ghosts = true);
 
 // The same, short of bins and lists.
 void exchange_atoms(LAMMPS_NS::LAMMPS *lmp);

@@ -133,9 +133,10 @@ std::string final_atoms(const LAMMPS &lmp) {
   return heading + '\n' + gathered(rows);
 }
 
-// x, v, f, the image flags and the positions of the last rebuild; and what turns.
+// x, v, f, the image flags and the positions of the last rebuild; what turns; and the forces that
+// the fixes' set-up may need.
 int bytes_an_atom(const LAMMPS_NS::Atom &atom) {
-  return 4 * 24 + 4 + 24 * (atom.torque_flag + atom.angmom_flag + atom.omega_flag) +
+  return 5 * 24 + 4 + 24 * (2 * atom.torque_flag + atom.angmom_flag + atom.omega_flag) +
          32 * (atom.ellipsoid_flag + atom.mu_flag);
 }
 

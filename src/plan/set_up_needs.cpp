@@ -1,0 +1,105 @@
+#include "plan/set_up_needs.h"
+
+#include <algorithm>
+
+#include "compute.h"
+#include "fix.h"
+#include "modify.h"
+#include "output.h"
+#include "plan/needs.h"
+#include "resident/device_style.h"
+#include "stock/names.h"
+#include "update.h"
+
+using namespace LAMMPS_NS;
+
+namespace gale {
+namespace {
+
+// The stock code of a /gale compute may read these, of which the plan says nothing.
+constexpr Fields of_evaluation = column::forces | column::tallies;
+
+// Beyond what the fix's hooks read and write in a step. Any other fix gets everything.
+std::optional<Visitor> known_set_up(const std::string &style) {
+  const auto is = [&](std::initializer_list<const char *> names) {
+    return std::find(names.begin(), names.end(), style) != names.end();
+  };
+  // None at all, or one that asks for a temperature and a pressure.
+  if (is({"nve",          "nve/limit",       "nve/sphere",   "nve/asphere",    "nvt",
+          "nvt/sphere",   "nvt/asphere",     "npt",          "npt/sphere",     "npt/asphere",
+          "nph",          "nph/sphere",      "nph/asphere",  "temp/berendsen", "temp/csvr",
+          "temp/rescale", "press/berendsen", "box/relax",    "deform",         "move",
+          "momentum",     "recenter",        "wall/reflect", "halt",           "property/atom",
+          "STORE/ATOM",   "STORE/GLOBAL",    "MINIMIZE",     "GALE_JOIN"}))
+    return Visitor{};
+  // They take a sample.
+  if (is({"ave/time", "ave/correlate", "ave/correlate/long", "ave/atom", "ave/chunk", "ave/grid",
+          "ave/histo", "ave/histo/weight", "print", "vector", "store/state", "dt/reset"}))
+    return Visitor{{}, of_evaluation};
+  // They add their forces.
+  if (is({"langevin", "setforce", "addforce", "aveforce", "gravity", "efield", "viscous", "spring",
+          "spring/self", "indent", "wall/lj93", "wall/lj126", "wall/lj1043", "wall/harmonic",
+          "wall/morse", "wall/ees", "wall/region", "cmap"}))
+    return Visitor{{}, column::forces, column::forces};
+  if (is({"shake", "rattle", "enforce2d"}) || style.rfind("rigid", 0) == 0)
+    return Visitor{{}, column::forces, column::motion & ~column::search};
+  return {};
+}
+
+// Another plugin may have a class of its own under a stock name.
+bool is_genuine(LAMMPS *lmp, const Fix &fix) {
+  return dynamic_cast<const DeviceFix *>(&fix) != nullptr || listed(lmp, fix) ||
+         !utils::strmatch(fix.style, "^[a-z]");
+}
+
+const Task *task_of(const StepPlan &plan, const Fix *fix) {
+  for (const std::vector<Task> &tasks : plan.tasks) {
+    for (const Task &task : tasks) {
+      if (task.fix == fix) return &task;
+    }
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+Visitor needs_of_set_up(LAMMPS *lmp, const StepPlan &plan) {
+  Visitor all;
+  for (const Fix *fix : lmp->modify->get_fix_list()) {
+    const std::optional<Visitor> own = known_set_up(stock_name(fix->style));
+    if (!own || !is_genuine(lmp, *fix)) return {{}, field::everything, field::everything};
+    const Task *task = task_of(plan, fix);
+    if (task == nullptr && !own->reads.empty() && !plan.minimizing) all.reads |= field::everything;
+    const bool samples = task != nullptr && task->when == When::at_next_sample;
+    if (samples && !task->acts_on(lmp->update->ntimestep)) continue;
+    all.reads |= own->reads;
+    all.writes |= own->writes;
+    if (task == nullptr) continue;
+    all.reads |= task->reads;
+    all.writes |= task->writes;
+    if (!own->reads.empty() && task->reads.has_any(field::results)) all.reads |= of_evaluation;
+  }
+  // Some evaluate themselves, as msd/chunk does.
+  for (Compute *compute : lmp->modify->get_compute_list()) {
+    const Fields reads = Needs(lmp).add_compute(compute).fields();
+    if (utils::strmatch(compute->style, "/chunk") || reads.has_any(field::stock_code))
+      all.reads |= reads | of_evaluation;
+  }
+  // What goes back to the device has to have come from there.
+  all.reads |= all.writes.among(column::motion);
+  return all;
+}
+
+Fields needs_of_first_output(LAMMPS *lmp, const StepPlan &plan) {
+  const Output &output = *lmp->output;
+  if (output.var_restart_single != nullptr || output.var_restart_double != nullptr)
+    return field::everything;
+  // Before its first step, a /gale fix may find its output on the host's atoms.
+  Fields reads =
+      plan.thermo.reads | field::results | (column::motion & ~(column::forces | column::search));
+  if (plan.minimizing) reads |= column::forces;  // for the statistics
+  for (const Visitor &dump : plan.dumps) reads |= dump.reads;
+  return reads;
+}
+
+}  // namespace gale
