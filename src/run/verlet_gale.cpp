@@ -7,6 +7,7 @@
 #include "base/backends.h"
 #include "force.h"
 #include "neighbor.h"
+#include "output.h"
 #include "precision/watch.h"
 #include "resident/topology.h"
 #include "run/offloaded_verlet.h"
