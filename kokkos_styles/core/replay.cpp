@@ -1,6 +1,8 @@
 #include "core/replay.h"
 
+#include <cstdint>
 #include <cstring>
+#include <iterator>
 #include <memory>
 #include <optional>
 #include <stdexcept>
@@ -85,7 +87,7 @@ class Recording {
 
   void count_loss(double microseconds, const Tape &tape) {
     if (graph_ && !tape_.has_frames_of(tape)) graph_.reset();  // two hashes are alike
-    if (graph_ || (loss_ += microseconds) < 40 + 4 * tape.jobs()) return;
+    if (graph_ || (loss_ += microseconds) < 100 + 6 * tape.jobs()) return;
     loss_ = 0;
     tape_ = tape;
     graph_ = device::record(tape.jobs(), [this](int k) { tape_.job(k).start(tape_.work(k)); });
@@ -102,16 +104,20 @@ class Recording {
       tape_.take(k, tape);
       ++amended;
     }
+    played_ = true;
     runtime::check(graph_->launch());
     runtime::count(&Usage::replayed_launches, tape.jobs());
     if (amended > 0) runtime::count(&Usage::amended_launches, amended);
     return amended;
   }
 
+  bool has_been_played() { return std::exchange(played_, false); }  // since the last call
+
  private:
   Tape tape_;
   std::unique_ptr<device::Graph> graph_;
   double loss_ = 0;
+  bool played_ = false;
 };
 
 // LAMMPS may delete its styles after a thread's variables have gone.
@@ -146,24 +152,36 @@ class Recorder {
     const std::size_t whole = frames ^ std::exchange(contents_, 0);
     const auto turn = runtime::turn_to_launch();
     if (playing_.jobs() == 1) return play_singly();  // a graph would start it later
-    if (known_.size() >= most_recordings) known_.clear();
-    Recording *exact = known_.count(whole) > 0 || !is_new(whole) ? &known_[whole] : nullptr;
-    if (exact != nullptr && exact->play(playing_)) return;
+    forget_old_ones();
+    const auto known = exact_.find(whole);
+    if (known != exact_.end() && known->second.play(playing_)) return;
 
-    Recording &general = known_[frames];
+    Recording &general = general_[frames];
     const std::optional<int> amended = general.play(playing_);
     if (!amended) play_singly();
     const double loss = amended ? *amended * amendment : playing_.jobs() * single_launch;
     general.count_loss(loss, playing_);
-    if (exact != nullptr) exact->count_loss(loss, playing_);
+    if (!is_new(whole)) exact_[whole].count_loss(loss, playing_);
   }
 
  private:
   static constexpr int most_jobs = 64;
-  static constexpr std::size_t most_recordings = 1024;
+  static constexpr int sequences_to_judge = 2000;
   static constexpr double amendment = 1.5, single_launch = 4;  // in microseconds
 
   bool is_new(std::size_t hash) { return std::exchange(seen_[hash % seen_.size()], hash) != hash; }
+  // Arguments are unlikely to come back once a buffer has moved.
+  void forget_old_ones() {
+    const std::int64_t now = runtime::usage().allocations;
+    if (std::exchange(allocations_, now) != now) exact_.clear();
+    if (++sequences_ % sequences_to_judge != 0) return;
+    for (auto *all : {&general_, &exact_}) {
+      for (auto one = all->begin(); one != all->end();) {
+        one = one->second.has_been_played() ? std::next(one) : all->erase(one);
+      }
+    }
+  }
+
   void play_singly() const {
     for (int k = 0; k < playing_.jobs(); ++k) start(playing_.job(k), playing_.work(k));
   }
@@ -171,7 +189,8 @@ class Recorder {
   Tape held_, playing_;
   std::size_t frames_ = 0, contents_ = 0;                  // the hashes of what is held
   std::vector<std::size_t> seen_ = decltype(seen_)(8191);  // recent hashes
-  std::unordered_map<std::size_t, Recording> known_;
+  std::unordered_map<std::size_t, Recording> general_, exact_;
+  std::int64_t allocations_ = 0, sequences_ = 0;
 };
 
 Recorder &recorder() {
