@@ -11,6 +11,7 @@
 #include "modify.h"
 #include "pointers.h"
 #include "stock/data.h"
+#include "stock/defined.h"
 #include "stock/held_atoms.h"
 #include "stock/reneighbor.h"
 
@@ -21,14 +22,13 @@ class Snapshot : protected LAMMPS_NS::Pointers {
   // An exchange record holds all of an atom's data and its fixes', except force and torque.
   explicit Snapshot(LAMMPS_NS::LAMMPS *lmp) : Pointers(lmp), box_(box_of(lmp)) {
     std::size_t longest = atom->avec->maxexchange + 1024;
-    for (const LAMMPS_NS::Fix *fix : modify->get_fix_list()) longest += fix->maxexchange;
+    for (const LAMMPS_NS::Fix *fix : fixes_of(*modify)) longest += fix->maxexchange;
     std::vector<double> record(longest);
     for (int i = 0; i < atom->nlocal; ++i) {
       const int length = atom->avec->pack_exchange(i, record.data());
       records_.insert(records_.end(), record.begin(), record.begin() + length);
     }
-    for (LAMMPS_NS::Fix *fix : modify->get_fix_list())
-      reorder_.push_back(keep_order_of_bodies(*fix));
+    for (LAMMPS_NS::Fix *fix : fixes_of(*modify)) reorder_.push_back(keep_order_of_bodies(*fix));
     forces_.assign(rows(atom->f), rows(atom->f) + atom->nlocal);
     if (atom->torque_flag != 0)
       torques_.assign(rows(atom->torque), rows(atom->torque) + atom->nlocal);

@@ -15,6 +15,7 @@
 #include "plan/footprints.h"
 #include "resident/pair_parts.h"
 #include "resident/topology.h"
+#include "stock/defined.h"
 #include "stock/names.h"
 #include "update.h"
 
@@ -50,7 +51,7 @@ std::string missing_tallies(LAMMPS *lmp, const Style &compute) {
     const bool matters = (terms_of(compute) & (1 << kind | AtomValue::pair_term)) != 0;
     if (matters && !on_host[kind].empty()) return on_host[kind];
   }
-  for (const Fix *fix : lmp->modify->get_fix_list()) {
+  for (const Fix *fix : fixes_of(*lmp->modify)) {
     const bool adds = compute.peatomflag != 0
                           ? fix->energy_peratom_flag != 0 && fix->thermo_energy != 0
                           : fix->virial_peratom_flag != 0 && fix->thermo_virial != 0;

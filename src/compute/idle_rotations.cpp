@@ -17,6 +17,7 @@
 #include "pair_resquared.h"
 #include "plan/needs.h"
 #include "stock/data.h"
+#include "stock/defined.h"
 #include "stock/hybrid_view.h"
 #include "stock/internals.h"
 #include "stock/names.h"
@@ -88,7 +89,7 @@ IdleRotations::IdleRotations(LAMMPS *lmp, int group_bit) {
     }
   };
   std::vector<std::pair<int, std::string>> unknown;
-  for (Fix *fix : lmp->modify->get_fix_list()) {
+  for (Fix *fix : fixes_of(*lmp->modify)) {
     const std::optional<bool> turns = turns_particles(lmp, *fix);
     if (turns == true) turned_ |= fix->groupbit;
     if (!turns) unknown.emplace_back(fix->groupbit, title_of(*fix));

@@ -19,6 +19,7 @@
 #include "neighbor.h"
 #include "plan/needs.h"
 #include "resident/pair_parts.h"
+#include "stock/defined.h"
 #include "update.h"
 
 using namespace LAMMPS_NS;
@@ -35,7 +36,7 @@ class ComputeRdfGale : public ComputeTwin<ComputeRDF> {
     if (!listed) return "with a neighbor list of the host";
     const ListRules &rules = *listed;
     if (rules.all_pairs) return "with a pair style that has no neighbor list";
-    for (Fix *fix : modify->get_fix_list()) {
+    for (Fix *fix : fixes_of(*modify)) {
       if (leaves_ghosts_behind(fix)) return "with " + title_of(*fix);
     }
     return cutflag == 0 || holds_range(rules) ? "" : "with a cutoff of its own";

@@ -13,6 +13,7 @@
 #include "fix/twin.h"
 #include "fix_ave_chunk.h"
 #include "formulas/actions/histograms.h"
+#include "stock/defined.h"
 #include "update.h"
 
 using namespace LAMMPS_NS;
@@ -113,7 +114,7 @@ class FixAveChunkGale : public FixTwin<FixAveChunk> {
     }
     system->check_fixes();
     invoked_.clear();
-    for (Compute *compute : modify->get_compute_list()) {
+    for (Compute *compute : computes_of(*modify)) {
       invoked_.emplace_back(compute, compute->invoked_flag);
     }
     average();

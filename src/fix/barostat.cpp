@@ -12,6 +12,7 @@
 #include "neighbor.h"
 #include "plan/plan.h"
 #include "resident/device_style.h"
+#include "stock/defined.h"
 
 using namespace LAMMPS_NS;
 
@@ -34,7 +35,7 @@ bool has_whole_pressure(LAMMPS *lmp, const Fix &barostat, Compute &pressure,
       if (task.writes.has_any(field::stock_code)) return false;
     }
   }
-  const auto &fixes = lmp->modify->get_fix_list();
+  const auto fixes = fixes_of(*lmp->modify);
   return std::none_of(fixes.begin(), fixes.end(), [&](const Fix *other) {
     const auto *twin = dynamic_cast<const DeviceFix *>(other);
     const bool adds = other->virial_global_flag != 0 && other->thermo_virial != 0;

@@ -8,6 +8,7 @@
 #include "formulas/actions/motion.h"
 #include "output.h"
 #include "pair.h"
+#include "stock/defined.h"
 #include "update.h"
 
 using namespace LAMMPS_NS;
@@ -36,7 +37,7 @@ class FixDtResetGale : public FixTwin<FixDtReset> {
     update->dt_default = 0;
     laststep = update->ntimestep;
     if (force->pair != nullptr) force->pair->reset_dt();
-    for (Fix *fix : modify->get_fix_list()) fix->reset_dt();
+    for (Fix *fix : fixes_of(*modify)) fix->reset_dt();
     output->reset_dt();
   }
 };

@@ -25,6 +25,7 @@
 #include "resident/bodies.h"
 #include "resident/pair_parts.h"
 #include "rigid_const.h"
+#include "stock/defined.h"
 
 using namespace LAMMPS_NS;
 
@@ -69,7 +70,7 @@ class FixRigidGale : public FixTwin<Stock>, public HasBodies {
     const Atom &atoms = *this->atom;
     if (atoms.line_flag != 0 || atoms.tri_flag != 0) return "with lines or triangles";
     if (atoms.quat_flag != 0) return "with spheres that have an orientation";
-    for (const Compute *compute : this->modify->get_compute_list()) {
+    for (const Compute *compute : computes_of(*this->modify)) {
       if (compute->pressatomflag == 2 && this->thermo_virial != 0) return "with centroid stresses";
     }
     if constexpr (chained) {

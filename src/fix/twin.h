@@ -17,6 +17,7 @@
 #include "resident/arrays.h"
 #include "resident/device_style.h"
 #include "resident/operations.h"
+#include "stock/defined.h"
 #include "stock/names.h"
 #include "stock/regions.h"
 #include "stock/variables.h"
@@ -50,7 +51,7 @@ class FixTwin : private Arguments, public Stock, public DeviceFix {
   // A twin that adds to this should ask it too.
   std::string host_only() const override {
     if (std::string obstacle = obstacle_in_variables(); !obstacle.empty()) return obstacle;
-    const auto &computes = this->modify->get_compute_list();
+    const auto computes = computes_of(*this->modify);
     const bool asked = std::any_of(computes.begin(), computes.end(), [&](const auto *compute) {
       return (compute->pressatomflag != 0 && this->thermo_virial != 0 &&
               this->virial_peratom_flag != 0) ||

@@ -10,6 +10,7 @@
 #include "error.h"
 #include "force.h"
 #include "modify.h"
+#include "stock/defined.h"
 #include "stock/internals.h"
 #include "stock/thread_count.h"
 #include "update.h"
@@ -35,7 +36,7 @@ std::string uncovered_for_all(LAMMPS *lmp) {
     return "comm_modify reduce/multi leaves too few ghosts for a full list";
   }
   // These register with the pair style only after it has chosen.
-  for (const Compute *compute : lmp->modify->get_compute_list()) {
+  for (const Compute *compute : computes_of(*lmp->modify)) {
     if (utils::strmatch(compute->style, "/tally$")) {
       return fmt::format("compute {} needs the stock code", compute->style);
     }

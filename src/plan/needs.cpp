@@ -11,6 +11,7 @@
 #include "output.h"
 #include "plan/measured_term.h"
 #include "resident/device_style.h"
+#include "stock/defined.h"
 #include "stock/hybrid_view.h"
 #include "stock/internals.h"
 #include "stock/names.h"
@@ -182,7 +183,7 @@ void Needs::add_fix_output(Fix *fix) {
 }
 
 void Needs::add_fix_energies(bool coupled) {
-  for (Fix *fix : lmp_->modify->get_fix_list()) {
+  for (Fix *fix : fixes_of(*lmp_->modify)) {
     const bool counts = coupled ? fix->ecouple_flag != 0 : fix->thermo_energy != 0;
     if (counts) add_fix_output(fix);
   }

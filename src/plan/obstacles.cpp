@@ -13,6 +13,7 @@
 #include "neighbor.h"
 #include "plan/needs.h"
 #include "resident/pair_parts.h"
+#include "stock/defined.h"
 #include "stock/hybrid_view.h"
 #include "stock/internals.h"
 #include "stock/names.h"
@@ -37,7 +38,7 @@ void add_loop(LAMMPS *lmp, std::vector<Obstacle> &found) {
   } else if (!loop->host_only().empty()) {
     found.push_back({loop->host_only()});
   }
-  for (Fix *fix : lmp->modify->get_fix_list()) {
+  for (Fix *fix : fixes_of(*lmp->modify)) {
     const bool relaxes = minimizing && (lmp->modify->get_fix_mask(fix) & FixConst::MIN_ENERGY) != 0;
     if (relaxes && loop != nullptr && !loop->relaxes_with(*fix)) {
       const bool has_twin = std::string(fix->style) == "box/relax";
@@ -133,13 +134,13 @@ std::vector<std::string> differencing_styles(LAMMPS *lmp) {
       "numdiff", "numdiff/virial", "gcmc", "gemc", "atom/swap",         "mol/swap", "neighbor/swap",
       "widom",   "sgcmc",          "hmc",  "tfmc", "charge/regulation", "bond/swap"};
   std::vector<std::string> found;
-  for (Fix *fix : lmp->modify->get_fix_list()) {
+  for (Fix *fix : fixes_of(*lmp->modify)) {
     // Such a fix acts in a step, and has no hook in a minimization.
     const bool idle = lmp->update->whichflag == 2 &&
                       (lmp->modify->get_fix_mask(fix) & FixConst::MIN_POST_FORCE) == 0;
     if (fixes.count(fix->style) > 0 && !idle) found.push_back(title_of(*fix));
   }
-  for (const Compute *compute : lmp->modify->get_compute_list()) {
+  for (const Compute *compute : computes_of(*lmp->modify)) {
     const std::string style = compute->style;
     const std::optional<Listed> entry =
         style == "born/matrix" ? listed(lmp, *compute) : std::nullopt;

@@ -17,6 +17,7 @@
 #include "resident/device_style.h"
 #include "resident/topology.h"
 #include "resident/type_view.h"
+#include "stock/defined.h"
 #include "stock/hybrid_view.h"
 #include "stock/names.h"
 #include "update.h"
@@ -126,7 +127,7 @@ class Planner {
         if (!added && !is_around_rebuilds(hook) && hooked.period == 1) known->second = {task, hook};
       }
     }
-    for (const Fix *fix : lmp_->modify->get_fix_list()) {
+    for (const Fix *fix : fixes_of(*lmp_->modify)) {
       if (busiest.count(fix) > 0) describe(busiest.at(fix).first, busiest.at(fix).second);
     }
   }

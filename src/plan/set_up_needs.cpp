@@ -8,6 +8,7 @@
 #include "output.h"
 #include "plan/needs.h"
 #include "resident/device_style.h"
+#include "stock/defined.h"
 #include "stock/names.h"
 #include "update.h"
 
@@ -65,7 +66,7 @@ const Task *task_of(const StepPlan &plan, const Fix *fix) {
 
 Visitor needs_of_set_up(LAMMPS *lmp, const StepPlan &plan) {
   Visitor all;
-  for (const Fix *fix : lmp->modify->get_fix_list()) {
+  for (const Fix *fix : fixes_of(*lmp->modify)) {
     const std::optional<Visitor> own = known_set_up(stock_name(fix->style));
     if (!own || !is_genuine(lmp, *fix)) return {{}, field::everything, field::everything};
     const Task *task = task_of(plan, fix);
@@ -80,7 +81,7 @@ Visitor needs_of_set_up(LAMMPS *lmp, const StepPlan &plan) {
     if (!own->reads.empty() && task->reads.has_any(field::results)) all.reads |= of_evaluation;
   }
   // Some evaluate themselves, as msd/chunk does.
-  for (Compute *compute : lmp->modify->get_compute_list()) {
+  for (Compute *compute : computes_of(*lmp->modify)) {
     const Fields reads = Needs(lmp).add_compute(compute).fields();
     if (utils::strmatch(compute->style, "/chunk") || reads.has_any(field::stock_code))
       all.reads |= reads | of_evaluation;

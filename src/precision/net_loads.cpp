@@ -8,6 +8,7 @@
 #include "irregular.h"
 #include "modify.h"
 #include "resident/on_host.h"
+#include "stock/defined.h"
 #include "stock/held_atoms.h"
 #include "stock/names.h"
 #include "stock/regions.h"
@@ -130,7 +131,7 @@ Deviation deviation(const NetLoads &errors, const NetLoads &loads) {
 
 Movers::Movers(LAMMPS *lmp) : lmp_(lmp) {
   const bool minimizing = lmp->update->whichflag == 2;
-  for (Fix *fix : lmp->modify->get_fix_list()) {
+  for (Fix *fix : fixes_of(*lmp->modify)) {
     const std::string style = stock_name(fix->style);
     if (fix->time_integrate != 0 && style != "move" && style != "nve/noforce")
       free_.moved |= fix->groupbit;

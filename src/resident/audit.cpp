@@ -10,6 +10,7 @@
 #include "force.h"
 #include "modify.h"
 #include "stock/data.h"
+#include "stock/defined.h"
 #include "stock/names.h"
 
 using namespace LAMMPS_NS;
@@ -47,7 +48,7 @@ HiddenResults::HiddenResults(LAMMPS *lmp, Residence &residence, Fields reads,
     if (pair->eflag_atom != 0) hide([pair] { return pair->eatom; }, atoms);
     if (pair->vflag_atom != 0) hide([pair] { return pair->vatom[0]; }, 6 * atoms);
   }
-  for (Fix *fix : lmp->modify->get_fix_list()) {
+  for (Fix *fix : fixes_of(*lmp->modify)) {
     const bool own = visitor == fmt::format("fix {} {}", fix->id, stock_name(fix->style));
     if (reads.has_any(field::fix_data) || own || dynamic_cast<DeviceFix *>(fix) == nullptr)
       continue;

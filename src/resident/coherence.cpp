@@ -14,6 +14,7 @@
 #include "neighbor.h"
 #include "resident/residence.h"
 #include "stock/data.h"
+#include "stock/defined.h"
 #include "stock/migration.h"
 #include "stock/pair_lists.h"
 #include "stock/reneighbor.h"
@@ -31,7 +32,7 @@ Columns in_ghosts(const Comm &comm) {
 
 template <class Visit>
 void for_each_device_fix(Modify &modify, const Visit &visit) {
-  for (Fix *fix : modify.get_fix_list()) {
+  for (Fix *fix : fixes_of(modify)) {
     if (auto *twin = dynamic_cast<DeviceFix *>(fix)) visit(*twin);
   }
 }
@@ -210,7 +211,7 @@ void Coherence::fetch(Fields fields, const std::string &cause) {
       fix.settle();
       fix.follow_to_host(residence_.system());
     });
-    for (Compute *compute : modify->get_compute_list()) {
+    for (Compute *compute : computes_of(*modify)) {
       if (auto *twin = dynamic_cast<DeviceStyle *>(compute))
         twin->follow_to_host(residence_.system());
     }

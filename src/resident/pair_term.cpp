@@ -5,6 +5,7 @@
 #include "force.h"
 #include "modify.h"
 #include "stock/data.h"
+#include "stock/defined.h"
 #include "stock/hybrid_view.h"
 
 using namespace LAMMPS_NS;
@@ -30,7 +31,7 @@ void add_centroid_virials(Pair &pair, const std::vector<Tensor6> &virial) {
 // Any compute of per-atom energies but LAMMPS's usual one may read a sub-style's, as compute ti
 // does.
 ResidentPairTerm::ResidentPairTerm(LAMMPS *lmp) : lmp_(lmp), parts_(lmp) {
-  for (const Compute *compute : lmp->modify->get_compute_list()) {
+  for (const Compute *compute : computes_of(*lmp->modify)) {
     if (compute->peatomflag != 0 && std::string(compute->style) != "pe/atom")
       keeps_energies_ = parts_.hybrid != nullptr;
   }

@@ -6,6 +6,7 @@
 #include "base/scoped.h"
 #include "compute/temperature.h"
 #include "modify.h"
+#include "stock/defined.h"
 #include "update.h"
 
 using namespace LAMMPS_NS;
@@ -47,7 +48,7 @@ void LateSamples::put_off(const std::vector<const Task *> &tasks) {
   residence_.forces().keep_results(std::move(sums));
   if (!go_on_at_once()) return;
   // The fixes would ask for the next step's totals too late.
-  for (Compute *compute : modify->get_compute_list()) {
+  for (Compute *compute : computes_of(*modify)) {
     const bool is_total = compute->peflag != 0 || compute->pressflag != 0;
     if (is_total && compute->matchstep(step_) != 0) compute->addstep(step_ + 1);
   }
