@@ -111,7 +111,7 @@ void select(int device) {
   const cudaDeviceProp gpu = properties(device);
   const std::string architecture = std::to_string(10 * gpu.major + gpu.minor);
   cudaFuncAttributes unused{};
- require_cuda(cudaFuncGetAttributes(&unused, stray_write),
+  require_cuda(cudaFuncGetAttributes(&unused, stray_write),
                std::string("GALE has no code for the ") + gpu.name +
                    "; build it with -DCMAKE_CUDA_ARCHITECTURES=" + architecture);
   selected = device;

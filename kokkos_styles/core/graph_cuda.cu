@@ -62,7 +62,8 @@ class CudaGraph : public Graph {
 
   Status launch() override { return describe(cudaGraphLaunch(ready_, stream())); }
 
-  // Kokkos's one argument begins with the kernel. That is checked, since Kokkos does not promise it.
+  // Kokkos's one argument begins with the kernel. That is checked, since Kokkos does not promise
+  // it.
   bool amend(int job, const void *before, const void *after, std::size_t bytes) override {
     Kernel &kernel = kernels_[job];
     if (kernel.argument.empty()) {
