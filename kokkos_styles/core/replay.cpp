@@ -87,7 +87,9 @@ class Recording {
 
   void count_loss(double microseconds, const Tape &tape) {
     if (graph_ && !tape_.has_frames_of(tape)) graph_.reset();  // two hashes are alike
-    if (graph_ || (loss_ += microseconds) < 100 + 6 * tape.jobs()) return;
+    if (graph_) return;
+    loss_ += microseconds;
+    if (loss_ < 100 + 6 * tape.jobs()) return;
     loss_ = 0;
     tape_ = tape;
     graph_ = device::record(tape.jobs(), [this](int k) { tape_.job(k).start(tape_.work(k)); });

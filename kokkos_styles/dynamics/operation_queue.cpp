@@ -108,8 +108,7 @@ void OperationQueue::keep_kinetic(const std::vector<KineticSum> &sums) {
 
 const double *OperationQueue::factors() {
   regulators_.flush();
-  const Findings *findings = regulators_.last_findings();
-  return findings != nullptr ? findings->factors : nullptr;
+  return regulators_.last_owner() != nullptr ? regulators_.last_findings()->factors : nullptr;
 }
 
 void OperationQueue::regulate(const Regulation &regulation) {

@@ -24,10 +24,7 @@ class DeviceRegulators {
   Regulator read(const void *owner);
 
   const void *last_owner() const { return owner_; }  // of the regulation that was pushed last
-  // On the device, of that regulator; null if there has been none.
-  const Findings *last_findings() const {
-    return owner_ != nullptr ? slots_.at(owner_).found : nullptr;
-  }
+  const Findings *last_findings() const { return slots_.at(owner_).found; }  // its, on the device
   // On the device, while the host has not heard how the box has moved; else null.
   const Findings *with_new_box() const {
     return box_owner_ != nullptr ? slots_.at(box_owner_).found : nullptr;

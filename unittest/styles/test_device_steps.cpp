@@ -143,14 +143,16 @@ TEST(LateSamples, TakeNoWaitAndChangeNoBit) {
 // The fix after it, the thermostat's state and the barostat's box would all have moved on.
 TEST(LateSamples, OthersAreTakenAtOnce) {
   const std::string nvt = liquid + "fix 1 all nvt temp 1 2 0.1\n";
-  const std::string average = "fix a all ave/time 2 10 20 ";
+  const auto average = [](const char *rest) {
+    return std::string("fix a all ave/time 2 10 20 ") + rest;
+  };
   for (const std::string &system :
-       {nvt + average + "c_thermo_press\nfix 2 all deform 1 x erate 0.5", nvt + average + "f_1",
-        nvt + "compute p all pressure 1_temp\n" + average + "c_p",
-        nvt + "variable x equal xcm(half,x)\n" + average + "v_x",
-        nvt + "variable x equal vx[3]+fmax\n" + average + "v_x",
-        nvt + "variable v atom vx^2\ncompute r all reduce sum v_v\n" + average + "c_r",
-        liquid + "fix 1 all npt temp 1 2 0.1 iso 1 1 0.5\n" + average + "c_thermo_press"}) {
+       {nvt + average("c_thermo_press\nfix 2 all deform 1 x erate 0.5"), nvt + average("f_1"),
+        nvt + "compute p all pressure 1_temp\n" + average("c_p"),
+        nvt + "variable x equal xcm(half,x)\n" + average("v_x"),
+        nvt + "variable x equal vx[3]+fmax\n" + average("v_x"),
+        nvt + "variable v atom vx^2\ncompute r all reduce sum v_v\n" + average("c_r"),
+        liquid + "fix 1 all npt temp 1 2 0.1 iso 1 1 0.5\n" + average("c_thermo_press")}) {
     SCOPED_TRACE(system);
     const auto before = backend().usage().late_samples;
     expect_same_trajectory({system, "thermo 20\nrun 20", "f_a"});
