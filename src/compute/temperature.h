@@ -62,10 +62,19 @@ class DeviceTemperature {
   Asker last_asker_ = acting_fix;
 };
 
+template <class Stock, class = void>
+constexpr bool has_factor = false;
+template <class Stock>
+constexpr bool has_factor<Stock, std::void_t<decltype(&Stock::tfactor)>> = true;
+
 template <class Stock>
 class TemperatureTwin : public ComputeTwin<Stock>, public DeviceTemperature {
  public:
-  using ComputeTwin<Stock>::ComputeTwin;
+  TemperatureTwin(LAMMPS_NS::LAMMPS *lmp, int narg, char **arg)
+      : ComputeTwin<Stock>(lmp, narg, arg) {
+    // Stock leaves it unset until the set-up, whose forces may come first and read a temperature.
+    if constexpr (has_factor<Stock>) this->tfactor = 0;
+  }
 
   void init() override {
     ComputeTwin<Stock>::init();

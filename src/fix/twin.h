@@ -36,6 +36,8 @@ class FixTwin : private Arguments, public Stock, public DeviceFix {
   FixTwin(LAMMPS_NS::LAMMPS *lmp, int narg, char **arg)
       : Arguments{Words(arg, arg + narg)}, Stock(lmp, narg, arg), instance_(instance_of(lmp)) {
     keeps_suffix_ = stock_name(words[2]) != words[2];
+    // Stock leaves it unset until the fix's set-up, and a barostat's may come first.
+    std::fill_n(static_cast<LAMMPS_NS::Fix *>(this)->virial, 6, 0.0);
   }
 
   const Words &definition() const override { return words; }

@@ -10,6 +10,7 @@
 #include "domain.h"
 #include "lammps.h"
 #include "library.h"
+#include "support/fresh_memory.h"
 #include "support/log.h"
 #include "support/simulation.h"
 #include "update.h"
@@ -190,6 +191,8 @@ ScriptRun run_script(const std::string &script, const std::string &settings) {
   ScriptRun run;
   const EmptyFolder folder;
   const Shuffling shuffling;
+  // The reference gets its one answer, and GALE must not depend on what it has not set.
+  const FreshMemory memory(settings.empty() ? FreshMemory::zero : FreshMemory::not_a_number);
   const Usage before = backend().usage();
   {
     Simulation simulation(options);
