@@ -4,7 +4,8 @@
 #include <climits>
 #include <stdexcept>
 
-#include "actions/runner.h"
+#include "actions/neighborhood.h"
+#include "formulas/actions/chunks.h"
 
 namespace gale {
 namespace {
@@ -62,51 +63,36 @@ class Counters {
   Pinned<Count> totals_{"totals of bins"};
 };
 
-// One thread for each lane of a row. Distances come from the atoms, in double in either precision.
-// As stock's ghosts do, images lie where the box of the last forces put them.
+// One thread for each lane of a row.
 struct CountPairs {
   PairDistances rule;
   int group_bit;
-  ListedNeighbors list;
-  Span<const SiteSource> images;
-  Span<const int> centers, type, mask;
-  Positions position;
+  Neighborhoods all;
+  Span<const int> type, mask;
   Counters::View counts;
 
   GALE_INLINE bool is_member(int atom) const {
     return group_bit == all_atoms || (mask[atom] & group_bit) != 0;
   }
 
-  struct Meet {
-    const CountPairs &kernel;
-    int thread, own, own_type;
-    Vec3d x;
-
-    GALE_INLINE void operator()(std::uint32_t site, int level, const SiteSource &other) const {
-      const PairDistances &rule = kernel.rule;
-      if (static_cast<int>(site) == own || (rule.skipped_levels >> level & 1) != 0) return;
-      if (!kernel.is_member(other.atom)) return;
-      const Vec3d d = x - kernel.position(other);
-      const double bin = std::sqrt(d.x * d.x + d.y * d.y + d.z * d.z) * rule.per_length;
+  GALE_INLINE void operator()(int thread) const {
+    const int atom = thread >> all.list.layout.lane_bits;
+    if (!is_member(atom)) return;
+    const int own_type = type[atom];
+    const int lane = thread - (atom << all.list.layout.lane_bits);
+    all.along_strand(atom, lane, [&](const Nearby &other, int level) {
+      if ((rule.skipped_levels >> level & 1) != 0 || !is_member(other.atom)) return;
+      const double bin = std::sqrt(other.r_sq) * rule.per_length;
       if (!(bin < rule.bins)) return;
-      const int other_type = kernel.type[other.atom];
+      const int other_type = type[other.atom];
       const int *range = rule.type_ranges;
       for (int k = 0; k < rule.histograms; ++k, range += 4) {
         if (own_type >= range[0] && own_type <= range[1] && other_type >= range[2] &&
             other_type <= range[3]) {
-          kernel.counts.add(thread, k * rule.bins + static_cast<int>(bin), 1);
+          counts.add(thread, k * rule.bins + static_cast<int>(bin), 1);
         }
       }
-    }
-  };
-
-  GALE_INLINE void operator()(int thread) const {
-    const int row = thread >> list.layout.lane_bits;
-    const int own = centers[row];
-    const int atom = images[own].atom;
-    if (!is_member(atom)) return;
-    list.visit<false>(row, thread - (row << list.layout.lane_bits), own, images,
-                      Meet{*this, thread, own, type[atom], position.x[atom]});
+    });
   }
 };
 
@@ -117,15 +103,11 @@ class PairRunner : public Runner {
   void run(const void *action, const Selection &selection, const AtomView &view,
            Workspace &work) override {
     const auto &rule = *static_cast<const PairDistances *>(action);
-    work.guests.send_positions(/*exactly=*/true);
-    work.guests.await();
-    const Particles &atoms = work.atoms;
-    const ListedNeighbors list = work.list.store().view();
-    launch(PairDistances::label, atoms.owned << list.layout.lane_bits,
-           CountPairs{rule, selection.group_bit, list, work.sites.images().view(),
-                      work.sites.centers().view(), atoms.type.view(), atoms.mask.view(),
-                      Positions{atoms.x.view(), work.moved ? view.edges : work.evaluated_in},
-                      counts_.start(std::int64_t{rule.histograms} * rule.bins)});
+    const Neighborhoods all = Neighborhoods::of(view, work);
+    launch(
+        PairDistances::label, view.owned << all.list.layout.lane_bits,
+        CountPairs{rule, selection.group_bit, all, work.atoms.type.view(), work.atoms.mask.view(),
+                   counts_.start(std::int64_t{rule.histograms} * rule.bins)});
   }
 
   std::vector<double> sums() override { return counts_.read(); }
@@ -134,17 +116,22 @@ class PairRunner : public Runner {
   Counters counts_;
 };
 
+// Negative for none.
+GALE_INLINE int bin_of(const Bins &bins, const Selection &selection, const AtomView &atoms, int i) {
+  return is_selected(selection, atoms, i) ? bins.bin_of[atoms.host_index(i)] : -1;
+}
+
+template <class A>
 struct FindMagnitudes {
-  BinnedSums rule;
+  A rule;
   Selection selection;
   AtomView atoms;
 
   GALE_INLINE void operator()(int i, Sums<double, AtomValues::most> &share) const {
-    if (!is_selected(selection, atoms, i) || rule.bins.find(atoms, i) < 0) return;
-    for (int k = 0; k < AtomValues::most; ++k) {
-      if (k < rule.values.count) {
-        share[k] = smaller(std::abs(rule.values.value[k](atoms, i)), HUGE_VAL);  // also for NaN
-      }
+    const int bin = bin_of(rule.bins, selection, atoms, i);
+    for (int k = 0; k < AtomValues::most && bin >= 0; ++k) {
+      if (k < rule.terms())
+        share[k] = smaller(std::abs(rule.term(atoms, i, bin, k)), HUGE_VAL);  // also for NaN
     }
   }
 };
@@ -156,21 +143,22 @@ struct FixedPoint {
   double fine_per_coarse;
 };
 
+template <class A>
 struct FillBins {
-  BinnedSums rule;
+  A rule;
   Selection selection;
   AtomView atoms;
   FixedPoint format;
   Counters::View table;
 
   GALE_INLINE void operator()(int i) const {
-    const int bin = is_selected(selection, atoms, i) ? rule.bins.find(atoms, i) : -1;
+    const int bin = bin_of(rule.bins, selection, atoms, i);
     if (bin < 0) return;
-    const int first = bin * (1 + 2 * rule.values.count);
+    const int first = bin * (1 + 2 * rule.terms());
     table.add(i, first, 1);
-    for (int k = 0; k < rule.values.count; ++k) {
+    for (int k = 0; k < rule.terms(); ++k) {
       if (format.per_unit[k] == 0) continue;
-      const double units = rule.values.value[k](atoms, i) * format.per_unit[k];
+      const double units = rule.term(atoms, i, bin, k) * format.per_unit[k];
       const double coarse = std::rint(units);
       const double fine = std::rint((units - coarse) * format.fine_per_coarse);
       table.add(i, first + 1 + 2 * k, static_cast<std::int64_t>(coarse));
@@ -179,17 +167,22 @@ struct FillBins {
   }
 };
 
+template <class A>
 class BinRunner : public Runner {
  public:
   Columns writes() const override { return 0; }
 
   void run(const void *action, const Selection &selection, const AtomView &atoms,
            Workspace &work) override {
-    const auto &rule = *static_cast<const BinnedSums *>(action);
+    const auto &rule = *static_cast<const A *>(action);
     const int count = work.atoms.owned;
-    values_ = rule.values.count;
-    reduce("gale::find_magnitudes", count, magnitudes_, FindMagnitudes{rule, selection, atoms});
-    const auto largest = magnitudes_.read();
+    values_ = rule.terms();
+    std::array<double, AtomValues::most> largest{};
+    if (values_ > 0) {
+      reduce("gale::find_magnitudes", count, magnitudes_,
+             FindMagnitudes<A>{rule, selection, atoms});
+      largest = magnitudes_.read();
+    }
 
     // All atoms together cannot overflow a word.
     const int bits = 61 - std::ilogb(count + 1.0);
@@ -199,9 +192,9 @@ class BinRunner : public Runner {
                                 ? 0
                                 : std::ldexp(1, bits - 1 - std::ilogb(larger(largest[k], 1e-250)));
     }
-    launch(BinnedSums::label, count,
-           FillBins{rule, selection, atoms, format_,
-                    table_.start(std::int64_t{rule.bins.count()} * (1 + 2 * values_))});
+    launch(A::label, count,
+           FillBins<A>{rule, selection, atoms, format_,
+                       table_.start(std::int64_t{rule.bins.count} * (1 + 2 * values_))});
   }
 
   std::vector<double> sums() override {
@@ -227,6 +220,9 @@ class BinRunner : public Runner {
 }  // namespace
 
 GALE_RUNNER(PairDistances, PairRunner);
-GALE_RUNNER(BinnedSums, BinRunner);
+GALE_RUNNER(BinnedSums, BinRunner<BinnedSums>);
+GALE_RUNNER(ChunkMoments, BinRunner<ChunkMoments>);
+GALE_ACTION(BinPositions);
+GALE_ACTION(BinValues);
 
 }  // namespace gale

@@ -5,6 +5,7 @@
 namespace gale {
 
 GALE_ACTION(WeighedPositions);
+GALE_ACTION(DipoleMoment);
 GALE_ACTION(Gyration);
 GALE_ACTION(TorqueAbout);
 GALE_ACTION(SquaredDisplacement);

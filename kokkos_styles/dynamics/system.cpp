@@ -187,8 +187,7 @@ class DeviceForces : public Forces {
     kept_request_.reset();
     const std::size_t started = std::exchange(started_, 0);
     if (started == 0) add_pair_forces(box, request, sequel);
-    work_.evaluated_in = box.edges;
-    work_.moved = false;
+    place_images(box);
     for (auto k = std::max<std::size_t>(started, 1); k < terms_.size(); ++k)
       terms_[k]->add_forces(work_, box);
     replay::submit();
@@ -248,8 +247,13 @@ class DeviceForces : public Forces {
   void begin_rebuild(const Box &box) {
     queue_.clear();
     started_ = 0;
+    place_images(box);
+  }
+
+  void place_images(const Box &box) {
     work_.evaluated_in = box.edges;
     work_.moved = false;
+    work_.held.resize(0);
   }
 
   void add_pair_forces(const Box &box, const Request &request, const Sequel &sequel) {

@@ -9,8 +9,8 @@ namespace gale {
 struct AtomValue {
   // clang-format off
   enum Kind : std::uint8_t {
-    one, stored, id, type, molecule, mass, charge, radius, position, unwrapped, image, velocity,
-    force, dipole, omega, angmom, torque, twice_kinetic, energy, stress
+    one, stored, kept, id, type, molecule, mass, charge, radius, position, unwrapped, image,
+    displacement, velocity, force, dipole, omega, angmom, torque, twice_kinetic, energy, stress
   };
   // clang-format on
   // Bits of `terms`. Those below are the BondedClass.
@@ -19,13 +19,27 @@ struct AtomValue {
   Kind kind = one;
   std::uint8_t component = 0;
   std::uint8_t terms = 0;     // of an energy or a stress
+  std::uint8_t width = 0;     // of the rows that are kept
   int group_bit = all_atoms;  // zero outside this group
   double factor = 1;
-  double kinetic_weight = 0;      // of m v v in a stress
-  const double *array = nullptr;  // of a stored value, in the device's order
+  double kinetic_weight = 0;  // of m v v in a stress
+  // Of a stored value, in the device's order. Rows that are kept, and those from which a
+  // displacement counts, are in the host's order.
+  const double *array = nullptr;
 
+  static constexpr int widest = 255;
+
+  static AtomValue of(Kind kind, int component = 0, int group_bit = all_atoms, double factor = 1) {
+    return {kind, static_cast<std::uint8_t>(component), 0, 0, group_bit, factor};
+  }
   static AtomValue stored_in(const double *array, int group_bit = all_atoms) {
-    return {stored, 0, 0, group_bit, 1, 0, array};
+    return {stored, 0, 0, 0, group_bit, 1, 0, array};
+  }
+  static AtomValue kept_in(const double *rows, int width, int column) {
+    AtomValue value = of(kept, column);
+    value.width = static_cast<std::uint8_t>(width);
+    value.array = rows;
+    return value;
   }
 
   GALE_INLINE double operator()(const AtomView &atoms, int i) const {
@@ -38,10 +52,19 @@ struct AtomValue {
   }
 
  private:
+  GALE_INLINE const double *row(const AtomView &atoms, int i) const {
+    return array + std::int64_t{width} * atoms.host_index(i);
+  }
+
   GALE_INLINE double unscaled(const AtomView &atoms, int i, int k) const {
     switch (kind) {
       case one: return 1;
       case stored: return array[i];
+      case kept: return row(atoms, i)[k];
+      case displacement: {
+        const Vec3d d = atoms.unwrapped(i) - vector_at(row(atoms, i));
+        return k < 3 ? d[k] : std::sqrt(dot(d, d));
+      }
       case id: return atoms.tag[i];
       case type: return atoms.type[i];
       case molecule: return atoms.molecule[i];

@@ -16,7 +16,7 @@ struct Bias {
 
   GALE_INLINE Vec3d thermal_velocity(const AtomView &atoms, int i) const {
     const Vec3d x = atoms.x[i];
-    if (!region.contains(x)) return {};
+    if (!region.holds(atoms.x, i)) return {};
     Vec3d v = atoms.v[i] - (gradient * (x - origin) + constant);
     if (bin_of != nullptr) v = v - bin_flow[bin_of[atoms.host_index(i)]];
     return {thermal_axes.x ? v.x : 0, thermal_axes.y ? v.y : 0, thermal_axes.z ? v.z : 0};

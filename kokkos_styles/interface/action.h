@@ -58,8 +58,7 @@ struct AtomView : ColumnSet<Pointer> {
 
 GALE_INLINE bool is_selected(const Selection &selection, const AtomView &atoms, int i) {
   return (selection.group_bit == all_atoms || (atoms.mask[i] & selection.group_bit) != 0) &&
-         (selection.region.kind == RegionShape::everywhere ||
-          selection.region.contains(atoms.x[i]));
+         selection.region.holds(atoms.x, i);
 }
 
 struct Action {

@@ -26,6 +26,14 @@ GALE_INLINE To same_bits(From from) {
   return to;
 }
 
+GALE_INLINE int bits_in(unsigned word) {
+#ifdef __CUDA_ARCH__
+  return __popc(word);
+#else
+  return __builtin_popcount(word);
+#endif
+}
+
 // A NaN comes out as `lo`, so the result is always safe to use as an index.
 template <class T>
 GALE_INLINE T clamp(T x, T lo, T hi) {

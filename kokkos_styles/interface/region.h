@@ -8,7 +8,7 @@
 namespace gale {
 
 struct RegionShape {
-  enum Kind : std::uint8_t { everywhere, block, sphere, cylinder, plane };
+  enum Kind : std::uint8_t { everywhere, block, sphere, cylinder, plane, marked };
 
   Kind kind = everywhere;
   bool interior = true;
@@ -22,6 +22,13 @@ struct RegionShape {
   bool turned = false;
   Vec3d pivot{}, turning_axis{}, displacement{};
   double cosine = 1, sine = 0;
+
+  // Of a region of any other shape: in the lowest bit, whether each of the device's atoms is in it.
+  const std::uint32_t *marks = nullptr;
+
+  GALE_INLINE bool holds(const Vec3d *x, int i) const {
+    return kind == everywhere || (kind == marked ? (marks[i] & 1) != 0 : contains(x[i]));
+  }
 
   GALE_INLINE bool contains(const Vec3d &x) const {
     return kind == everywhere || encloses(to_own_frame(x)) == interior;

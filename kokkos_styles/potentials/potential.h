@@ -87,8 +87,9 @@ struct Workspace {
   Epilogue epilogue{};          // on offer to a sweep that finds all of the forces, which takes it
   bool suits_epilogue = false;  // whether the sweep is such a one, but perhaps for its tallies
   Box box{};
-  Triangular evaluated_in{};  // the box of a resident system's last forces
-  bool moved = false;         // whether the atoms have taken a step since
+  Triangular evaluated_in{};                           // the box of a resident system's last forces
+  bool moved = false;                                  // whether the atoms have taken a step since
+  Buffer<Vec3d> held{"positions of the last forces"};  // empty unless HoldImages has kept them
   Buffer<double> far_sums{"sums over far pairs"};
   std::deque<Reduction<tally_size>> tallies;                // one for each pass that gives forces
   std::vector<std::pair<const ShareStore *, int>> virials;  // for a regulator

@@ -22,6 +22,11 @@ struct StepPlan;
 
 using Words = std::vector<std::string>;
 
+inline Words joined(Words first, const Words &second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
 // The command that made a stock fix or compute, from its ID on.
 struct Definition {
   const void *object;

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "atom.h"
-#include "compute/atom_sources.h"
 #include "compute/measured_variables.h"
 #include "error.h"
 #include "group.h"
@@ -94,8 +93,7 @@ std::optional<std::vector<RunProgram>> AtomFormulas::prepare(ResidentSystem &sys
     for (std::size_t k = 0; k < program.values.size(); ++k) {
       const Expression &source = program.values[k];
       std::optional<AtomValue> value = source.attribute;
-      if (!source.compute.empty())
-        value = ComputedColumn(lmp, source.compute, source.column).value(system);
+      if (!source.output.empty()) value = source.source(lmp).value(system);
       if (!value) return {};
       if (!source.region.empty()) {
         const auto [inside, is_new] = marked.try_emplace(source.region);
@@ -117,7 +115,7 @@ std::optional<std::vector<RunProgram>> AtomFormulas::prepare(ResidentSystem &sys
 }
 
 const double *AtomFormulas::mark_region(ResidentSystem &system, const std::string &id) {
-  const RegionShape shape = shape_in_formula(lmp, id);
+  const RegionShape shape = system.shape_of(region_in_formula(lmp, id));
   double *inside = regions_.try_emplace(id, "atoms in a region").first->second.on(system);
   system.apply(this, all_atoms, MarkRegion{{}, shape, inside});
   return inside;

@@ -1,7 +1,6 @@
 #include "compute/atom_inputs.h"
 
 #include "arg_info.h"
-#include "compute/atom_sources.h"
 #include "stock/variables.h"
 
 using namespace LAMMPS_NS;
@@ -22,11 +21,14 @@ Words AtomInputs::variables() const {
 }
 
 std::string AtomInputs::obstacle(const Input &input) const {
-  if (input.which == ArgInfo::FIX) return "with the per-atom values of fix " + input.id;
   if (input.which == ArgInfo::VARIABLE && !is_atom_style(lmp, input.id))
     return "with a variable that is not atom-style";
-  return input.which == ArgInfo::COMPUTE ? ComputedColumn(lmp, input.id, input.index).obstacle()
-                                         : "";
+  const bool is_output = input.which == ArgInfo::COMPUTE || input.which == ArgInfo::FIX;
+  return is_output ? column_of(input).obstacle() : "";
+}
+
+SourceColumn AtomInputs::column_of(const Input &input) const {
+  return {lmp, input.which == ArgInfo::FIX, input.id, input.index};
 }
 
 const std::string &AtomInputs::host_only() const {
@@ -49,7 +51,8 @@ std::optional<AtomValue> AtomInputs::value_of(ResidentSystem &system, const Inpu
     case ArgInfo::MASS: return AtomValue{AtomValue::mass};
     case ArgInfo::TEMPERATURE: return AtomValue{AtomValue::twice_kinetic};
     case ArgInfo::VARIABLE: return AtomValue::stored_in(formulas_.result(input.id));
-    default: return ComputedColumn(lmp, input.id, input.index).value(system);
+    case ArgInfo::KEYWORD: return atom_attribute(*atom, input.id);
+    default: return column_of(input).value(system);
   }
 }
 
@@ -60,21 +63,12 @@ std::optional<std::vector<AtomValue>> AtomInputs::values(ResidentSystem &system,
   for (const Input &input : inputs_) {
     const std::optional<AtomValue> value = value_of(system, input);
     if (!value) {
-      system.fetch((column::motion & ~column::search) | column::tallies, cause);
+      system.fetch((column::motion & ~column::search) | column::tallies | field::fix_data, cause);
       return {};
     }
     values.push_back(*value);
   }
   return values;
-}
-
-std::vector<AtomValues> in_batches(const std::vector<AtomValue> &values) {
-  std::vector<AtomValues> batches;
-  for (const AtomValue &value : values) {
-    if (batches.empty() || batches.back().count == AtomValues::most) batches.emplace_back();
-    batches.back().value[batches.back().count++] = value;
-  }
-  return batches;
 }
 
 }  // namespace gale

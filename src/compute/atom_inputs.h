@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "compute/atom_formulas.h"
-#include "formulas/atom_value.h"
+#include "compute/atom_sources.h"
 #include "pointers.h"
 #include "resident/system.h"
 
@@ -14,7 +14,7 @@ namespace gale {
 
 class AtomInputs : protected LAMMPS_NS::Pointers {
  public:
-  // As LAMMPS's styles keep one: an ArgInfo type, an index, and the ID of a compute or variable.
+  // As LAMMPS's styles keep one: an ArgInfo type, an index, and an ID or a keyword.
   struct Input {
     int which, index;
     std::string id;
@@ -43,6 +43,7 @@ class AtomInputs : protected LAMMPS_NS::Pointers {
 
  private:
   std::string obstacle(const Input &input) const;
+  SourceColumn column_of(const Input &input) const;
   std::optional<AtomValue> value_of(ResidentSystem &system, const Input &input) const;
 
   const Instance &instance_;
@@ -50,8 +51,5 @@ class AtomInputs : protected LAMMPS_NS::Pointers {
   AtomFormulas formulas_;
   mutable std::optional<std::string> host_only_;
 };
-
-// The values in their order, as many at a time as a kernel takes.
-std::vector<AtomValues> in_batches(const std::vector<AtomValue> &values);
 
 }  // namespace gale

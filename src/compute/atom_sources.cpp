@@ -1,6 +1,7 @@
 #include "compute/atom_sources.h"
 
 #include <map>
+#include <set>
 
 #include "atom.h"
 #include "base/exactly.h"
@@ -12,7 +13,8 @@
 #include "force.h"
 #include "kspace.h"
 #include "modify.h"
-#include "plan/footprints.h"
+#include "plan/needs.h"
+#include "resident/device_style.h"
 #include "resident/pair_parts.h"
 #include "resident/topology.h"
 #include "stock/defined.h"
@@ -74,7 +76,7 @@ std::map<std::string, Attribute> all_attributes() {
       {"mol", {{AtomValue::molecule}, &Atom::molecule_flag}},
       {"q", {{AtomValue::charge}, &Atom::q_flag}},
       {"radius", {{AtomValue::radius}, &Atom::radius_flag}},
-      {"diameter", {{AtomValue::radius, 0, 0, all_atoms, 2}, &Atom::radius_flag}},
+      {"diameter", {AtomValue::of(AtomValue::radius, 0, all_atoms, 2), &Atom::radius_flag}},
       {"mu", {{AtomValue::dipole, 3}, &Atom::mu_flag}}};
   for (std::uint8_t k = 0; k < 3; ++k) {
     const std::string axis(1, "xyz"[k]);
@@ -101,10 +103,13 @@ std::optional<AtomValue> atom_attribute(const Atom &atom, const std::string &wor
   return found->second.value;
 }
 
-ComputedColumn::ComputedColumn(LAMMPS *lmp, const std::string &id, int index)
-    : lmp_(lmp), compute_(lmp->modify->get_compute_by_id(id)), index_(index) {}
+SourceColumn::SourceColumn(LAMMPS *lmp, bool of_fix, const std::string &id, int index)
+    : lmp_(lmp),
+      compute_(of_fix ? nullptr : lmp->modify->get_compute_by_id(id)),
+      fix_(of_fix ? lmp->modify->get_fix_by_id(id) : nullptr),
+      index_(index) {}
 
-std::optional<AtomValue> ComputedColumn::property() const {
+std::optional<AtomValue> SourceColumn::property() const {
   const std::optional<Listed> entry = listed(lmp_, *compute_);
   // In newer releases, not every word is a column.
   const std::size_t columns = std::max(compute_->size_peratom_cols, 1);
@@ -115,14 +120,31 @@ std::optional<AtomValue> ComputedColumn::property() const {
   return value;
 }
 
-std::string ComputedColumn::obstacle() const {
-  if (compute_ == nullptr) return "with a compute that does not exist";
-  std::string itself =
-      fmt::format("with compute {} ({})", compute_->id, stock_name(compute_->style));
-  const int columns = compute_->size_peratom_cols;
+template <class Style>
+std::string SourceColumn::obstacle_in(const Style *style) const {
+  if (style == nullptr) return "with a compute or fix that does not exist";
+  std::string itself = "with " + title_of(*style);
+  const int columns = style->size_peratom_cols;
   if (index_ > columns || (index_ < 1 && columns > 0)) return itself;
-  if (exactly<ComputeKEAtom>(*compute_) != nullptr) return {};
-  if (exactly<ComputePropertyAtom>(*compute_) != nullptr && property()) return {};
+  if (dynamic_cast<const AtomSource *>(style) == nullptr)
+    return obstacle_in_stock_compute().value_or(itself);
+  // A fix may sample a variable that reads that fix.
+  static thread_local std::set<const Style *> asked;
+  if (!asked.insert(style).second) return {};
+  const std::string setting = dynamic_cast<const DeviceStyle &>(*style).host_only();
+  asked.erase(style);
+  return setting.empty() ? setting : itself + " " + setting;
+}
+
+std::string SourceColumn::obstacle() const {
+  return fix_ != nullptr ? obstacle_in(fix_) : obstacle_in(compute_);
+}
+
+// Nothing, unless the device knows the compute.
+std::optional<std::string> SourceColumn::obstacle_in_stock_compute() const {
+  if (compute_ == nullptr) return {};
+  if (exactly<ComputeKEAtom>(*compute_) != nullptr) return "";
+  if (exactly<ComputePropertyAtom>(*compute_) != nullptr && property()) return "";
 
   std::string missing;
   if (const auto *energy = exactly<ComputePEAtom>(*compute_)) {
@@ -132,12 +154,15 @@ std::string ComputedColumn::obstacle() const {
       return fmt::format("with a bias in compute {}", compute_->id);
     missing = missing_tallies(lmp_, *stress);
   } else {
-    return itself;
+    return {};
   }
   return missing.empty() ? missing : "with the per-atom tallies of " + missing;
 }
 
-std::optional<AtomValue> ComputedColumn::value(ResidentSystem &system) const {
+std::optional<AtomValue> SourceColumn::value(ResidentSystem &system) const {
+  auto *source =
+      fix_ != nullptr ? dynamic_cast<AtomSource *>(fix_) : dynamic_cast<AtomSource *>(compute_);
+  if (source != nullptr) return source->column(system, std::max(index_, 1) - 1);
   const Force &force = *lmp_->force;
   const Update &update = *lmp_->update;
   const auto tallied = [&](bigint step) {
@@ -148,16 +173,37 @@ std::optional<AtomValue> ComputedColumn::value(ResidentSystem &system) const {
   compute_->invoked_flag |= Compute::INVOKED_SCALAR;
   if (const auto *energy = exactly<ComputePEAtom>(*compute_)) {
     if (!tallied(update.eflag_atom)) return {};
-    return AtomValue{AtomValue::energy, 0, terms_of(*energy), compute_->groupbit};
+    AtomValue value = AtomValue::of(AtomValue::energy, 0, compute_->groupbit);
+    value.terms = terms_of(*energy);
+    return value;
   }
   if (const auto *stress = exactly<ComputeStressAtom>(*compute_)) {
     if (!tallied(update.vflag_atom)) return {};
-    return AtomValue{AtomValue::stress, static_cast<std::uint8_t>(index_ - 1),
-                     terms_of(*stress), compute_->groupbit,
-                     -force.nktv2p,     stress->keflag != 0 ? force.mvv2e : 0};
+    AtomValue value =
+        AtomValue::of(AtomValue::stress, index_ - 1, compute_->groupbit, -force.nktv2p);
+    value.terms = terms_of(*stress);
+    value.kinetic_weight = stress->keflag != 0 ? force.mvv2e : 0;
+    return value;
   }
   if (exactly<ComputeKEAtom>(*compute_) == nullptr) return property();
-  return AtomValue{AtomValue::twice_kinetic, 0, 0, compute_->groupbit, force.mvv2e / 2};
+  return AtomValue::of(AtomValue::twice_kinetic, 0, compute_->groupbit, force.mvv2e / 2);
+}
+
+std::vector<AtomValues> in_batches(const std::vector<AtomValue> &values) {
+  std::vector<AtomValues> batches;
+  for (const AtomValue &value : values) {
+    if (batches.empty() || batches.back().count == AtomValues::most) batches.emplace_back();
+    batches.back().value[batches.back().count++] = value;
+  }
+  return batches;
+}
+
+void keep_values(ResidentSystem &system, Key key, const Selection &selection,
+                 const std::vector<AtomValue> &values, double *rows, const Keeping &how) {
+  for (const AtomValues &batch : in_batches(values)) {
+    system.apply(key, selection, KeepValues{{}, batch, how, rows, static_cast<int>(values.size())});
+    if (rows != nullptr) rows += batch.count;
+  }
 }
 
 }  // namespace gale

@@ -61,9 +61,9 @@ class ComputeTempRegionGale : public TemperatureTwin<ComputeTempRegion> {
   Words inputs() const override { return {"region", region->id}; }
   bool has_fixed_freedom() const override { return false; }
 
-  Bias bias(ResidentSystem & /*system*/) override {
+  Bias bias(ResidentSystem &system) override {
     Bias made;
-    made.region = present_shape(region, /*update=*/false);
+    made.region = system.shape_of(region, /*update=*/false);
     return made;
   }
 

@@ -4,7 +4,6 @@
 #include <set>
 #include <stdexcept>
 
-#include "compute/atom_sources.h"
 #include "domain.h"
 #include "group.h"
 #include "plan/formula.h"
@@ -47,7 +46,7 @@ Expression literal(double number) {
 
 Expression equal_style(const std::string &text) { return {Op::constant, {}, text}; }
 
-Expression joined(Op op, std::vector<Expression> operands) {
+Expression applied(Op op, std::vector<Expression> operands) {
   Expression whole{op, std::move(operands), fmt::format("#{}(", static_cast<int>(op))};
   for (const Expression &operand : whole.operands) {
     whole.per_atom = whole.per_atom || operand.per_atom;
@@ -95,7 +94,7 @@ class Resolver {
       return {Op::value, {}, formula.text, true, {}, *attribute};
     }
     if (!formula.is_reference()) return term(formula);
-    if (formula.word[0] == 'c') return computed(formula);
+    if (formula.word[0] == 'c' || formula.word[0] == 'f') return computed(formula);
     if (formula.word[0] != 'v') refuse(formula.text);
     const std::string name = formula.word.substr(2);
     return plain && is_atom_style(lmp_, name) ? variable(name) : term(formula);
@@ -107,7 +106,7 @@ class Resolver {
     for (const Formula &operand : formula.operands) operands.push_back(resolve(operand));
     const std::optional<Op> op = operation_named(formula.word, operands.size());
     if (!op) return of_time(formula, operands);
-    Expression whole = joined(*op, std::move(operands));
+    Expression whole = applied(*op, std::move(operands));
     // LAMMPS takes the per-atom choices of such a one for zero.
     if (op == Op::branch && whole.per_atom && !whole.operands[0].per_atom)
       refuse("a ternary() whose condition is the same for all atoms");
@@ -129,8 +128,8 @@ class Resolver {
     const Expression unit =
         equal_style(formula.word + (wiggles ? "(0,1," + given[2].text + ")" : "(0,1)"));
     const Expression size =
-        formula.word == "ramp" ? joined(Op::subtract, {operands[1], operands[0]}) : operands[1];
-    return joined(Op::add, {operands[0], joined(Op::multiply, {size, unit})});
+        formula.word == "ramp" ? applied(Op::subtract, {operands[1], operands[0]}) : operands[1];
+    return applied(Op::add, {operands[0], applied(Op::multiply, {size, unit})});
   }
 
   bool has_atom_style(const Formula &formula) const {
@@ -162,14 +161,14 @@ class Resolver {
 
   Expression computed(const Formula &formula) const {
     Expression column{Op::value, {}, formula.text, true};
-    column.compute = formula.word.substr(2);
+    column.output = formula.word;
     if (!formula.indices.empty()) {
       const std::string &index = formula.indices[0];
       if (formula.indices.size() > 1 || index.size() > 6 || !utils::strmatch(index, "^[1-9]\\d*$"))
         refuse(formula.text);
       column.column = std::stoi(index);
     }
-    const std::string obstacle = ComputedColumn(lmp_, column.compute, column.column).obstacle();
+    const std::string obstacle = column.source(lmp_).obstacle();
     if (!obstacle.empty()) throw NotForDevice(obstacle + " in variable " + owner_);
     return column;
   }
@@ -266,7 +265,7 @@ class Assembler {
   void push(const Expression &expression, int depth) {
     depth_ = std::max(depth_, depth);
     const std::vector<Expression> &operands = expression.operands;
-    const auto second_holds = [&] { return joined(Op::unequal, {operands[1], literal(0)}); };
+    const auto second_holds = [&] { return applied(Op::unequal, {operands[1], literal(0)}); };
     if (!expression.per_atom) {
       step(Op::constant, slot(program.constants, expression));
     } else if (expression.op == Op::value) {

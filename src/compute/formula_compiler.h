@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "base/instance.h"
-#include "formulas/actions/program.h"
+#include "compute/atom_sources.h"
 
 namespace gale {
 
@@ -20,11 +20,14 @@ struct Expression {
   bool per_atom = false;
 
   std::optional<double> number{};  // a constant without one is an equal-style term
-  // An Op::value is an attribute, unless it is a compute's or a region's.
+  // An Op::value is an attribute, unless it is a region's, or the output c_ID or f_ID.
   AtomValue attribute{};
-  std::string compute{}, region{};
+  std::string output{}, region{};
   int column = 0;
 
+  SourceColumn source(LAMMPS_NS::LAMMPS *lmp) const {
+    return {lmp, output[0] == 'f', output.substr(2), column};
+  }
   // Of one that is the same for all atoms, or nothing if LAMMPS may refuse it.
   std::optional<double> fold(const std::function<double(const std::string &)> &term) const;
 };

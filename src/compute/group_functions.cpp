@@ -22,7 +22,7 @@ class GroupMeter {
         system_(system),
         key_(key),
         term_(term),
-        members_(term.group_bit, shape_in_formula(lmp, term.region)) {}
+        members_(term.group_bit, system.shape_of(region_in_formula(lmp, term.region))) {}
 
   double value() {
     const int k = term_.component;

@@ -30,17 +30,10 @@ class ComputeReduceGale : public ComputeTwin<Stock> {
   }
 
   std::string host_only() const override {
-    const Region *within = this->region;
     if (this->input_mode == Stock::LOCAL) return "with local inputs";
-    if (!device_knows(within))
-      return fmt::format("with the region {} ({})", within->id, within->style);
-    return inputs_.host_only();
+    return device_knows(this->region) ? inputs_.host_only() : why_not_on_device(this->region);
   }
-  Words inputs() const override {
-    Words all = inputs_.variables();
-    if (this->idregion != nullptr) all.insert(all.end(), {"region", this->idregion});
-    return all;
-  }
+  Words inputs() const override { return joined(inputs_.variables(), reference_to(this->region)); }
 
   void init() override {
     ComputeTwin<Stock>::init();
@@ -111,7 +104,7 @@ class ComputeReduceGale : public ComputeTwin<Stock> {
     const auto of =
         inputs_.values(*system, this->igroup, fmt::format("compute {} reduce", this->id));
     if (!of) return {};
-    const Selection atoms(this->groupbit, present_shape(this->region));
+    const Selection atoms(this->groupbit, system->shape_of(this->region));
     const Taken taken = mode_is(Stock::SUM, Stock::AVE)       ? Taken::itself
                         : mode_is(Stock::SUMSQ, Stock::AVESQ) ? Taken::square
                                                               : Taken::magnitude;

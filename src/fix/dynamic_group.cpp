@@ -28,18 +28,17 @@ class FixGroupGale : public FixTwin<FixGroup> {
     return device_knows(region) ? formulas_.host_only() : why_not_on_device(region);
   }
   Words inputs() const override {
-    Words all;
-    if (varflag != 0) all.push_back(std::string("v_") + idvar);
-    if (regionflag != 0) all.insert(all.end(), {"region", idregion});
-    return all;
+    return joined(varflag != 0 ? Words{std::string("v_") + idvar} : Words{}, reference_to(region));
   }
+
+  Columns writes_on_host() const override { return column::mask; }
 
   void post_force(int vflag) override {
     ResidentSystem *system = device();
     if (system == nullptr || update->ntimestep % nevery != 0 || !host_only().empty())
       return FixGroup::post_force(vflag);
     const double *condition = varflag != 0 ? evaluate(*system) : nullptr;
-    const RegionShape shape = present_shape(region);
+    const RegionShape shape = system->shape_of(region);
     system->apply(this, all_atoms,
                   FindMembers{{}, {groupbit, shape}, condition, members_.on(*system)});
     found_.resize(atom->nlocal);

@@ -24,7 +24,7 @@ class FixEfieldGale : public FormulaTwin<FixEfield> {
     if (system == nullptr) return FixEfield::post_force(vflag);
     follow_variables(*system, {&xstyle, &ystyle, &zstyle, &estyle, &pstyle},
                      [&] { FixEfield::post_force(vflag); });
-    const Selection members{groupbit, present_shape(region, false)};
+    const Selection members{groupbit, system->shape_of(region, false)};
     if (has_formulas()) return act(*system, members, local_field());
     act(*system, members, ElectricField{{}, {ex, ey, ez}, qflag != 0, muflag != 0});
     if (vflag_global != 0) settle();

@@ -47,7 +47,7 @@ class FixElectronStoppingGale : public FixTwin<FixElectronStopping> {
                            force->mvv2e / 2,
                            update->dt,
                            minneigh,
-                           present_shape(region, false),
+                           system->shape_of(region, false),
                            losses_.on(*system),
                            excesses_.on(*system),
                            beyond_table_.arm(*system, update->ntimestep)});

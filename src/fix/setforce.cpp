@@ -29,7 +29,9 @@ class FixThreeComponents : public FormulaTwin<Stock> {
     return {this->per_atom(this->xstr, this->xvalue), this->per_atom(this->ystr, this->yvalue),
             this->per_atom(this->zstr, this->zvalue)};
   }
-  Selection selection() const { return {this->groupbit, present_shape(this->region, false)}; }
+  Selection selection() const {
+    return {this->groupbit, this->device()->shape_of(this->region, false)};
+  }
 
   void collect(const std::vector<double> &sums) override {
     std::copy_n(sums.begin(), std::size(this->foriginal), this->foriginal);
@@ -80,7 +82,7 @@ class FixAveForceGale : public FixTwin<FixAveForce> {
   void post_force(int vflag) override {
     ResidentSystem *system = device();
     if (system == nullptr) return FixAveForce::post_force(vflag);
-    const Selection members{groupbit, present_shape(region)};
+    const Selection members{groupbit, system->shape_of(region)};
     std::copy_n(system->measure(this, members, TotalForce{}).begin(), 4, foriginal_all);
     const double count = foriginal_all[3];
     if (count == 0) return;

@@ -114,9 +114,7 @@ class FixTwin : private Arguments, public Stock, public DeviceFix {
     return device_knows(region) ? FixTwin::host_only() : why_not_on_device(region);
   }
   Words inputs_with(const LAMMPS_NS::Region *region) const {
-    Words all = FixTwin::inputs();
-    if (region != nullptr) all.insert(all.end(), {"region", region->id});
-    return all;
+    return joined(FixTwin::inputs(), reference_to(region));
   }
 
   // Runs a stock hook on an empty group, so that it evaluates its variables and clears its sums.

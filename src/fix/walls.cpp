@@ -150,8 +150,11 @@ class FixWallRegionGale : public FixTwin<FixWallRegion> {
     if (!colloid_) form_ = forms.at(words[4]);
   }
 
-  std::string host_only() const override { return host_only_in(region); }
-  Words inputs() const override { return {"region", idregion}; }
+  std::string host_only() const override {
+    return is_plain(region) ? FixTwin::host_only()
+                            : fmt::format("with the region {} ({})", region->id, region->style);
+  }
+  Words inputs() const override { return reference_to(region); }
 
   // Stock has the signs of the force and of the attraction wrong, and the shift of another style.
   void init() override {
@@ -173,8 +176,7 @@ class FixWallRegionGale : public FixTwin<FixWallRegion> {
     }
     without_members(*system, [&] { FixWallRegion::post_force(vflag); });
     const Tripwire breach = breach_.arm(*system, update->ntimestep);
-    act(*system, groupbit,
-        RegionWall{{}, present_shape(region, false), potential(), colloid_, breach});
+    act(*system, groupbit, RegionWall{{}, plain_shape(region), potential(), colloid_, breach});
     if (vflag_global != 0) settle();
   }
 

@@ -181,8 +181,9 @@ const std::map<std::string, Footprint> &fix_footprints() {
       {"viscosity", on_group(x, v)},
       {"thermal/conductivity", on_group(x, v)},
       {"flow/gauss", on_group(v, f)},
+      {"colvars", {unwrapped, f, When::always, Footprint::by_ids}},
+      {"restrain", {x, f, When::always, Footprint::by_ids | Footprint::one_place}},
       {"smd", {unwrapped, f}},
-      {"spring/chunk", {unwrapped, f}},
       {"ti/spring", {unwrapped, f}},
 
       {"adapt", {0, field::coefficients, When::every_nevery}},
@@ -256,6 +257,8 @@ const std::map<std::string, Footprint> &compute_footprints() {
       {"coord/atom", {field::pair_lists}},
       {"centro/atom", {field::pair_lists}},
       {"cna/atom", {field::pair_lists}},
+      {"orientorder/atom", {field::pair_lists}},
+      {"hexorder/atom", {field::pair_lists}},
       {"born/matrix", {field::pair_lists}},
   };
   return table;

@@ -33,6 +33,8 @@ struct Footprint {
     group_only = 1,  // it sees no atom outside its group, and keeps nothing by an atom's index
     attributes = 2,  // words such as x or vx among its arguments are read
     text = 4,        // `$` among its arguments is substituted
+    by_ids = 8,      // it sees just the atoms of stock/named_atoms.h
+    one_place = 16,  // and needs them all on one rank
   };
 
   Fields reads = 0, writes = 0;

@@ -5,6 +5,7 @@
 #include "base/scoped.h"
 #include "compute.h"
 #include "domain.h"
+#include "dump.h"
 #include "fix.h"
 #include "force.h"
 #include "modify.h"
@@ -56,7 +57,6 @@ bool may_be_id(const std::string &style, const Words &arguments, std::size_t k) 
   if (!utils::is_double(arguments[k]) || style == "heat/flux") return true;
   if (k > 0 && among(arguments[k - 1], "region bias orientorder")) return true;
   if (style == "ave/chunk") return k == 3;
-  if (style == "spring/chunk") return k > 0;
   if (style == "oneway") return k == 1;
   return k == 0 && (utils::strmatch(style, "/chunk") || utils::strmatch(style, "/region") ||
                     among(style, "stress/atom gyration/shape"));
@@ -85,8 +85,9 @@ bool works_on_device(LAMMPS *lmp, Compute *compute) {
 }
 
 Needs &Needs::add(Fields fields, const std::string &cause) {
+  const bool first_list = (fields - fields_).has_any(field::pair_lists) && !cause.empty();
   fields_ |= fields;
-  if (cause_.empty() && brings_atoms(fields)) cause_ = cause;
+  if (first_list || (cause_.empty() && brings_atoms(fields))) cause_ = cause;
   return *this;
 }
 
@@ -155,7 +156,10 @@ Needs &Needs::add_compute(Compute *compute) {
     reads_more_than_totals_ = true;
   }
   const auto *twin = dynamic_cast<const DeviceStyle *>(compute);
-  if (twin != nullptr && twin->host_only().empty()) return add_references(twin->inputs());
+  if (twin != nullptr && twin->host_only().empty()) {
+    if (compute->peratom_flag != 0) add(field::computed, title_of(*compute));
+    return add_references(twin->inputs());
+  }
 
   const std::string title = title_of(*compute) + (twin != nullptr ? " " + twin->host_only() : "");
   const std::optional<Listed> entry = listed(lmp_, *compute);
@@ -176,7 +180,9 @@ void Needs::add_fix_output(Fix *fix) {
   reads_more_than_totals_ = true;
   const auto *twin = dynamic_cast<const DeviceFix *>(fix);
   if (twin != nullptr && twin->host_only().empty()) {
-    add(fix->peratom_flag != 0 ? field::fix_data : 0, title_of(*fix));
+    const bool only_by_atom = fix->scalar_flag == 0 && fix->vector_flag == 0;
+    if (fix->peratom_flag != 0)
+      add(field::fix_data | (only_by_atom ? field::computed : Fields{}), title_of(*fix));
   } else if (!listed(lmp_, *fix)) {
     add(field::everything, title_of(*fix));
   }
@@ -310,7 +316,15 @@ Needs &Needs::add_dump(int index) {
   if (output.var_dump[index] != nullptr) add_variable(output.var_dump[index]);
   const std::optional<Words> inputs = dump_inputs(*output.dump[index]);
   if (!inputs) return add(field::everything);
-  add_words("dump", *inputs, Footprint::attributes);
+  const auto *twin = dynamic_cast<const DeviceStyle *>(output.dump[index]);
+  Words on_host;
+  for (const std::string &word : *inputs) {
+    const bool on_device = twin != nullptr && word.rfind("v_", 0) == 0 &&
+                           is_atom_style(lmp_, word.substr(2)) && twin->host_only().empty();
+    on_device ? static_cast<void>(add(field::computed).add_references({word}))
+              : on_host.push_back(word);
+  }
+  add_words("dump", on_host, Footprint::attributes);
   return *this;
 }
 

@@ -21,7 +21,8 @@ class Needs {
   explicit Needs(LAMMPS_NS::LAMMPS *lmp) : lmp_(lmp) {}
 
   Fields fields() const { return fields_; }
-  // The first thing that needs per-atom data from the device, as in "compute 2 (coord/atom)".
+  // The first thing that needs a neighbor list on the host, or else per-atom data from the device,
+  // as in "compute 2 (coord/atom)".
   const std::string &cause() const { return cause_; }
   // Whether random numbers are drawn for the atoms in the host's order.
   bool goes_by_order() const { return goes_by_order_; }
@@ -79,7 +80,7 @@ bool works_on_device(LAMMPS_NS::LAMMPS *lmp, LAMMPS_NS::Compute *compute);
 
 // Whether per-atom data has to come to the host for them.
 constexpr bool brings_atoms(Fields fields) {
-  return fields.has_any(column::motion | column::tallies | field::lists);
+  return fields.has_any(column::motion | column::tallies | field::lists | field::computed);
 }
 
 }  // namespace gale

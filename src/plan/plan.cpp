@@ -15,6 +15,7 @@
 #include "plan/known_forces.h"
 #include "plan/needs.h"
 #include "resident/device_style.h"
+#include "resident/group_view.h"
 #include "resident/topology.h"
 #include "resident/type_view.h"
 #include "stock/defined.h"
@@ -60,7 +61,11 @@ bool has_other_host_terms(LAMMPS *lmp) {
 
 class Planner {
  public:
-  Planner(LAMMPS *lmp, StepPlan &plan) : lmp_(lmp), plan_(plan) {}
+  Planner(LAMMPS *lmp, StepPlan &plan) : lmp_(lmp), plan_(plan) {
+    if (lmp->comm->nprocs == 1) return;
+    const std::vector<int> engines = PairParts(lmp).engines_of_ranks(lmp);
+    plan_.engines = *std::max_element(engines.begin(), engines.end()) + 1;
+  }
 
   void add_sub_styles() {
     const PairParts parts(lmp_);
@@ -140,17 +145,19 @@ class Planner {
            brings_atoms(thermo.fields())
                ? brings(lmp_->atom->natoms) + " for each line, for " + thermo.cause()
                : "");
-    for (int k = 0; k < lmp_->output->ndump; ++k) {
-      plan_.dumps.push_back(
-          {std::string("dump ") + lmp_->output->dump[k]->id, take(Needs(lmp_).add_dump(k))});
-      report(plan_.dumps.back().name, "on the host's atoms", "");
+    for (int k = 0; k < lmp_->output->ndump; ++k) add_dump(k);
+  }
+
+  void add_computes() {
+    for (const Compute *compute : computes_of(*lmp_->modify)) {
+      const auto *twin = dynamic_cast<const DeviceStyle *>(compute);
+      if (twin != nullptr && twin->looks_at_neighbors() && twin->host_only().empty())
+        plan_.looks_at_neighbors = true;
     }
   }
 
   void add_ranks() {
     if (lmp_->comm->nprocs == 1) return;
-    const std::vector<int> engines = PairParts(lmp_).engines_of_ranks(lmp_);
-    plan_.engines = *std::max_element(engines.begin(), engines.end()) + 1;
     plan_.exchanges_atoms = plan_.sorts_atoms || lmp_->atom->firstgroupname != nullptr;
     if (!plan_.exchanges_atoms) return;
     report("the order of the atoms", "LAMMPS's own",
@@ -159,6 +166,20 @@ class Planner {
   }
 
  private:
+  // Any dump brings the atoms, so only what costs far more is noted.
+  void add_dump(int index) {
+    const Dump *dump = lmp_->output->dump[index];
+    const Needs needs = Needs(lmp_).add_dump(index);
+    plan_.dumps.push_back({std::string("dump ") + dump->id, take(needs)});
+    const auto *twin = dynamic_cast<const DeviceStyle *>(dump);
+    const std::string setting = twin != nullptr ? twin->host_only() : "";
+    const bool lists = needs.fields().has_any(field::pair_lists) && !needs.cause().empty();
+    report(plan_.dumps.back().name + (setting.empty() ? "" : " " + setting), "on the host's atoms",
+           !setting.empty() ? "evaluates its variables on the host"
+           : lists          ? "has the host list the neighbors for each frame, for " + needs.cause()
+                            : "");
+  }
+
   // A force that GALE does not know may draw random numbers in the order of the atoms, as dpd does,
   // or set velocities.
   void allow_for_anything() {
@@ -198,16 +219,25 @@ class Planner {
         group.empty() ? fmt::format("fix {} {}", fix.id, stock_name(fix.style)) : "group " + group;
     Needs needs(lmp_);
     const auto *twin = dynamic_cast<const DeviceFix *>(&fix);
+    const std::optional<Listed> entry = listed(lmp_, fix);
+    if (entry) {
+      task.next_step = entry->footprint.when == When::at_next_sample ? next_sample_of(fix)
+                                                                     : &fix.next_reneighbor;
+      if (task.next_step != nullptr) task.when = entry->footprint.when;
+    }
     if (twin != nullptr && twin->host_only().empty()) {
       task.way = Task::on_device;
       needs.add_references(twin->inputs());
       // An input that needs stock code has the twin run its own stock code too.
-      if (needs.fields().has_any(field::stock_code)) task.writes = field::everything;
-      if (!group.empty()) {  // the host keeps the groups
-        task.writes |= column::mask;
-        task.when = When::every_nevery;
-      }
-    } else if (const std::optional<Listed> entry = listed(lmp_, fix)) {
+      task.writes =
+          needs.fields().has_any(field::stock_code) ? field::everything : twin->writes_on_host();
+    } else if (entry && entry->footprint.has(Footprint::by_ids)) {
+      const bool apart = entry->footprint.has(Footprint::one_place) && plan_.engines > 1;
+      task.by_ids = !apart && lmp_->atom->map_tag_max <= GroupView::highest_id;
+      if (task.by_ids) task.way = Task::visit_by_group;
+      task.writes = task.by_ids ? entry->footprint.writes : field::everything;
+      needs.add(entry->footprint.reads | task.writes);
+    } else if (entry) {
       const Footprint &footprint = entry->footprint;
       const bool plain = (needs.add_arguments(*entry).fields() - column::x).empty();
       // Per-atom tallies would be in the view's order.
@@ -216,10 +246,6 @@ class Planner {
         task.way = Task::visit_by_group;
       needs.add(footprint.reads | footprint.writes.among(column::motion));
       task.writes = footprint.writes;
-      task.when = footprint.when;
-      task.next_step =
-          task.when == When::at_next_sample ? next_sample_of(fix) : &fix.next_reneighbor;
-      if (task.next_step == nullptr) task.when = When::always;
       if (task.when == When::at_next_sample && utils::strmatch(fix.style, "^ave/") &&
           fix.global_freq > 0)
         task.sampled_temperatures = needs.temperatures_alone();
@@ -250,9 +276,10 @@ class Planner {
         twin != nullptr && task.way != Task::on_device ? " " + twin->host_only() : "";
     std::string cost;
     if (travels) {
-      cost =
-          brings(task.way == Task::visit_by_group ? members_.at(fix.igroup) : lmp_->atom->natoms) +
-          " " + how_often(task, hook);
+      cost = task.by_ids                        ? "brings the atoms that it names to the host"
+             : task.way == Task::visit_by_group ? brings(members_.at(fix.igroup))
+                                                : brings(lmp_->atom->natoms);
+      cost += " " + how_often(task, hook);
       if (task.way != Task::visit_by_group && period_of(task, hook) == 1)
         plan_.steady_visitor = title_of(fix);
       if (!causes_[&fix].empty()) cost += ", for " + causes_[&fix];
@@ -305,6 +332,7 @@ std::shared_ptr<const StepPlan> make_plan(LAMMPS *lmp) {
   planner.add_forces();
   planner.add_fixes();
   planner.add_output();
+  planner.add_computes();
   planner.add_ranks();
   return plan;
 }

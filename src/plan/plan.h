@@ -25,6 +25,7 @@ struct Task : Visitor {
 
   LAMMPS_NS::Fix *fix = nullptr;
   Way way = visit;
+  bool by_ids = false;  // whether such a group is of the atoms that the fix names
   int period = 1;
   When when = When::always;
   const LAMMPS_NS::bigint *next_step = nullptr;
@@ -47,6 +48,7 @@ struct StepPlan {
   std::optional<Visitor> scales;  // the variables of hybrid/scaled
   Visitor thermo;
   std::vector<Visitor> dumps;
+  bool looks_at_neighbors = false;  // a compute on the device
   // A fix may go by the order of the host's atoms, so these are sorted on stock's steps.
   bool sorts_atoms = false;
   // On several ranks, only LAMMPS's own exchange of atoms gives that order, or `atom_modify

@@ -8,6 +8,7 @@
 #include "base/instance.h"
 #include "base/scoped.h"
 #include "comm.h"
+#include "compute/dump_formulas.h"
 #include "domain.h"
 #include "force.h"
 #include "input.h"
@@ -171,6 +172,7 @@ void wrap_commands(LAMMPS *lmp) {
   commands["read_data"] = make<ReadDataGale>;
   commands["balance"] = make<BalanceGale>;
   take_over_text_dumps(lmp);
+  take_over_dumps_with_variables(lmp);
 }
 
 }  // namespace gale

@@ -137,10 +137,10 @@ Movers::Movers(LAMMPS *lmp) : lmp_(lmp) {
       free_.moved |= fix->groupbit;
     if (!minimizing && fix->rigid_flag != 0) rigid_.push_back(fix);
     const std::optional<Hold> hold = hold_of(*fix);
-    if (!hold || !device_knows(hold->region)) continue;
+    if (!hold || !is_plain(hold->region)) continue;
     // A region that changes is not yet where it will be, and to ask it might draw random numbers.
     if (hold->region != nullptr && hold->region->dynamic_check() != 0) continue;
-    held_.emplace_back(fix->groupbit, present_shape(hold->region, /*update=*/false));
+    held_.emplace_back(fix->groupbit, plain_shape(hold->region));
     const int bit = hold->region == nullptr ? fix->groupbit : 0;
     free_.held = {free_.held.x | (hold->axes.x ? bit : 0), free_.held.y | (hold->axes.y ? bit : 0),
                   free_.held.z | (hold->axes.z ? bit : 0)};

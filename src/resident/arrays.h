@@ -69,28 +69,32 @@ std::vector<T> download(ResidentSystem &system, const T *device, std::size_t siz
   return values;
 }
 
-// One value for each of an engine's atoms, at AtomView::host_index(), which no rebuild changes. The
-// arrays on the host are over this rank's atoms.
+// One value, or a row of some `width`, for each of an engine's atoms. It is at
+// AtomView::host_index(), which no rebuild changes. The arrays on the host are over this rank's
+// atoms.
 template <class T>
 class AtomArray {
  public:
   constexpr explicit AtomArray(const char *name) noexcept : table_(name) {}
 
-  T *on(ResidentSystem &system) const { return table_.on(system, system.engine_atoms()); }
+  T *on(ResidentSystem &system, std::size_t width = 1) const {
+    return table_.on(system, width * system.engine_atoms());
+  }
 
-  T *upload(ResidentSystem &system, const T *values) const {
-    const int size = system.engine_atoms();
+  T *upload(ResidentSystem &system, const T *values, std::size_t width = 1) const {
+    const std::size_t size = width * system.engine_atoms();
     if (system.routes().team().ranks() == 1) return table_.upload(system, values, size);
     std::vector<T> staged(size);
-    system.routes().to_engine(values, staged.data(), sizeof(T));
+    system.routes().to_engine(values, staged.data(), width * sizeof(T));
     return table_.upload(system, staged);
   }
-  void download(ResidentSystem &system, T *values) const {
-    const T *device = on(system);
-    const std::size_t size = system.engine_atoms();
+  void download(ResidentSystem &system, T *values, std::size_t width = 1) const {
+    const T *device = on(system, width);
+    const std::size_t size = width * system.engine_atoms();
     if (system.routes().team().ranks() == 1)
       return system.download(device, values, size * sizeof(T));
-    system.routes().to_ranks(gale::download(system, device, size).data(), values, sizeof(T));
+    system.routes().to_ranks(gale::download(system, device, size).data(), values,
+                             width * sizeof(T));
   }
   // As DeviceArray's. Taking in the host's changes can move its array, so this looks it up later.
   template <class Values>

@@ -50,7 +50,8 @@ HiddenResults::HiddenResults(LAMMPS *lmp, Residence &residence, Fields reads,
   }
   for (Fix *fix : fixes_of(*lmp->modify)) {
     const bool own = visitor == fmt::format("fix {} {}", fix->id, stock_name(fix->style));
-    if (reads.has_any(field::fix_data) || own || dynamic_cast<DeviceFix *>(fix) == nullptr)
+    const auto *twin = dynamic_cast<const DeviceFix *>(fix);
+    if (reads.has_any(field::fix_data) || own || twin == nullptr || !twin->keeps_output_on_device())
       continue;
     if (fix->peratom_flag != 0 && fix->array_atom != nullptr)
       hide([fix] { return fix->array_atom[0]; }, fix->size_peratom_cols * atoms);

@@ -109,6 +109,7 @@ void Coherence::lock_pages() {
 
 void Coherence::touch(Fields fields) {
   if (fields.has_any(column::x)) as_listed_ = false;
+  ++changes_;
   touched_ |= fields.among(all_columns | field::coefficients | field::topology);
 }
 
@@ -140,7 +141,8 @@ void Coherence::discard_changes(Columns columns) { touched_ -= columns; }
 
 void Coherence::note_device_wrote(Columns columns) {
   if ((columns & column::x) != 0) as_listed_ = false;
-  forget(columns | field::fix_data);
+  if (columns != 0) ++changes_;
+  forget(columns | field::fix_data | field::computed);
 }
 
 void Coherence::reload() {
@@ -183,12 +185,15 @@ void Coherence::fetch(Fields fields, const std::string &cause) {
     fields |= field::ghosts;
   }
   if (fields.has_any(field::ghosts)) fields |= in_ghosts(*comm);
-  if (fields.has_any(column::motion | column::tallies | field::fix_data)) fields |= field::ranks;
+  if (fields.has_any(column::motion | column::tallies | field::fix_data | field::computed))
+    fields |= field::ranks;
   const auto lacks = [&](Fields some) { return (fields - on_host_).has_any(some); };
 
   if (lacks(field::ranks)) send_changes();
   if (lacks(field::ranks)) list_ghosts(lacks(field::pair_lists));
-  if (!cause.empty() && lacks(columns_ | column::tallies)) instance_.traffic.count_visit(cause);
+  if (!cause.empty() && lacks(columns_ | column::tallies | field::computed))
+    instance_.traffic.count_visit(cause);
+  on_host_ |= fields.among(field::computed);
   if (lacks(columns_)) {
     ++whole_transfers_;
     transfer();
@@ -277,6 +282,7 @@ void Coherence::list_ghosts(bool with_pair_lists) {
 }
 
 void Coherence::note_device_listing() {
+  ++changes_;
   as_listed_ = !touched_.has_any(column::x);
   forget(field::lists | (routes_.team().ranks() > 1 ? field::ranks : 0));
   host_has_listed_ghosts_ = false;

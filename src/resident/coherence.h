@@ -57,8 +57,9 @@ class Coherence : protected LAMMPS_NS::Pointers {
   void send_changes();
   Dynamics &device();
   Transfer &transfer();
-  std::int64_t revision();                // as ResidentSystem's
-  void discard_changes(Columns columns);  // the device is about to overwrite them
+  std::int64_t revision();                           // as ResidentSystem's
+  std::int64_t changes() const { return changes_; }  // likewise
+  void discard_changes(Columns columns);             // the device is about to overwrite them
   void note_device_wrote(Columns columns);
 
  private:
@@ -78,7 +79,7 @@ class Coherence : protected LAMMPS_NS::Pointers {
   Columns columns_ = 0;
   Fields on_host_ = field::everything;
   Fields touched_;  // that the device has yet to get
-  std::int64_t revision_ = 0, listings_ = 0;
+  std::int64_t revision_ = 0, listings_ = 0, changes_ = 0;
   int whole_transfers_ = 0;
   bool as_listed_ = false;              // no atom has moved since the device's last rebuild
   bool host_has_listed_ghosts_ = true;  // those of the device's last rebuild, wherever they are now

@@ -27,12 +27,16 @@ class DeviceStyle {
   virtual Words inputs() const { return {}; }
   // The command that made it, from its ID on.
   virtual const Words &definition() const = 0;
+  // Whether its kernels read the images of atoms, as LAMMPS's code does the ghosts.
+  virtual bool looks_at_neighbors() const { return false; }
   // Brings back its per-atom arrays, when something on the host is about to read them.
   virtual void follow_to_host(ResidentSystem & /*system*/) {}
 };
 
 class DeviceFix : public DeviceStyle {
  public:
+  // The host's arrays that its device code writes, and that the loop then sends up.
+  virtual Columns writes_on_host() const { return 0; }
   // Whether the rebuild that is about to happen needs this fix's pre_exchange() on the host's
   // atoms.
   virtual bool needs_host_rebuild() const { return false; }
@@ -41,6 +45,8 @@ class DeviceFix : public DeviceStyle {
   virtual bool only_queues(ResidentSystem & /*system*/) { return false; }
   // Whether a barostat on the device gets its part of the virial there.
   virtual bool leaves_virial_on_device() const { return false; }
+  // Whether the host's copy of its per-atom output may be out of date. The audit then hides that.
+  virtual bool keeps_output_on_device() const { return host_only().empty(); }
   // Brings the sums that the device still holds into the stock class's members.
   virtual void settle() {}
   // The host's ghosts are new, and the fix's pre_neighbor() has not been called for them.

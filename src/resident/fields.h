@@ -67,6 +67,9 @@ constexpr Fields stock_code = Fields::other(7);
 // Whoever asks may take x to box fractions or a bias from v, and back, which changes their last
 // bits.
 constexpr Fields rounding = Fields::other(8);
+// The values of a per-atom /gale compute or fix, or of a dump's variables, which the device finds
+// and hands over when they are asked for.
+constexpr Fields computed = Fields::other(9);
 
 constexpr Fields lists = ghosts | pair_lists;
 constexpr Fields everything = all_columns | ranks | lists | fix_data | coefficients | topology |

@@ -4,16 +4,38 @@
 
 #include "atom.h"
 #include "base/scoped.h"
+#include "error.h"
+#include "stock/named_atoms.h"
 
 using namespace LAMMPS_NS;
 
 namespace gale {
 
+void GroupView::find_named(const Atoms &all) {
+  constexpr int absent = -1;
+  constexpr int wanted = -2;
+  const std::vector<int> ids = atoms_named_by(fix_);
+  places_.clear();
+  for (const int id : ids) {
+    if (id < 0 || id > highest_id)
+      lmp_->error->all(FLERR, "Fix {} names the atom {}, which does not exist", fix_.id, id);
+    places_.resize(std::max<std::size_t>(places_.size(), id + 1), absent);
+    places_[id] = wanted;
+  }
+  for (int i = 0; i < all.owned; ++i) {
+    if (all.tag[i] >= static_cast<int>(places_.size()) || places_[all.tag[i]] != wanted) continue;
+    places_[all.tag[i]] = static_cast<int>(members_.size());
+    members_.push_back(i);
+  }
+  for (const int id : ids) places_[id] = std::max(places_[id], absent);
+}
+
 void GroupView::find_members(Residence &residence) {
   const Atoms all = residence.system().engine_labels();
   members_.clear();
-  for (int i = 0; i < all.owned; ++i) {
-    if ((all.mask[i] & group_bit_) != 0) members_.push_back(i);
+  if (by_ids_) find_named(all);
+  for (int i = 0; i < all.owned && !by_ids_; ++i) {
+    if ((all.mask[i] & fix_.groupbit) != 0) members_.push_back(i);
   }
   for_each_column(
       column::labels,
@@ -60,6 +82,10 @@ void GroupView::visit(Residence &residence, Columns reads, Columns writes, const
     counts.emplace_back(atom.nlocal, count);
     counts.emplace_back(atom.nfirst, count);
     counts.emplace_back(atom.nghost, 0);
+    if (by_ids_) {
+      counts.emplace_back(atom.map_style, Atom::MAP_ARRAY);
+      integers.emplace_back(map_array_of(atom), places_.data());
+    }
     integers.emplace_back(atom.image, shown.image);
     integers.emplace_back(atom.type, shown.type);
     integers.emplace_back(atom.tag, shown.tag);

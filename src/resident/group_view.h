@@ -1,10 +1,11 @@
-// Shows stock code the atoms of one group as if there were no others. On several ranks, those that
-// drive an engine see its atoms, and the others none.
+// Shows a stock fix the atoms of its group, or those that it names, as if there were no others. On
+// several ranks, those that drive an engine see its atoms, and the others none.
 #pragma once
 
 #include <functional>
 #include <vector>
 
+#include "fix.h"
 #include "resident/arrays.h"
 #include "resident/residence.h"
 
@@ -12,7 +13,10 @@ namespace gale {
 
 class GroupView {
  public:
-  GroupView(LAMMPS_NS::LAMMPS *lmp, int group_bit) : lmp_(lmp), group_bit_(group_bit) {}
+  static constexpr int highest_id = 1 << 26;  // that may be named
+
+  GroupView(LAMMPS_NS::LAMMPS *lmp, const LAMMPS_NS::Fix &fix, bool by_ids)
+      : lmp_(lmp), fix_(fix), by_ids_(by_ids) {}
 
   // `code` gets the arrays that it has been shown.
   void visit(Residence &residence, Columns reads, Columns writes, const std::string &cause,
@@ -20,12 +24,15 @@ class GroupView {
 
  private:
   void find_members(Residence &residence);
+  void find_named(const Atoms &all);
   double **rows_of(void *data, int width, std::vector<double *> &pointers) const;
 
   LAMMPS_NS::LAMMPS *lmp_;
-  int group_bit_;
+  const LAMMPS_NS::Fix &fix_;
+  bool by_ids_;
   Revision chosen_;
   std::vector<int> members_;
+  std::vector<int> places_;  // among them, by ID, as LAMMPS's map has it
   template <class T>
   using Array = std::vector<T>;
   ColumnSet<Array> labels_;

@@ -7,6 +7,7 @@
 #include "resident/operations.h"
 #include "resident/residence.h"
 #include "stock/data.h"
+#include "stock/regions.h"
 
 using namespace LAMMPS_NS;
 
@@ -57,6 +58,17 @@ std::vector<double> ResidentSystem::sums(Key key) {
   return with_totals(residence_.dynamics().actions().sums(key));
 }
 
+RegionShape ResidentSystem::shape_of(Region *region, bool update) {
+  if (region != nullptr && update) region->prematch();
+  if (is_plain(region)) return plain_shape(region);
+  auto *marks = static_cast<std::uint32_t *>(
+      memory(region, "atoms in a region", engine_atoms() * sizeof(std::uint32_t)));
+  for (const MarkPart &step : steps_to_mark(*region, marks)) apply(region, all_atoms, step);
+  RegionShape shape{RegionShape::marked};
+  shape.marks = marks;
+  return shape;
+}
+
 std::array<double, 6> ResidentSystem::kinetic(int group_bit, bool translation, bool rotation) {
   const KineticSum sum{group_bit, translation, rotation, caller_.acts};
   if (caller_.late) return residence_.forces().kept_kinetic(sum);
@@ -93,6 +105,8 @@ Atoms ResidentSystem::engine_labels() {
 Routes &ResidentSystem::routes() { return residence_.routes(); }
 
 std::int64_t ResidentSystem::revision() { return residence_.coherence().revision(); }
+
+std::int64_t ResidentSystem::changes() { return residence_.coherence().changes(); }
 
 bool ResidentSystem::has_tallies() {
   residence_.coherence().send_changes();

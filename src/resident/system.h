@@ -8,6 +8,7 @@
 
 #include "base/instance.h"
 #include "interface/dynamics.h"
+#include "region.h"
 #include "resident/fields.h"
 #include "team/routes.h"
 
@@ -64,6 +65,9 @@ class ResidentSystem {
   }
   // This rank's part of such sums, for stock code that is going to add those of all ranks.
   std::vector<double> share(std::vector<double> sums) const;
+  // For the atoms as they are now; null is all of space. `update` evaluates a moving or changing
+  // region's variables first, which stock code that has just called Region::prematch has done.
+  RegionShape shape_of(LAMMPS_NS::Region *region, bool update = true);
   // Twice the kinetic energy, in units of mass and velocity: xx, yy, zz, xy, xz, yz.
   std::array<double, 6> kinetic(int group_bit, bool translation, bool rotation);
 
@@ -80,6 +84,8 @@ class ResidentSystem {
   // Changes with that order, with the atoms' groups, types, masses and so on, and between runs. No
   // two systems share a value.
   std::int64_t revision();
+  // Counts the changes to any column and to the device's order.
+  std::int64_t changes();
   // The per-atom energy and virial of the pair style are on the device, on a step that tallies
   // them.
   bool has_tallies();

@@ -10,6 +10,7 @@
 #include "error.h"
 #include "fix.h"
 #include "force.h"
+#include "formulas/neighborhood.h"
 #include "neighbor.h"
 #include "output.h"
 #include "output/text_dumps.h"
@@ -18,6 +19,7 @@
 #include "resident/audit.h"
 #include "stock/data.h"
 #include "stock/hybrid_view.h"
+#include "stock/named_atoms.h"
 #include "stock/reneighbor.h"
 #include "timer.h"
 #include "update.h"
@@ -131,7 +133,7 @@ void Stepper::visit(const Visitor &visitor, const std::function<void()> &code, C
 void Stepper::visit_group(const Task &task, const std::function<void()> &code,
                           const Caller &caller) {
   const Scoped<Caller> call(residence_.caller(), caller);
-  GroupView &view = views_.try_emplace(task.fix, lmp, task.fix->groupbit).first->second;
+  GroupView &view = views_.try_emplace(task.fix, lmp, *task.fix, task.by_ids).first->second;
   view.visit(residence_, task.reads.columns(), task.writes.columns(), task.name,
              [&](const Atoms &shown) {
                if (!instance_.settings.audit) return code();
@@ -149,7 +151,8 @@ void Stepper::perform(const Task &task, Hook hook, int eflag, int vflag, Fields 
   Caller caller{task.way == Task::on_device || !task.writes.empty(), task.reads.empty()};
   caller.sequel = sequel_;
   caller.has_sequels = has_sequels_;
-  if (!task.acts_on(update->ntimestep)) return visit({}, std::ref(code), caller);
+  const bool rests = task.by_ids && hook == end_of_step && rests_at_end_of_step(*task.fix);
+  if (rests || !task.acts_on(update->ntimestep)) return visit({}, std::ref(code), caller);
   if (task.when == When::at_next_sample) residence_.system().check_fixes();  // it may write a file
   if (task.way == Task::visit_by_group) return visit_group(task, std::ref(code), caller);
   if (withheld.empty()) return visit(task, std::ref(code), caller);
@@ -321,8 +324,17 @@ void Stepper::hold_ghosts(int vflag) {
     if (visitor.reads.has_any(held)) coherence_.fetch(visitor.reads.among(held), visitor.name);
   };
   if (update->ntimestep == update->laststep) residence_.system().settle_ranks();
+  bool moves = false;
+  bool looks_then = false;
   for (const Task &task : plan_->tasks[end_of_step]) {
-    if (is_due(task) && task.way != Task::visit_by_group) hold(task);
+    if (!is_due(task)) continue;
+    if (task.way != Task::visit_by_group) hold(task);
+    looks_then = looks_then || moves;
+    moves = moves || task.fix->box_change != 0 || task.writes.has_any(column::x);
+  }
+  if (plan_->looks_at_neighbors && (looks_then || (moves && update->ntimestep == output->next))) {
+    residence_.regulators().await_box();
+    residence_.system().apply(this, all_atoms, HoldImages{});
   }
   if (update->ntimestep != output->next) return;
   for (const Visitor &visitor : due_output()) hold(visitor);

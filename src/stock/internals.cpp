@@ -148,9 +148,18 @@ std::optional<std::vector<std::string>> dump_inputs(Dump &dump) {
   }
   const auto *custom = dynamic_cast<DumpCustom *>(&dump);
   const bool known = style == "custom" || style == "cfg" || style == "yaml";
-  if (custom == nullptr || !known || custom->nthresh > 0) return {};
+  if (custom == nullptr || !known) return {};
   for (const std::string &column : utils::split_words(custom->columns_default))
     words.push_back(column);
+  if (custom->nthresh > 0) {  // which attributes they test is a secret of its source file
+    words.insert(words.end(), {"xu", "vx", "fx", "tqx", "mux", "omegax", "angmomx", "proc"});
+    const auto add = [&](const std::string &prefix, char *const *ids, int count) {
+      for (int k = 0; k < count; ++k) words.push_back(prefix + ids[k]);
+    };
+    add("c_", custom->id_compute, custom->ncompute);
+    add("f_", custom->id_fix, custom->nfix);
+    add("v_", custom->id_variable, custom->nvariable);
+  }
   if (custom->idregion != nullptr) words.insert(words.end(), {"region", custom->idregion});
   return words;
 }

@@ -1,13 +1,20 @@
 #include "stock/regions.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "base/exactly.h"
-#include "interface/action.h"
+#include "base/instance.h"
+#include "domain.h"
 #include "region_block.h"
+#include "region_cone.h"
 #include "region_cylinder.h"
+#include "region_ellipsoid.h"
+#include "region_intersect.h"
 #include "region_plane.h"
+#include "region_prism.h"
 #include "region_sphere.h"
+#include "region_union.h"
 
 using namespace LAMMPS_NS;
 
@@ -39,16 +46,85 @@ RegionShape own_shape(const Region &region) {
   return shape;
 }
 
+Solid solid_of(const Region &region) {
+  if (const auto *cone = exactly<RegCone>(region)) {
+    const int axis = cone->axis - 'x';
+    const Vec3d base = axis == 0   ? Vec3d{cone->lo, cone->c1, cone->c2}
+                       : axis == 1 ? Vec3d{cone->c1, cone->lo, cone->c2}
+                                   : Vec3d{cone->c1, cone->c2, cone->lo};
+    return {Solid::cone, base, {cone->radiuslo, cone->radiushi, cone->hi}, axis};
+  }
+  if (const auto *body = exactly<RegEllipsoid>(region)) {
+    return {region.domain->dimension == 3 ? Solid::ellipsoid : Solid::ellipse,
+            {body->xc, body->yc, body->zc},
+            {body->a, body->b, body->c}};
+  }
+  const auto *prism = exactly<RegPrism>(region);
+  if (prism == nullptr) return {};
+  const auto &m = prism->hinv;
+  return {Solid::prism,
+          {prism->xlo, prism->ylo, prism->zlo},
+          {},
+          0,
+          {m[0][0], m[1][1], m[2][2], m[1][2], m[0][2], m[0][1]}};
+}
+
+// By their IDs, since the pointers are as old as the last run. Any that is gone is null.
+std::vector<const Region *> parts_of(const Region &region) {
+  const auto *either = exactly<RegUnion>(region);
+  const auto *common = exactly<RegIntersect>(region);
+  char **ids = either != nullptr ? either->idsub : common != nullptr ? common->idsub : nullptr;
+  std::vector<const Region *> parts;
+  for (int k = 0; ids != nullptr && k < region.nregion; ++k)
+    parts.push_back(region.domain->get_region_by_id(ids[k]));
+  return parts;
+}
+
+bool can_mark(const Region *region, int level) {
+  if (region == nullptr || level > MarkPart::deepest) return false;
+  const std::vector<const Region *> parts = parts_of(*region);
+  if (parts.empty())
+    return own_shape(*region).kind != RegionShape::everywhere ||
+           solid_of(*region).kind != Solid::none;
+  return region->openflag == 0 && std::all_of(parts.begin(), parts.end(), [&](const Region *part) {
+           return can_mark(part, level + 1);
+         });
+}
+
+// As in LAMMPS, a region with an open face holds all atoms.
+void add_steps(const Region &region, MarkPart step, std::vector<MarkPart> &steps) {
+  MarkPart inner{{}, step.marks, step.level + 1, MarkPart::first, {}};
+  for (const Region *part : parts_of(region)) {
+    add_steps(*part, inner, steps);
+    inner.joining = exactly<RegUnion>(region) != nullptr ? MarkPart::either : MarkPart::both;
+    step.is_compound = true;
+  }
+  if (step.is_compound) {
+    step.shape.interior = region.interior != 0;
+  } else if (region.openflag == 0) {
+    step.shape = plain_shape(&region);
+    step.solid = solid_of(region);
+  }
+  steps.push_back(step);
+}
+
 }  // namespace
 
-bool device_knows(const Region *region) {
+bool device_knows(const Region *region) { return region == nullptr || can_mark(region, 0); }
+
+bool is_plain(const Region *region) {
   return region == nullptr ||
          (region->openflag == 0 && own_shape(*region).kind != RegionShape::everywhere);
 }
 
-RegionShape present_shape(Region *region, bool update) {
+std::vector<MarkPart> steps_to_mark(const Region &region, std::uint32_t *marks) {
+  std::vector<MarkPart> steps;
+  add_steps(region, {{}, marks, 0, MarkPart::first, {}}, steps);
+  return steps;
+}
+
+RegionShape plain_shape(const Region *region) {
   if (region == nullptr) return {};
-  if (update) region->prematch();
   RegionShape shape = own_shape(*region);
   shape.interior = region->interior != 0;
   if (region->moveflag != 0) shape.displacement = {region->dx, region->dy, region->dz};
@@ -72,10 +148,21 @@ std::optional<std::vector<std::string>> region_inputs(const Region &region) {
     names.insert(names.end(), {c->c1str, c->c2str, c->rstr});
   } else if (const auto *p = exactly<RegPlane>(region)) {
     names.insert(names.end(), {p->xstr, p->ystr, p->zstr});
-  } else if (region.varshape != 0 || region.dynamic != 0) {
+  } else if (const auto *k = exactly<RegCone>(region)) {
+    names.insert(names.end(), {k->c1str, k->c2str, k->rlostr, k->rhistr, k->lostr, k->histr});
+  } else if (const auto *e = exactly<RegEllipsoid>(region)) {
+    names.insert(names.end(), {e->xstr, e->ystr, e->zstr, e->astr, e->bstr, e->cstr});
+  } else if (const auto *m = exactly<RegPrism>(region)) {
+    names.insert(names.end(), {m->xlostr, m->xhistr, m->ylostr, m->yhistr, m->zlostr, m->zhistr,
+                               m->xystr, m->xzstr, m->yzstr});
+  } else if (!device_knows(&region) && (region.varshape != 0 || region.dynamic != 0)) {
     return {};
   }
   std::vector<std::string> words;
+  if (device_knows(&region)) {
+    for (const Region *part : parts_of(region))
+      words = joined(std::move(words), region_inputs(*part).value_or(Words{}));
+  }
   for (const char *name : names) {
     if (name != nullptr) words.push_back(std::string("v_") + name);
   }

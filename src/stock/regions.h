@@ -5,13 +5,15 @@
 #include <string>
 #include <vector>
 
-#include "interface/region.h"
+#include "formulas/actions/regions.h"
 #include "region.h"
 
 namespace gale {
 
 // True also for no region at all.
 bool device_knows(const LAMMPS_NS::Region *region);
+// Whether a RegionShape holds it whole, with its surface.
+bool is_plain(const LAMMPS_NS::Region *region);
 
 // As DeviceStyle::host_only() puts it.
 inline std::string why_not_on_device(const LAMMPS_NS::Region *region) {
@@ -20,9 +22,16 @@ inline std::string why_not_on_device(const LAMMPS_NS::Region *region) {
              : std::string("with the region ") + region->id + " (" + region->style + ")";
 }
 
-// Null is all of space. `update` evaluates a moving or changing region's variables first, which
-// stock code that has just called Region::prematch has done.
-RegionShape present_shape(LAMMPS_NS::Region *region, bool update = true);
+// These two take a moving or changing region as its last prematch() has left it. The first is for
+// a plain one, and null is all of space.
+RegionShape plain_shape(const LAMMPS_NS::Region *region);
+std::vector<MarkPart> steps_to_mark(const LAMMPS_NS::Region &region, std::uint32_t *marks);
+
+// As DeviceStyle::inputs() has it.
+inline std::vector<std::string> reference_to(const LAMMPS_NS::Region *region) {
+  if (region == nullptr) return {};
+  return {"region", region->id};
+}
 
 // The variables that it evaluates, each as v_name, or nothing if these are not known.
 std::optional<std::vector<std::string>> region_inputs(const LAMMPS_NS::Region &region);

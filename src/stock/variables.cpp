@@ -7,7 +7,6 @@
 #include "error.h"
 #include "info.h"
 #include "input.h"
-#include "stock/regions.h"
 #include "variable.h"
 
 using namespace LAMMPS_NS;
@@ -78,12 +77,12 @@ std::map<std::string, std::string> equal_and_atom_formulas(LAMMPS *lmp) {
   return formulas;
 }
 
-RegionShape shape_in_formula(LAMMPS *lmp, const std::string &id) {
-  if (id.empty()) return {};
+Region *region_in_formula(LAMMPS *lmp, const std::string &id) {
+  if (id.empty()) return nullptr;
   Region *region = lmp->domain->get_region_by_id(id);
   if (region == nullptr) lmp->error->all(FLERR, "Region {} in variable formula does not exist", id);
   region->init();
-  return present_shape(region);
+  return region;
 }
 
 }  // namespace gale

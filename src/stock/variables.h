@@ -5,8 +5,8 @@
 #include <optional>
 #include <string>
 
-#include "interface/region.h"
 #include "lammps.h"
+#include "region.h"
 
 namespace gale {
 
@@ -20,7 +20,7 @@ void set_formula(LAMMPS_NS::LAMMPS *lmp, const std::string &name, const std::str
 // By name, of all variables of these two styles.
 std::map<std::string, std::string> equal_and_atom_formulas(LAMMPS_NS::LAMMPS *lmp);
 
-// The region of rmask() or of a group function, at this step. No ID is all of space.
-RegionShape shape_in_formula(LAMMPS_NS::LAMMPS *lmp, const std::string &id);
+// The region of rmask() or of a group function. No ID is all of space, and null.
+LAMMPS_NS::Region *region_in_formula(LAMMPS_NS::LAMMPS *lmp, const std::string &id);
 
 }  // namespace gale

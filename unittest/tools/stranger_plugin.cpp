@@ -3,6 +3,7 @@
 //   fix ID group stranger HOOK ...   acts at each hook that is named, or at `all`, in dynamics and
 //                                    in minimization; its vector tells what each has seen
 //   region ID cheating reads|writes  all of space, but it uses the velocities, which no region may
+//   region ID stranger ...           a cone, which GALE cannot know for one
 
 #include <array>
 #include <cmath>
@@ -15,7 +16,7 @@
 #include "lammpsplugin.h"
 #include "neigh_list.h"
 #include "neighbor.h"
-#include "region.h"
+#include "region_cone.h"
 #include "version.h"
 
 using namespace LAMMPS_NS;
@@ -135,6 +136,11 @@ class FixStranger : public Fix {
   std::array<double, hooks.size() + 1> seen_{};
 };
 
+class RegionStranger : public RegCone {
+ public:
+  using RegCone::RegCone;
+};
+
 class RegionCheating : public Region {
  public:
   RegionCheating(LAMMPS *lmp, int narg, char **arg)
@@ -171,5 +177,6 @@ extern "C" __attribute__((visibility("default"))) void lammpsplugin_init(void *l
     reinterpret_cast<lammpsplugin_regfunc>(register_style)(&plugin, lmp);
   };
   offer("fix", "stranger", make<Fix, FixStranger>);
+  offer("region", "stranger", make<Region, RegionStranger>);
   offer("region", "cheating", make<Region, RegionCheating>);
 }

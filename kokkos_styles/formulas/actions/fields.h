@@ -147,7 +147,7 @@ struct ElectronicStopping : Action {
       if (beyond_table.trip()) too_high[atoms.host_index(i)] = energy;
       return;
     }
-    if (!region.contains(atoms.x[i])) return;
+    if (!region.holds(atoms.x, i)) return;
     const double speed = std::sqrt(vv);
     const double friction = interpolate(table + std::int64_t{atoms.type[i]} * row_length, energy);
     atoms.f[i] += atoms.v[i] * (-friction / speed);

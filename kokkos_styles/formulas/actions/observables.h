@@ -17,6 +17,22 @@ struct WeighedPositions : Action {
   }
 };
 
+// The dipole moment about the origin and the charge, and the first moment of the weight and that
+// weight.
+struct DipoleMoment : Action {
+  static constexpr const char *label = "gale::dipole_moment";
+  static constexpr int sums = 8;
+  bool by_mass;
+
+  GALE_INLINE void operator()(const AtomView &atoms, int i, double *share) const {
+    const Vec3d x = atoms.unwrapped(i);
+    share[3] = atoms.charge != nullptr ? atoms.charge[i] : 0;
+    put(share, x * share[3] + (atoms.dipole != nullptr ? atoms.dipole[i].moment : Vec3d{}));
+    share[7] = by_mass ? atoms.mass[i] : 1;
+    put(share + 4, x * share[7]);
+  }
+};
+
 // Adds to a tensor: xx, yy, zz, xy, xz, yz.
 GALE_INLINE void add_dyad(double *tensor, const Vec3d &v, double weight) {
   const double dyad[6] = {v.x * v.x, v.y * v.y, v.z * v.z, v.x * v.y, v.x * v.z, v.y * v.z};

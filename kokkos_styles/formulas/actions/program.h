@@ -156,7 +156,7 @@ struct MarkRegion : Action {
   double *inside;
 
   GALE_INLINE void operator()(const AtomView &atoms, int i, double * /*share*/) const {
-    inside[i] = region.contains(atoms.x[i]) ? 1 : 0;
+    inside[i] = region.holds(atoms.x, i) ? 1 : 0;
   }
 };
 
@@ -180,6 +180,30 @@ struct ToDeviceOrder : Action {
 
   GALE_INLINE void operator()(const AtomView &atoms, int i, double * /*share*/) const {
     values[i] = in_host_order[atoms.host_index(i)];
+  }
+};
+
+// How a sample joins the values that are kept.
+struct Keeping {
+  int group_bit = all_atoms;  // the sample is zero outside this group
+  bool adds = false;
+  int divisor = 1;
+};
+
+// For a sample that lasts, or that goes to the host.
+struct KeepValues : Action {
+  static constexpr const char *label = "gale::keep_values";
+  AtomValues values;
+  Keeping how;
+  double *rows;  // in the host's order, from the first value's column on
+  int width;
+
+  GALE_INLINE void operator()(const AtomView &atoms, int i, double * /*share*/) const {
+    double *row = rows + std::int64_t{width} * atoms.host_index(i);
+    const bool is_member = (atoms.mask[i] & how.group_bit) != 0;
+    for (int k = 0; k < values.count; ++k)
+      row[k] =
+          ((how.adds ? row[k] : 0) + (is_member ? values.value[k](atoms, i) : 0)) / how.divisor;
   }
 };
 

@@ -34,7 +34,7 @@ struct ThermalEnergy : Action {
       add_kinetic(body_spin(Rotation(atoms.orientation[i]), atoms.angmom[i], inertia), inertia,
                   share);
     }
-    share[6] = bias.region.contains(atoms.x[i]) ? 1 : 0;
+    share[6] = bias.region.holds(atoms.x, i) ? 1 : 0;
   }
 };
 

@@ -1,0 +1,30 @@
+#include "compute/neighbor_twin.h"
+
+#include "neighbor.h"
+#include "resident/pair_parts.h"
+#include "stock/pair_lists.h"
+
+using namespace LAMMPS_NS;
+
+namespace gale {
+
+std::string obstacle_to_neighbors(LAMMPS *lmp, double cutoff, int nearest) {
+  if (nearest > most_nearest) return fmt::format("with more than {} neighbors", most_nearest);
+  const std::optional<ListRules> rules = rules_of_whole_list(lmp);
+  if (!rules) return "with a neighbor list of the host";
+  if (rules->all_pairs) return "with a pair style that has no neighbor list";
+  if (rules->include_bit != 0) return "with neigh_modify include";
+  double complete = HUGE_VAL;
+  for (int i = 1; i <= rules->types; ++i) {
+    for (int j = 1; j <= rules->types; ++j)
+      complete = std::min(complete, rules->cutoff[pair_index(rules->types, i, j)]);
+  }
+  complete -= lmp->neighbor->skin;
+  if (cutoff > complete * (1 + 1e-12)) return "with a cutoff beyond that of some pair of types";
+  // Stock makes a compute's list when it is needed, and so finds pairs that an old one lacks.
+  const bool may_lack_pairs = nearest == 0 && !skin_is_watched(lmp) && cutoff > 0.8 * complete;
+  return may_lack_pairs ? "with so long a cutoff, and lists that are not checked at every step"
+                        : "";
+}
+
+}  // namespace gale

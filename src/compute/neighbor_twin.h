@@ -1,0 +1,49 @@
+// The twin of a per-atom compute that looks at the neighbors of each atom.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "compute/atom_twin.h"
+#include "formulas/neighborhood.h"
+
+namespace gale {
+
+// What keeps the device's list from holding the pairs that stock's own list for a compute would,
+// as DeviceStyle::host_only() puts it. Only the `nearest` of them matter, unless that is 0.
+std::string obstacle_to_neighbors(LAMMPS_NS::LAMMPS *lmp, double cutoff, int nearest = 0);
+
+template <class Stock>
+class NeighborTwin : public AtomComputeTwin<Stock> {
+ public:
+  using AtomComputeTwin<Stock>::AtomComputeTwin;
+
+  // During a resident run it repeats what the plan was told.
+  std::string host_only() const final {
+    if (this->instance_.resident == nullptr || !obstacle_) obstacle_ = obstacle();
+    return *obstacle_;
+  }
+  bool looks_at_neighbors() const final { return true; }
+
+  // The kernel runs once for all who ask while the atoms stay as they are.
+  std::optional<AtomValue> column(ResidentSystem &system, int k) final {
+    const std::size_t atoms = system.engine_atoms();
+    double *results = results_.on(system, atoms * this->width());
+    const std::pair now{system.revision(), system.changes()};
+    if (std::exchange(evaluated_, now) != now)
+      evaluate(system, NeighborAction{{}, reach_sq(), results, this->width()});
+    return AtomValue::stored_in(results + k * atoms);
+  }
+
+ protected:
+  virtual std::string obstacle() const = 0;
+  virtual double reach_sq() const = 0;
+  virtual void evaluate(ResidentSystem &system, const NeighborAction &common) = 0;
+
+ private:
+  mutable std::optional<std::string> obstacle_;
+  DeviceArray<double> results_{"values of a compute"};
+  std::pair<std::int64_t, std::int64_t> evaluated_{};
+};
+
+}  // namespace gale
