@@ -139,12 +139,23 @@ struct ActOnCluster {
     for (int k = 0; k < 3; ++k) {
       if (cluster.atoms[0] < atoms.owned) tensions.add_virial(k, virial);
     }
-    if (shake.tensions == nullptr) return found;
+    if (shake.tensions != nullptr || shake.virials != nullptr)
+      give_to_atoms(shake, cluster, tensions);
+    return found;
+  }
+
+  GALE_INLINE void give_to_atoms(const Shake &shake, const Cluster &cluster,
+                                 const Tensions &tensions) const {
+    Tensor6 part{};
+    GALE_UNROLL
+    for (int k = 0; k < 3; ++k) tensions.add_virial(k, part.value);
+    for (double &value : part.value) value /= cluster.size;
     GALE_UNROLL
     for (int k = 0; k < 4; ++k) {
-      if (cluster.atoms[k] < atoms.owned) shake.tensions[cluster.atoms[k]] = tensions;
+      if (cluster.atoms[k] >= atoms.owned) continue;
+      if (shake.tensions != nullptr) shake.tensions[cluster.atoms[k]] = tensions;
+      if (shake.virials != nullptr) shake.virials[cluster.atoms[k]] = part;
     }
-    return found;
   }
 
   static GALE_INLINE Multipliers constrain(const Rattle &rattle, const Cluster & /*cluster*/,
@@ -191,7 +202,7 @@ class ClusterRunner : public Runner {
                                  out_of_reach_.span()};
     const int threads = action.cluster_count + (bath ? action.free_count : 0);
     if constexpr (std::is_same_v<A, Shake>) {
-      if (action.tally || action.tensions != nullptr) {
+      if (action.tally || action.tensions != nullptr || action.virials != nullptr) {
         return reduce("gale::shake_and_sum", threads,
                       action.tally ? work.with_virial(virial_, 0) : virial_, kernel);
       }

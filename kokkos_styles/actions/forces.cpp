@@ -12,5 +12,6 @@ GALE_ACTION(Flatten);
 GALE_ACTION(CompareForces);
 GALE_ACTION(SumOfNetForces);
 GALE_ACTION(LargestNetForces);
+GALE_ACTION(ClearVirials);
 
 }  // namespace gale

@@ -38,7 +38,7 @@ void DeviceActions::apply(Key key, const char *label, const void *action,
   view.owned = work_.atoms.owned;
   view.guests = work_.atoms.total - work_.atoms.owned;
   view.edges = box.edges;
-  std::copy_n(work_.bonded_tallies.begin(), bonded_classes, view.bonded_tallies);
+  std::copy_n(work_.bonded_tallies.begin(), tally_classes, view.bonded_tallies);
   slot.last->run(action, selection, view, work_);
   queue_.note_changes(slot.last->writes());
 }

@@ -13,8 +13,8 @@ struct AtomValue {
     displacement, velocity, force, dipole, omega, angmom, torque, twice_kinetic, energy, stress
   };
   // clang-format on
-  // Bits of `terms`. Those below are the BondedClass.
-  static constexpr int pair_term = 1 << bonded_classes;
+  // Bits of `terms`. Those below are the BondedClass, and k-space.
+  static constexpr int pair_term = 1 << tally_classes;
 
   Kind kind = one;
   std::uint8_t component = 0;
@@ -23,8 +23,8 @@ struct AtomValue {
   int group_bit = all_atoms;  // zero outside this group
   double factor = 1;
   double kinetic_weight = 0;  // of m v v in a stress
-  // Of a stored value, in the device's order. Rows that are kept, and those from which a
-  // displacement counts, are in the host's order.
+  // Of a stored value, in the device's order. Rows that are kept, those from which a displacement
+  // counts and the fixes' part of a stress are in the host's order.
   const double *array = nullptr;
 
   static constexpr int widest = 255;
@@ -84,8 +84,8 @@ struct AtomValue {
       case energy: return ((terms & pair_term) != 0 ? atoms.energy[i] : 0) + bonded(atoms, i, 6);
       default: break;
     }
-    const double virial =
-        ((terms & pair_term) != 0 ? atoms.virial[i].value[k] : 0) + bonded(atoms, i, k);
+    const double virial = ((terms & pair_term) != 0 ? atoms.virial[i].value[k] : 0) +
+                          bonded(atoms, i, k) + (array != nullptr ? row(atoms, i)[k] : 0);
     if (kinetic_weight == 0) return virial;
     const Vec3d v = atoms.v[i];
     const double product = k < 3 ? v[k] * v[k] : k == 3 ? v.x * v.y : v[k - 4] * v.z;
@@ -94,7 +94,7 @@ struct AtomValue {
 
   GALE_INLINE double bonded(const AtomView &atoms, int i, int k) const {
     double sum = 0;
-    for (int term = 0; term < bonded_classes; ++term) {
+    for (int term = 0; term < tally_classes; ++term) {
       const BondedTally *tallies = atoms.bonded_tallies[term];
       if ((terms >> term & 1) != 0 && tallies != nullptr) sum += tallies[i].value[k];
     }

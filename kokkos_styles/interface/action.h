@@ -45,7 +45,7 @@ struct AtomView : ColumnSet<Pointer> {
   int owned = 0, guests = 0;  // partners come after both
   Triangular edges{};         // of the box
   // On steps with per-atom tallies; null for a class without terms.
-  const BondedTally *bonded_tallies[bonded_classes] = {};
+  const BondedTally *bonded_tallies[tally_classes] = {};
   const double *factors = nullptr;  // that the last thermostat has found, by Regulation::Outcome
 
   // The place of atom i in the caller's order, and in the per-atom arrays of an action.

@@ -53,7 +53,10 @@ struct alignas(8) BondedTerm {
   int first_form, forms;
 };
 
-// An atom's share of the terms of one class: the virial, and then the energy.
+// Those that keep tallies apart from the pair style's: the bonded classes, and then k-space.
+constexpr int kspace_tally = bonded_classes, tally_classes = bonded_classes + 1;
+
+// An atom's share of the terms of one of them: the virial, and then the energy.
 struct BondedTally {
   double value[7];
 };

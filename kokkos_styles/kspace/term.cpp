@@ -81,6 +81,7 @@ void KSpaceTerm::note_positions(const Workspace &work) {
 void KSpaceTerm::add_forces(Workspace &work, const Box &box) {
   Particles &atoms = work.atoms;
   tallies_.zeroed(work.request.per_atom ? atoms.owned : 0);
+  work.bonded_tallies[kspace_tally] = tallies_.data();
   own_energy_ = slab_energy_ = 0;
   summed_ = false;
   if (spec_.squared_charges == 0 || spec_.absolute_charges == 0) return;
@@ -110,6 +111,7 @@ void KSpaceTerm::add_forces(Workspace &work, const Box &box) {
     if (work.request.per_atom) sites_.share(work, tallies_);
     // Sharing makes room for the partners, which may move the tallies.
     charges.tallies = tallies_.span();
+    work.bonded_tallies[kspace_tally] = tallies_.data();
     launch("gale::add_forces", atoms.owned, AddForces{on_sites_.view(), atoms.f.span()});
   }
 

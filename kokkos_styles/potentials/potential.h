@@ -96,7 +96,7 @@ struct Workspace {
   const ShareStore *kinetic_of_action = nullptr;            // likewise
   int force_passes = 0;
   int overwriting_pass = 0;  // the later ones add to its results
-  std::array<const BondedTally *, bonded_classes> bonded_tallies{};  // by atom
+  std::array<const BondedTally *, tally_classes> bonded_tallies{};  // by atom
   Flag clash, overflow, bond_clamped, bond_broken;
   Flag hydrogen_mistyped, hydrogen_missing, out_of_mesh, inside_table;
 };

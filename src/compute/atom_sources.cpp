@@ -16,6 +16,7 @@
 #include "plan/needs.h"
 #include "resident/device_style.h"
 #include "resident/pair_parts.h"
+#include "resident/terms.h"
 #include "resident/topology.h"
 #include "stock/defined.h"
 #include "stock/names.h"
@@ -30,18 +31,48 @@ template <class Style>
 std::uint8_t terms_of(const Style &compute) {
   const Pair *style = compute.force->pair;
   const bool pair = compute.pairflag != 0 && style != nullptr && style->compute_flag != 0;
-  return compute.bondflag << bonds | compute.angleflag << angles |
-         compute.dihedralflag << dihedrals | compute.improperflag << impropers |
-         (pair ? AtomValue::pair_term : 0);
+  const KSpace *solver = compute.force->kspace;
+  const bool kspace = compute.kspaceflag != 0 && solver != nullptr && solver->compute_flag != 0;
+  return (kspace ? 1 << kspace_tally : 0) | compute.bondflag << bonds |
+         compute.angleflag << angles | compute.dihedralflag << dihedrals |
+         compute.improperflag << impropers | (pair ? AtomValue::pair_term : 0);
+}
+
+template <class Style>
+std::vector<Fix *> tallying_fixes(const Style &compute) {
+  std::vector<Fix *> found;
+  for (Fix *fix : fixes_of(*compute.modify)) {
+    const bool adds = compute.peatomflag != 0
+                          ? fix->energy_peratom_flag != 0 && fix->thermo_energy != 0
+                          : fix->virial_peratom_flag != 0 && fix->thermo_virial != 0;
+    if (compute.fixflag != 0 && adds) found.push_back(fix);
+  }
+  return found;
+}
+
+// A row of six for each atom, in the host's order. Null if no fix counts.
+const double *virials_of_fixes(ResidentSystem &system, const ComputeStressAtom &stress) {
+  const std::vector<Fix *> fixes = tallying_fixes(stress);
+  double *sums = nullptr;
+  for (Fix *fix : fixes) {
+    const auto *own =
+        reinterpret_cast<const double *>(dynamic_cast<DeviceFix &>(*fix).atom_virials(system));
+    if (fixes.size() == 1) return own;
+    sums = static_cast<double *>(system.memory(&stress, "per-atom virials of fixes",
+                                               system.engine_atoms() * sizeof(Tensor6)));
+    std::vector<AtomValue> columns(6);
+    for (int k = 0; k < 6; ++k) columns[k] = AtomValue::kept_in(own, 6, k);
+    keep_values(system, &stress, all_atoms, columns, sums, {all_atoms, fix != fixes.front()});
+  }
+  return sums;
 }
 
 // The first of the tallies that it sums and the device lacks.
 template <class Style>
 std::string missing_tallies(LAMMPS *lmp, const Style &compute) {
   const Force &force = *lmp->force;
-  if (compute.kspaceflag != 0 && force.kspace != nullptr && force.kspace->compute_flag != 0) {
+  if ((terms_of(compute) & 1 << kspace_tally) != 0 && device_kspace_of(force) == nullptr)
     return fmt::format("kspace_style {}", stock_name(force.kspace_style));
-  }
   const PairParts parts(lmp);
   if ((terms_of(compute) & AtomValue::pair_term) != 0 && parts.hybrid != nullptr &&
       !parts.on_host.empty()) {
@@ -53,12 +84,10 @@ std::string missing_tallies(LAMMPS *lmp, const Style &compute) {
     const bool matters = (terms_of(compute) & (1 << kind | AtomValue::pair_term)) != 0;
     if (matters && !on_host[kind].empty()) return on_host[kind];
   }
-  for (const Fix *fix : fixes_of(*lmp->modify)) {
-    const bool adds = compute.peatomflag != 0
-                          ? fix->energy_peratom_flag != 0 && fix->thermo_energy != 0
-                          : fix->virial_peratom_flag != 0 && fix->thermo_virial != 0;
-    if (compute.fixflag != 0 && adds)
-      return fmt::format("fix {} ({})", fix->id, stock_name(fix->style));
+  for (const Fix *fix : tallying_fixes(compute)) {
+    const auto *twin = dynamic_cast<const DeviceFix *>(fix);
+    if (twin == nullptr || !twin->tallies_on_device() || !twin->host_only().empty())
+      return title_of(*fix);
   }
   return {};
 }
@@ -182,6 +211,8 @@ std::optional<AtomValue> SourceColumn::value(ResidentSystem &system) const {
     AtomValue value =
         AtomValue::of(AtomValue::stress, index_ - 1, compute_->groupbit, -force.nktv2p);
     value.terms = terms_of(*stress);
+    value.array = virials_of_fixes(system, *stress);
+    value.width = 6;
     value.kinetic_weight = stress->keflag != 0 ? force.mvv2e : 0;
     return value;
   }

@@ -12,7 +12,7 @@
 #include "comm.h"
 #include "domain.h"
 #include "error.h"
-#include "fix/twin.h"
+#include "fix/atom_virials.h"
 #include "fix_rattle.h"
 #include "fix_shake.h"
 #include "force.h"
@@ -27,9 +27,9 @@ namespace gale {
 namespace {
 
 template <class Stock>
-class FixConstraints : public FixTwin<Stock> {
+class FixConstraints : public TallyingTwin<Stock> {
  public:
-  using FixTwin<Stock>::FixTwin;
+  using TallyingTwin<Stock>::TallyingTwin;
 
   std::string host_only() const override {
     if (update->whichflag == 2) return "in a minimization";
@@ -70,6 +70,15 @@ class FixConstraints : public FixTwin<Stock> {
     std::copy_n(system->share(sums).begin() + Shake::virial, 6, this->virial);
   }
 
+  // Its energy is that of a minimization alone.
+  void bring_tallies(ResidentSystem &system) override {
+    TallyingTwin<Stock>::bring_tallies(system);
+    if (this->evflag == 0 || this->eflag_atom == 0 || !host_only().empty()) return;
+    this->maxeatom = std::max(this->maxeatom, atom->nmax);
+    this->memory->grow(this->eatom, this->maxeatom, "fix:eatom");
+    std::fill_n(this->eatom, atom->nlocal, 0.0);
+  }
+
   void check(ResidentSystem &system) override {
     settle();
     if (std::exchange(unchecked_, false)) report_troubles("Shake", system.sums(this));
@@ -100,18 +109,21 @@ class FixConstraints : public FixTwin<Stock> {
   // The device finds the forces on every step, so that output changes none of their bits.
   void shake_on(ResidentSystem &system, int vflag) {
     const ClusterAction common = on_clusters(system);
-    // The atoms must not change ranks under their tallies.
-    if (tallies_by_atom(0, vflag) && this->thermo_virial != 0) system.settle_ranks();
-    this->ev_init(this->eflag_pre_reverse, vflag);
+    // The host finds centroid virials, and the atoms must not change ranks under them.
+    const bool per_atom = (vflag & VIRIAL_CENTROID) != 0 && this->thermo_virial != 0;
+    if (per_atom) system.settle_ranks();
+    const auto begin_tally = [&] { this->ev_init(this->eflag_pre_reverse, vflag); };
+    per_atom ? begin_tally() : without_atoms(this->lmp, begin_tally);
     this->ebond = 0;
     this->vflag_post_force = vflag;
     const bool statistics = update->ntimestep == this->next_output;
-    const bool per_atom = this->vflag_atom != 0 || this->cvflag_atom != 0;
     Tensions *found = statistics || per_atom ? tensions_.on(system) : nullptr;
+    if (per_atom) this->virials_.leave_to_host();
 
-    system.apply(this, all_atoms,
-                 Shake{common, this->dtv, this->dtfsq, this->tolerance, this->max_iter,
-                       this->vflag_global != 0, found});
+    system.apply(
+        this, all_atoms,
+        Shake{common, this->dtv, this->dtfsq, this->tolerance, this->max_iter,
+              this->vflag_global != 0, found, per_atom ? nullptr : this->virials_.begin(system)});
     unchecked_ = true;
     owes_virial_ = this->vflag_global != 0;
     if (owes_virial_) system.owe_virial(*this);

@@ -10,9 +10,9 @@
 #include "comm.h"
 #include "compute/temperature.h"
 #include "domain.h"
+#include "fix/atom_virials.h"
 #include "fix/heat_bath.h"
 #include "fix/ramp.h"
-#include "fix/twin.h"
 #include "fix_rigid_nph.h"
 #include "fix_rigid_nph_small.h"
 #include "fix_rigid_npt.h"
@@ -43,10 +43,10 @@ std::uint32_t langevin_seed(const Words &words) {
 }
 
 template <class Stock>
-class FixRigidGale : public FixTwin<Stock>, public HasBodies {
+class FixRigidGale : public TallyingTwin<Stock>, public HasBodies {
  public:
   FixRigidGale(LAMMPS *lmp, int narg, char **arg)
-      : FixTwin<Stock>(lmp, narg, StockArguments(narg, arg).data()),
+      : TallyingTwin<Stock>(lmp, narg, StockArguments(narg, arg).data()),
         bodies_(lmp, bodies_of(static_cast<Stock &>(*this))) {
     this->keeps_suffix_ = stock_name(arg[2]) != arg[2];
     delete[] this->style;
@@ -101,7 +101,7 @@ class FixRigidGale : public FixTwin<Stock>, public HasBodies {
       return Stock::initial_integrate(vflag);
     }
     bodies_.advance(*system, half_step());
-    this->v_init(vflag);
+    without_atoms(this->lmp, [&] { this->v_init(vflag); });
     move_box(*system);
     move_atoms(*system, /*with_places=*/true);
     move_box(*system);
@@ -226,14 +226,8 @@ class FixRigidGale : public FixTwin<Stock>, public HasBodies {
 
   void move_atoms(ResidentSystem &system, bool with_places) {
     const bool total = this->evflag != 0 && this->vflag_global != 0;
-    const bool by_atom = this->evflag != 0 && this->vflag_atom != 0;
-    if (by_atom) {
-      system.settle_ranks();  // before the array is looked up
-      this->instance_.traffic.count_visit(
-          fmt::format("fix {} {}", this->id, stock_name(this->style)));
-    }
-    bodies_.move_atoms(system, with_places, this->dtf,
-                       {total ? this->virial : nullptr, by_atom ? this->vatom : nullptr});
+    Tensor6 *by_atom = with_places ? this->virials_.begin(system) : this->virials_.resume(system);
+    bodies_.move_atoms(system, with_places, this->dtf, {total ? this->virial : nullptr, by_atom});
   }
 
   // By half a step. The inherited code calls deform() on every fix that has bodies.

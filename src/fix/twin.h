@@ -60,7 +60,7 @@ class FixTwin : private Arguments, public Stock, public DeviceFix {
              (compute->peatomflag != 0 && this->thermo_energy != 0 &&
               this->energy_peratom_flag != 0);
     });
-    return asked ? "with per-atom tallies" : "";
+    return asked && !tallies_on_device() ? "with per-atom tallies" : "";
   }
 
   void settle() override {

@@ -5,7 +5,7 @@
 #include <map>
 
 #include "atom.h"
-#include "fix/twin.h"
+#include "fix/atom_virials.h"
 #include "fix_wall_harmonic.h"
 #include "fix_wall_lj1043.h"
 #include "fix_wall_lj126.h"
@@ -26,9 +26,9 @@ namespace {
 
 // The stock hook places the walls, and hands them to wall_particle() one by one.
 template <class Stock, WallPotential::Form form, class Walls = PointWalls>
-class FixFlatWalls : public FixTwin<Stock> {
+class FixFlatWalls : public TallyingTwin<Stock> {
  public:
-  using FixTwin<Stock>::FixTwin;
+  using TallyingTwin<Stock>::TallyingTwin;
 
   std::string host_only() const override {
     return this->fldflag != 0 ? "with fld" : FixTwin<Stock>::host_only();
@@ -51,6 +51,7 @@ class FixFlatWalls : public FixTwin<Stock> {
     if (system == nullptr) return Stock::post_force(vflag);
     this->without_members(*system, [&] { Stock::post_force(vflag); });
     walls_.breach = breach_.arm(*system, this->update->ntimestep);
+    walls_.virials = this->virials_.begin(*system);
     this->act(*system, this->groupbit, walls_);
     if (this->vflag_global != 0) this->settle();
   }
@@ -138,10 +139,10 @@ class FixWallReflectGale : public FixTwin<FixWallReflect> {
   Reflect reflect_{};
 };
 
-class FixWallRegionGale : public FixTwin<FixWallRegion> {
+class FixWallRegionGale : public TallyingTwin<FixWallRegion> {
  public:
   FixWallRegionGale(LAMMPS *lmp, int narg, char **arg)
-      : FixTwin(lmp, narg, arg), colloid_(words[4] == "colloid") {
+      : TallyingTwin(lmp, narg, arg), colloid_(words[4] == "colloid") {
     const std::map<std::string, WallPotential::Form> forms{{"lj93", WallPotential::lj93},
                                                            {"lj126", WallPotential::lj126},
                                                            {"lj1043", WallPotential::lj1043},
@@ -176,7 +177,9 @@ class FixWallRegionGale : public FixTwin<FixWallRegion> {
     }
     without_members(*system, [&] { FixWallRegion::post_force(vflag); });
     const Tripwire breach = breach_.arm(*system, update->ntimestep);
-    act(*system, groupbit, RegionWall{{}, plain_shape(region), potential(), colloid_, breach});
+    act(*system, groupbit,
+        RegionWall{
+            {}, plain_shape(region), potential(), colloid_, breach, virials_.begin(*system)});
     if (vflag_global != 0) settle();
   }
 

@@ -116,26 +116,16 @@ std::pair<double, double> ResidentBodies::kinetic(ResidentSystem &system) {
 void ResidentBodies::move_atoms(ResidentSystem &system, bool with_places, double kick,
                                 const Virials &virials) {
   const Key key{this, of_atoms};
-  Following common{current(system), kick, nullptr};
+  const Following common{current(system), kick, virials.by_atom};
   if (virials.total == nullptr && virials.by_atom == nullptr) {
     return with_places ? system.apply(key, all_atoms, PlaceMembers{common})
                        : system.apply(key, all_atoms, KickMembers{common});
   }
-  if (virials.by_atom != nullptr) common.virials = virials_.on(system);
   with_places ? system.apply(key, all_atoms, PlaceMembersAndTally{common})
               : system.apply(key, all_atoms, KickMembersAndTally{common});
-  if (virials.total != nullptr) {
-    const std::vector<double> half = system.share(system.sums(key));
-    for (int k = 0; k < 6; ++k) virials.total[k] += half[k];
-  }
-  if (virials.by_atom == nullptr) return;
-  std::vector<Tensor6> halves(lmp_->atom->nlocal);
-  virials_.download(system, halves.data());
-  for (int i = 0; i < lmp_->atom->nlocal; ++i) {
-    // Only a member's first half goes along to another rank.
-    double *sum = virials.by_atom[i];
-    for (int k = 0; k < 6; ++k) sum[k] = stock_->id_at(i) >= 0 ? sum[k] + halves[i].value[k] : 0;
-  }
+  if (virials.total == nullptr) return;
+  const std::vector<double> half = system.share(system.sums(key));
+  for (int k = 0; k < 6; ++k) virials.total[k] += half[k];
 }
 
 void ResidentBodies::follow_box(const Box &before, const Box &after) {

@@ -14,9 +14,9 @@ namespace gale {
 // The host's copy is current whenever the host has all fields, and so whenever its atoms change.
 class ResidentBodies {
  public:
-  struct Virials {  // on the host; null if they are not tallied on this step
-    double *total;
-    double **by_atom;
+  struct Virials {     // null if they are not tallied on this step
+    double *total;     // on the host
+    Tensor6 *by_atom;  // on the device
   };
 
   ResidentBodies(LAMMPS_NS::LAMMPS *lmp, std::unique_ptr<StockBodies> stock)
@@ -53,7 +53,6 @@ class ResidentBodies {
   DeviceArray<Posture> postures_{"postures in rigid bodies"};
   DeviceArray<int> roster_{"roster of rigid bodies"};
   DeviceArray<BodySlice> slices_{"slices of rigid bodies"};
-  AtomArray<Tensor6> virials_{"virials of rigid bodies"};
   std::vector<Operation::Remap> maps_;  // that neither copy has followed yet
 };
 

@@ -207,6 +207,9 @@ void Coherence::fetch(Fields fields, const std::string &cause) {
     on_host_ |= field::ghosts;
   }
   fetch_columns(fields.columns());
+  if (fields.has_any(column::tallies |
+                     field::fix_data))  // a fix may have acted since the last time
+    for_each_device_fix(*modify, [&](DeviceFix &fix) { fix.bring_tallies(residence_.system()); });
   if (lacks(column::tallies)) {
     residence_.forces().fetch_tallies();
     on_host_ |= column::tallies;

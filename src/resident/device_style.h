@@ -47,6 +47,11 @@ class DeviceFix : public DeviceStyle {
   virtual bool leaves_virial_on_device() const { return false; }
   // Whether the host's copy of its per-atom output may be out of date. The audit then hides that.
   virtual bool keeps_output_on_device() const { return host_only().empty(); }
+  // Whether the device has its per-atom virial, and it has no per-atom energy. That of this step is
+  // then in the host's order, and code on the host gets it by bring_tallies().
+  virtual bool tallies_on_device() const { return false; }
+  virtual const Tensor6 *atom_virials(ResidentSystem & /*system*/) { return nullptr; }
+  virtual void bring_tallies(ResidentSystem & /*system*/) {}
   // Brings the sums that the device still holds into the stock class's members.
   virtual void settle() {}
   // The host's ghosts are new, and the fix's pre_neighbor() has not been called for them.

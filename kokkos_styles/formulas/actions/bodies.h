@@ -124,7 +124,7 @@ struct BodyEnergies : BodyAction {
 // What the atoms need to follow their bodies.
 struct Following : BodyAction {
   double kick;
-  Tensor6 *virials;  // gets each atom's share, in the host's order; may be null
+  Tensor6 *virials;  // each atom's share is added, in the host's order; may be null
 };
 
 // Gives the atoms their bodies' motion and, after the first half of a step, their places. The sums
@@ -144,7 +144,11 @@ struct FollowBodies : Following {
     const BodyMember member = table.members[on_host];
     if (member.body >= 0) follow(atoms, i, member, on_host, share);
     if constexpr (tallies) {
-      for (int k = 0; virials != nullptr && k < 6; ++k) virials[on_host].value[k] = share[k];
+      // Only a member's first half has gone along, if it has changed ranks on the host.
+      for (int k = 0; virials != nullptr && k < 6; ++k) {
+        double &sum = virials[on_host].value[k];
+        sum = member.body >= 0 ? sum + share[k] : 0;
+      }
     }
   }
 

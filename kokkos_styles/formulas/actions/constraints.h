@@ -52,6 +52,7 @@ struct Shake : ClusterAction {
   int iterations;
   bool tally;          // whether to sum the virial
   Tensions *tensions;  // for each atom those of its cluster, or null
+  Tensor6 *virials;    // gets each member's share, in the host's order; may be null
 };
 
 // Changes the velocities, so that no bond is stretching after the next kick.

@@ -68,4 +68,13 @@ struct Flatten : Action {
   }
 };
 
+struct ClearVirials : Action {
+  static constexpr const char *label = "gale::clear_virials";
+  Tensor6 *virials;
+
+  GALE_INLINE void operator()(const AtomView & /*atoms*/, int i, double * /*share*/) const {
+    virials[i] = {};
+  }
+};
+
 }  // namespace gale

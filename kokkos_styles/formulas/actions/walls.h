@@ -29,11 +29,14 @@ struct FlatWalls : Action {
   };
   Face faces[box_faces];
   Tripwire breach;
+  Tensor6 *virials;  // in the host's order; may be null
 
   GALE_INLINE void operator()(const AtomView &atoms, int i, double *share) const {
     const Vec3d push{along<0>(atoms, i, share), along<1>(atoms, i, share),
                      along<2>(atoms, i, share)};
     if (push != Vec3d{}) atoms.f[i] += push;
+    if (virials != nullptr)
+      put(virials[atoms.host_index(i)].value, vector_at(share + first_virial));
   }
 
   // With indices that the compiler knows, the shares stay in registers.
@@ -144,6 +147,7 @@ struct RegionWall : Action {
   WallPotential potential;
   bool colloid;
   Tripwire breach;
+  Tensor6 *virials;  // in the host's order; may be null
 
   GALE_INLINE void operator()(const AtomView &atoms, int i, double *share) const {
     if (!region.contains(atoms.x[i])) {
@@ -174,6 +178,8 @@ struct RegionWall : Action {
       share[9] += push.y * arm.z;
     }
     put(share + 1, -total);
+    for (int k = 0; k < 6 && virials != nullptr; ++k)
+      virials[atoms.host_index(i)].value[k] = share[4 + k];
     if (total != Vec3d{}) atoms.f[i] += total;
   }
 };
