@@ -12,6 +12,7 @@
 #include "pair/driver.h"
 #include "pair/no_pair.h"
 #include "plan/plan.h"
+#include "plan/ternaries.h"
 #include "precision/watch.h"
 #include "stock/hybrid_view.h"
 #include "timer.h"
@@ -37,6 +38,7 @@ std::string why_stock_without_pair(LAMMPS *lmp, const StepPlan &plan) {
 }
 
 void renew_plan(LAMMPS *lmp, bool dynamics, bool set_up) {
+  correct_ternaries(lmp);
   std::shared_ptr<const StepPlan> &plan = instance_of(lmp).plan;
   plan = make_plan(lmp);
   NoPair &no_pair = NoPair::of(lmp);

@@ -48,8 +48,9 @@ void expect_right(const std::string &system, const std::string &asked, const std
     EXPECT_EQ(backend().usage().resident_evaluations - before.resident_evaluations >= 20,
               mode.resident);
   }
-  // Here stock reads what it has not set.
-  if (contains(asked, "sumabs") || contains(asked, "v_alpha")) return;
+  // Here stock reads what it has not set, or divides by zero.
+  if (contains(asked, "sumabs") || contains(asked, "v_alpha") || contains(asked, "nnn NULL"))
+    return;
   Simulation left_alone(resident);
   left_alone.run("gale device stock");
   const Values faulty = values(left_alone, asked, found);
@@ -60,6 +61,47 @@ void expect_right(const std::string &system, const std::string &asked, const std
 
 const std::string liquid = "include ${systems}/lj.lmp\nfix 1 all nve\n";
 const std::string slit = "include ${systems}/lj_walls.lmp\nfix 1 all nve\n";
+
+TEST(Corrections, TheSpringsOfChunks) {
+  const std::string pulled = "variable sum atom fx*vx+fy\ncompute sum all reduce sum v_sum\n";
+  expect_right(liquid + pulled,
+               "compute chunks one chunk/atom type\ncompute centers all com/chunk chunks\n"
+               "fix 2 all spring/chunk 5000 chunks centers",
+               "c_sum+f_2",
+               "fix 2 one spring tether 5000 $(xcm(one,x)) $(xcm(one,y)) $(xcm(one,z)) 0",
+               "c_sum+f_2");
+}
+
+TEST(Corrections, TheStoredStateOfACompute) {
+  const std::string system =
+      liquid + "compute near all coord/atom cutoff 1.4\ncompute pe all pe/atom\n";
+  const std::string sum = "\ncompute sum all reduce sumsq f_2";
+  expect_right(system, "fix 2 all store/state 5 c_near" + sum, "c_sum",
+               "fix 2 all ave/atom 5 1 5 c_near" + sum, "c_sum");
+}
+
+TEST(Corrections, HexaticOrderOfAllNeighbors) {
+  const std::string plane = "include ${systems}/lj_2d.lmp\nfix 1 all nve\nfix 2 all enforce2d\n";
+  const std::string most = "\ncompute most all reduce max c_c[*]";
+  expect_right(plane, "compute c all hexorder/atom nnn NULL cutoff 1.65" + most,
+               "c_most[1]+c_most[2]", "compute c all hexorder/atom nnn 6 cutoff 1.65" + most,
+               "c_most[1]+c_most[2]");
+}
+
+TEST(Corrections, SolidNeighborsAfterTheThirdOrder) {
+  const std::string order = "compute q all orientorder/atom degrees 2 4 6 cutoff 1.9 components 6";
+  const std::string count =
+      "\ncompute c all coord/atom orientorder q 0.9\ncompute sum all reduce sum c_c";
+  expect_right(liquid, order + " wl yes" + count, "c_sum", order + count, "c_sum");
+}
+
+TEST(Corrections, ATernaryWhoseConditionIsTheSameForAllAtoms) {
+  const std::string uses = "\nfix 2 all addforce v_a 0 0\ncompute sum all reduce sumsq v_a";
+  const std::string system = liquid + "variable late atom step>15\n";
+  expect_right(
+      system, "variable a atom 1+ternary(step>5,ternary(v_late,vy,2),ternary(1,vx,0))" + uses,
+      "c_sum", "variable a atom 1+(step<=5)*vx+(step>5)*(v_late*vy+2*!v_late)" + uses, "c_sum");
+}
 
 TEST(Corrections, ReductionsOfAbsoluteValues) {
   const std::string system = liquid + R"(
