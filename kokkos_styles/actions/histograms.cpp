@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <climits>
+#include <optional>
 #include <stdexcept>
 
 #include "actions/neighborhood.h"
+#include "actions/second_list.h"
 #include "formulas/actions/chunks.h"
 
 namespace gale {
@@ -76,11 +78,12 @@ struct CountPairs {
   }
 
   GALE_INLINE void operator()(int thread) const {
-    const int atom = thread >> all.list.layout.lane_bits;
+    const int row = thread >> all.list.layout.lane_bits;
+    const int atom = all.atom_of(row);
     if (!is_member(atom)) return;
     const int own_type = type[atom];
-    const int lane = thread - (atom << all.list.layout.lane_bits);
-    all.along_strand(atom, lane, [&](const Nearby &other, int level) {
+    const int lane = thread - (row << all.list.layout.lane_bits);
+    all.along_strand(row, lane, [&](const Nearby &other, int level) {
       if ((rule.skipped_levels >> level & 1) != 0 || !is_member(other.atom)) return;
       const double bin = std::sqrt(other.r_sq) * rule.per_length;
       if (!(bin < rule.bins)) return;
@@ -101,9 +104,13 @@ class PairRunner : public Runner {
   Columns writes() const override { return 0; }
 
   void run(const void *action, const Selection &selection, const AtomView &view,
-           Workspace &work) override {
+           Workspace &run) override {
     const auto &rule = *static_cast<const PairDistances *>(action);
-    const Neighborhoods all = Neighborhoods::of(view, work);
+    if (rule.own_list != nullptr && !second_) second_.emplace(run.peers);
+    Workspace &work =
+        rule.own_list != nullptr ? second_->build(run, *rule.box, *rule.own_list) : run;
+    const Neighborhoods all =
+        &work == &run ? Neighborhoods::of(view, run) : Neighborhoods::as_they_are(view, work);
     launch(
         PairDistances::label, view.owned << all.list.layout.lane_bits,
         CountPairs{rule, selection.group_bit, all, work.atoms.type.view(), work.atoms.mask.view(),
@@ -114,6 +121,7 @@ class PairRunner : public Runner {
 
  private:
   Counters counts_;
+  std::optional<SecondList> second_;
 };
 
 // Negative for none.

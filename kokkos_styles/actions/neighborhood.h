@@ -18,6 +18,9 @@ struct Neighborhoods {
   static Neighborhoods of(const AtomView &view, Workspace &work) {
     work.guests.send_positions(/*exactly=*/true);
     work.guests.await();
+    return as_they_are(view, work);
+  }
+  static Neighborhoods as_they_are(const AtomView &view, const Workspace &work) {
     const bool held = !work.moved && work.held.size() > 0;
     return {work.list.store().view(),
             work.sites.images().view(),
@@ -27,12 +30,15 @@ struct Neighborhoods {
              work.moved ? view.edges : work.evaluated_in}};
   }
 
-  // Calls `meet(Nearby, special-bond level)` for one lane's share of an atom's row.
+  // In the run's own list, each atom has the row of its index.
+  GALE_INLINE int atom_of(int row) const { return sources[centers[row]].atom; }
+
+  // Calls `meet(Nearby, special-bond level)` for one lane's share of a row.
   template <class Meet>
-  GALE_INLINE void along_strand(int atom, int lane, const Meet &meet) const {
-    const auto own = static_cast<std::uint32_t>(centers[atom]);
-    const Vec3d center = x[atom];
-    list.visit<false>(atom, lane, own, sources,
+  GALE_INLINE void along_strand(int row, int lane, const Meet &meet) const {
+    const auto own = static_cast<std::uint32_t>(centers[row]);
+    const Vec3d center = x[atom_of(row)];
+    list.visit<false>(row, lane, own, sources,
                       [&](std::uint32_t site, int level, const SiteSource &other) {
                         if (site == own) return;
                         const Vec3d at = other.shift == 0 ? x[other.atom] : images(other);

@@ -15,8 +15,7 @@ class ImageHolder : public Runner {
            Workspace &work) override {
     work.guests.send_positions(/*exactly=*/true);
     work.guests.await();
-    work.held.resize(work.atoms.total);
-    runtime::copy(work.held.data(), work.atoms.x.data(), work.held.size() * sizeof(Vec3d));
+    work.held.copy_first(work.atoms.x, work.atoms.total);
   }
 };
 

@@ -112,6 +112,12 @@ class Buffer {
   }
   void upload(const std::vector<T> &source) { upload(source.data(), source.size()); }
 
+  // Takes at most so many of another's elements.
+  void copy_first(const Buffer &other, std::size_t most = SIZE_MAX) {
+    resize(other.size_ < most ? other.size_ : most);
+    runtime::copy(data_, other.data_, size_ * sizeof(T));
+  }
+
   // The destination is valid after runtime::wait().
   void download(T *destination) const { runtime::copy(destination, data_, size_ * sizeof(T)); }
 

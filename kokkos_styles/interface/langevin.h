@@ -22,6 +22,12 @@ struct LangevinBath {
   double noise;          // the width of the uniform force on a unit mass
   double spin_scale;     // the friction on rotation relative to that on translation; 0 for none
 
+  GALE_INLINE LangevinBath warmed_by(double factor) const {
+    LangevinBath warmer = *this;
+    warmer.noise *= std::sqrt(factor);
+    return warmer;
+  }
+
   // Three numbers uniform in (-1/2, 1/2), from Philox 4x32-10 (Salmon et al., SC '11).
   GALE_INLINE Vec3d draw(int tag, std::uint32_t purpose) const {
     const auto time = static_cast<std::uint64_t>(step);

@@ -47,9 +47,10 @@ struct Specials {
 struct ListRules {
   enum class Special : std::uint8_t { drop, plain, mark };
 
-  // One `neigh_modify exclude` of a group or molecule kind.
+  // One `neigh_modify exclude` of a group or molecule kind. The last kind leaves only the second
+  // group's atoms in the rows of the first's, and so a list that is not symmetric.
   struct Exclusion {
-    enum Kind : std::uint8_t { groups, same_molecule, other_molecules } kind;
+    enum Kind : std::uint8_t { groups, same_molecule, other_molecules, unless_from_to } kind;
     int first_bit, second_bit;
   };
 

@@ -41,6 +41,11 @@ void NeighborList::set_specials(const Specials &specials) {
   partners_.upload(specials.partners);
 }
 
+void NeighborList::copy_specials(const NeighborList &other) {
+  special_start_.copy_first(other.special_start_);
+  partners_.copy_first(other.partners_);
+}
+
 void NeighborList::build(const Particles &atoms, const SiteTable &sites, const Box &box,
                          const ListRules &rules, Span<int> unfit) {
   runtime::count(&Usage::lists);

@@ -13,6 +13,7 @@ namespace gale {
 class NeighborList {
  public:
   void set_specials(const Specials &specials);
+  void copy_specials(const NeighborList &other);
   // The sites must just have been sorted. With the word `unfit`, this is as RowStore::refill().
   void build(const Particles &atoms, const SiteTable &sites, const Box &box, const ListRules &rules,
              Span<int> unfit = {});

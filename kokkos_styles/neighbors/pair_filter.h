@@ -93,6 +93,8 @@ struct PairFilter {
 
   GALE_INLINE bool excludes(const ListRules::Exclusion &rule, int i, int j) const {
     const auto in = [&](int atom, int bit) { return (mask[atom] & bit) != 0; };
+    if (rule.kind == ListRules::Exclusion::unless_from_to)
+      return !in(i, rule.first_bit) || !in(j, rule.second_bit);
     if (rule.kind == ListRules::Exclusion::groups) {
       return (in(i, rule.first_bit) && in(j, rule.second_bit)) ||
              (in(i, rule.second_bit) && in(j, rule.first_bit));

@@ -1,7 +1,12 @@
 #include "compute/neighbor_twin.h"
 
+#include "domain.h"
+#include "fix_deform.h"
+#include "modify.h"
 #include "neighbor.h"
+#include "plan/needs.h"
 #include "resident/pair_parts.h"
+#include "stock/defined.h"
 #include "stock/pair_lists.h"
 
 using namespace LAMMPS_NS;
@@ -25,6 +30,16 @@ std::string obstacle_to_neighbors(LAMMPS *lmp, double cutoff, int nearest) {
   const bool may_lack_pairs = nearest == 0 && !skin_is_watched(lmp) && cutoff > 0.8 * complete;
   return may_lack_pairs ? "with so long a cutoff, and lists that are not checked at every step"
                         : "";
+}
+
+std::string obstacle_in_ghosts(LAMMPS *lmp) {
+  for (Fix *fix : fixes_of(*lmp->modify)) {
+    if (fix->box_change == 0 || (lmp->modify->get_fix_mask(fix) & FixConst::END_OF_STEP) == 0)
+      continue;
+    const auto *strain = dynamic_cast<const FixDeform *>(fix);
+    if (strain == nullptr || strain->remapflag == Domain::X_REMAP) return "with " + title_of(*fix);
+  }
+  return {};
 }
 
 }  // namespace gale

@@ -12,6 +12,9 @@ namespace gale {
 // What keeps the device's list from holding the pairs that stock's own list for a compute would,
 // as DeviceStyle::host_only() puts it. Only the `nearest` of them matter, unless that is 0.
 std::string obstacle_to_neighbors(LAMMPS_NS::LAMMPS *lmp, double cutoff, int nearest = 0);
+// For a compute that meets each pair once: a fix that moves the atoms at the end of a step, since
+// stock's distances then depend on which end of a pair is the ghost.
+std::string obstacle_in_ghosts(LAMMPS_NS::LAMMPS *lmp);
 
 template <class Stock>
 class NeighborTwin : public AtomComputeTwin<Stock> {

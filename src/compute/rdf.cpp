@@ -1,6 +1,7 @@
 // compute rdf/gale
 //
-// Stock counts the pairs of the pair style's list, and the device's list holds the same ones.
+// Stock counts the pairs of the pair style's list, and the device's list holds the same ones. For
+// a longer cutoff, both search anew.
 
 #include "stock/rdf.h"
 
@@ -8,18 +9,16 @@
 #include <utility>
 
 #include "atom.h"
-#include "compute/twin.h"
+#include "compute/neighbor_twin.h"
 #include "compute_rdf.h"
 #include "domain.h"
-#include "fix_deform.h"
 #include "force.h"
 #include "formulas/actions/histograms.h"
 #include "math_const.h"
-#include "modify.h"
 #include "neighbor.h"
-#include "plan/needs.h"
 #include "resident/pair_parts.h"
-#include "stock/defined.h"
+#include "stock/data.h"
+#include "stock/pair_lists.h"
 #include "update.h"
 
 using namespace LAMMPS_NS;
@@ -31,15 +30,10 @@ class ComputeRdfGale : public ComputeTwin<ComputeRDF> {
  public:
   using ComputeTwin::ComputeTwin;
 
+  // During a resident run it repeats what the plan was told.
   std::string host_only() const override {
-    const std::optional<ListRules> listed = rules_of_whole_list(lmp);
-    if (!listed) return "with a neighbor list of the host";
-    const ListRules &rules = *listed;
-    if (rules.all_pairs) return "with a pair style that has no neighbor list";
-    for (Fix *fix : fixes_of(*modify)) {
-      if (leaves_ghosts_behind(fix)) return "with " + title_of(*fix);
-    }
-    return cutflag == 0 || holds_range(rules) ? "" : "with a cutoff of its own";
+    if (instance_.resident == nullptr || !obstacle_) obstacle_ = obstacle();
+    return *obstacle_;
   }
 
   void init() override {
@@ -69,21 +63,42 @@ class ComputeRdfGale : public ComputeTwin<ComputeRDF> {
       if (force->special_lj[level] == 0 && force->special_coul[level] == 0) skipped |= 1 << level;
     }
     const int *types = ranges_.holding(*system, ranges);
-    const auto counts =
-        system->measure(this, groupbit, PairDistances{{}, types, npairs, nbin, delrinv, skipped});
+    const std::optional<ListRules> own = own_list();
+    const Box box = box_of(lmp);
+    const auto counts = system->measure(this, groupbit,
+                                        PairDistances{{},
+                                                      types,
+                                                      npairs,
+                                                      nbin,
+                                                      delrinv,
+                                                      skipped,
+                                                      own ? &*own : nullptr,
+                                                      own ? &box : nullptr});
     for (int m = 0; m < npairs; ++m) normalize(m, &counts[static_cast<std::size_t>(m) * nbin]);
   }
 
  private:
-  // Stock's distances then depend on which end of a pair is the ghost.
-  bool leaves_ghosts_behind(Fix *fix) const {
-    if (fix->box_change == 0 || (modify->get_fix_mask(fix) & FixConst::END_OF_STEP) == 0)
-      return false;
-    const auto *strain = dynamic_cast<const FixDeform *>(fix);
-    return strain == nullptr || strain->remapflag == Domain::X_REMAP;
+  std::string obstacle() const {
+    const PairParts parts(lmp);
+    if (parts.on_device.empty() || (cutflag == 0 && !rules_of_whole_list(lmp)))
+      return "with a neighbor list of the host";
+    if (parts.list_rules().all_pairs) return "with a pair style that has no neighbor list";
+    return obstacle_in_ghosts(lmp);
   }
 
-  // With `cutoff`, stock has a list of its own. The two agree where both are complete.
+  // Nothing, if the pair style's list will do.
+  std::optional<ListRules> own_list() const {
+    const std::optional<ListRules> shared = rules_of_whole_list(lmp);
+    if (cutflag == 0 || (shared && skin_is_watched(lmp) && holds_range(*shared))) return {};
+    ListRules rules;
+    rules.types = atom->ntypes;
+    rules.cutoff.assign(table_size(rules.types), nbin * delr);
+    rules.has_type.assign(rules.types + 1, 1);
+    add_neighbor_settings(lmp, rules);
+    return rules;
+  }
+
+  // With `cutoff`, stock has a list of its own, which is complete.
   bool holds_range(const ListRules &rules) const {
     double complete = cutoff_user;
     for (int i = 1; i <= rules.types; ++i) {
@@ -113,6 +128,7 @@ class ComputeRdfGale : public ComputeTwin<ComputeRDF> {
     }
   }
 
+  mutable std::optional<std::string> obstacle_;
   Revision counted_;
   DeviceArray<int> ranges_{"types of distance histograms"};
 };

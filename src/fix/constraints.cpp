@@ -73,7 +73,7 @@ class FixConstraints : public TallyingTwin<Stock> {
   // Its energy is that of a minimization alone.
   void bring_tallies(ResidentSystem &system) override {
     TallyingTwin<Stock>::bring_tallies(system);
-    if (this->evflag == 0 || this->eflag_atom == 0 || !host_only().empty()) return;
+    if (this->eatom == nullptr || !host_only().empty()) return;
     this->maxeatom = std::max(this->maxeatom, atom->nmax);
     this->memory->grow(this->eatom, this->maxeatom, "fix:eatom");
     std::fill_n(this->eatom, atom->nlocal, 0.0);

@@ -37,7 +37,11 @@ class FormulaTwin : public FixTwin<Stock> {
     }
     this->without_members(system, hook);
     has_formulas_ = !hidden.empty();
-    if (!has_formulas_) return;
+    if (has_formulas_) follow_formulas(system);
+  }
+
+  // For a fix that evaluates them at every step.
+  void follow_formulas(ResidentSystem &system) {
     this->modify->clearstep_compute();
     evaluate_formulas(system);
     this->modify->addstep_compute(this->update->ntimestep + 1);

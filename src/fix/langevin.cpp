@@ -6,8 +6,8 @@
 #include "atom_vec_ellipsoid.h"
 #include "compute/temperature.h"
 #include "error.h"
+#include "fix/formula_twin.h"
 #include "fix/heat_bath.h"
-#include "fix/twin.h"
 #include "fix_langevin.h"
 #include "force.h"
 #include "formulas/actions/thermal.h"
@@ -23,9 +23,9 @@ using namespace LAMMPS_NS;
 namespace gale {
 namespace {
 
-class FixLangevinGale : public FixTwin<FixLangevin> {
+class FixLangevinGale : public FormulaTwin<FixLangevin> {
  public:
-  FixLangevinGale(LAMMPS *lmp, int narg, char **arg) : FixTwin(lmp, narg, arg) {
+  FixLangevinGale(LAMMPS *lmp, int narg, char **arg) : FormulaTwin(lmp, narg, arg) {
     keeps_suffix_ = true;
     for (int k = 7; k + 1 < narg; ++k) {
       if (std::string(arg[k]) == "gjf") gjf_ = std::string(arg[k + 1]) != "no";
@@ -43,6 +43,7 @@ class FixLangevinGale : public FixTwin<FixLangevin> {
   void init() override {
     FixLangevin::init();
     own_noise_ = host_only().empty() && has_device_pair(lmp);
+    by_atom_ = tstr != nullptr && is_atom_style(lmp, tstr);
     heat_bath_.look_at_atoms(lmp);
     masses_at_init_.assign(atom->ntypes + 1, 1);
     if (atom->rmass == nullptr)
@@ -72,6 +73,12 @@ class FixLangevinGale : public FixTwin<FixLangevin> {
     energy += energy_onestep * update->dt;
   }
 
+  void check(ResidentSystem &system) override {
+    FormulaTwin::check(system);
+    if (const auto step = negative_.take(system))
+      error->one(FLERR, "Fix langevin variable returned negative temperature (step {})", *step);
+  }
+
   void follow_to_host(ResidentSystem &system) override {
     if (tallyflag == 0 || update->whichflag != 1) return;
     if (std::exchange(tallied_on_device_, false)) {
@@ -93,15 +100,17 @@ class FixLangevinGale : public FixTwin<FixLangevin> {
     }
   }
 
+  // It has the temperature 1 if each atom has its own.
   LangevinBath next_bath() {
-    compute_target();
+    ResidentSystem *system = by_atom_ ? device() : nullptr;
+    system != nullptr ? follow_formulas(*system) : compute_target();
     find_coupling();
     // Set-up finds the forces of the step that the last run ended with, noise and all.
     const bigint last = std::exchange(last_step_, update->ntimestep);
     const bool again =
         update->ntimestep < last || (update->ntimestep == last && update->setupflag == 0);
-    return heat_bath_.at(lmp, again, static_cast<std::uint32_t>(seed), t_target, t_period,
-                         oflag != 0 ? 10.0 / 3 : ascale);
+    return heat_bath_.at(lmp, again, static_cast<std::uint32_t>(seed), by_atom_ ? 1 : t_target,
+                         t_period, oflag != 0 ? 10.0 / 3 : ascale);
   }
 
   void count_members() {
@@ -126,7 +135,9 @@ class FixLangevinGale : public FixTwin<FixLangevin> {
         bath,
         coupling,
         biased,
-        biased ? dynamic_cast<DeviceTemperature &>(*temperature).bias(system) : Bias{}};
+        biased ? dynamic_cast<DeviceTemperature &>(*temperature).bias(system) : Bias{},
+        by_atom_ ? per_atom(tstr).of_each : nullptr,
+        by_atom_ ? negative_.arm(system, update->ntimestep) : Tripwire{}};
     Vec3d mean{};
     if (zeroflag != 0) {
       if (counted_.is_new(system)) count_members();
@@ -134,7 +145,7 @@ class FixLangevinGale : public FixTwin<FixLangevin> {
       mean = Vec3d{total[0], total[1], total[2]} * (1 / members_);
     }
     tallied_on_device_ = tallyflag != 0;
-    if (biased || oflag != 0) {
+    if (biased || by_atom_ || oflag != 0) {
       const Spin spin = oflag != 0 ? Spin::sphere : ascale != 0 ? Spin::ellipsoid : Spin::none;
       return system.apply(this, groupbit, BathForce{common, mean, tally_on(system), spin});
     }
@@ -143,11 +154,15 @@ class FixLangevinGale : public FixTwin<FixLangevin> {
     system.push(push);
   }
 
+  LangevinBath of_atom(const LangevinBath &bath, int i) const {
+    return by_atom_ ? bath.warmed_by(tforce[i]) : bath;
+  }
+
   // The thermal velocity of one of the host's atoms, and the noise on it.
   std::pair<Vec3d, Vec3d> motion_of(int i, const LangevinBath &bath, double mass,
                                     double coupling) const {
     Vec3d v = rows(atom->v)[i];
-    const Vec3d noise = bath.random_force(atom->tag[i], mass, coupling);
+    const Vec3d noise = of_atom(bath, i).random_force(atom->tag[i], mass, coupling);
     if (tbiasflag == 0) return {v, noise};
     temperature->remove_bias(i, &v.x);
     return {v, where_moving(noise, v)};
@@ -181,20 +196,21 @@ class FixLangevinGale : public FixTwin<FixLangevin> {
       rows(atom->f)[i] += push;
       if (tallied != nullptr) tallied[i] = push;
       if (oflag != 0) {
-        rows(atom->torque)[i] += bath.torque(atom->tag[i], sphere_inertia(mass, atom->radius[i]),
-                                             coupling, rows(atom->omega)[i]);
+        rows(atom->torque)[i] += of_atom(bath, i).torque(
+            atom->tag[i], sphere_inertia(mass, atom->radius[i]), coupling, rows(atom->omega)[i]);
       }
       if (ascale == 0) return;
       auto &body = avec->bonus[atom->ellipsoid[i]];
       Vec3d inertia = ellipsoid_inertia(body.shape, mass);
       Vec3d omega{};
       MathExtra::mq_to_omega(atom->angmom[i], body.quat, &inertia.x, &omega.x);
-      rows(atom->torque)[i] += bath.torque(atom->tag[i], inertia, coupling, omega);
+      rows(atom->torque)[i] += of_atom(bath, i).torque(atom->tag[i], inertia, coupling, omega);
     });
   }
 
   std::vector<double> coupling_, masses_at_init_;
-  bool gjf_ = false, own_noise_ = false, tallied_on_device_ = false;
+  LateError negative_;
+  bool by_atom_ = false, gjf_ = false, own_noise_ = false, tallied_on_device_ = false;
   bigint last_step_ = -1;
   HeatBath heat_bath_;
   double members_ = 0;

@@ -96,6 +96,10 @@ TEST(Trajectory, LangevinWithABiasOrSpinIsTheSameHoweverItIsStepped) {
             "compute t all temp/partial 1 0 1\nfix 1 all nve\nfix 2 all langevin v_t 1 0.5 7 zero "
             "yes\nfix_modify 2 temp t",
         lennard_jones({tall, "atom_style hybrid sphere ellipsoid"}) +
+            "variable t atom 1+sin(z)^2+0.01*step\nfix 1 all nve/sphere\nfix 2 all langevin v_t 1 "
+            "0.5 7 "
+            "omega yes zero yes\ncompute t all temp/sphere",
+        lennard_jones({tall, "atom_style hybrid sphere ellipsoid"}) +
             "fix 1 all nve/sphere\nfix 2 all langevin 1 1 0.5 7 omega yes\ncompute t all "
             "temp/sphere"}) {
     const Script script{system, "run 40", "c_t"};
@@ -122,6 +126,30 @@ TEST(Langevin, WarmsTheSpinOfSpheresToItsTemperature) {
     fix mean all ave/time 20 60 1500 c_turning
     run 1500)");
   EXPECT_NEAR(simulation.value("f_mean"), 1.7, 0.05);  // five standard errors
+}
+
+TEST(Langevin, EachAtomMayHaveItsOwnTemperature) {
+  Simulation simulation(mixed_resident);
+  simulation.run(lennard_jones() + R"(
+    pair_coeff * * 0 1
+    group cold type 1
+    group hot type 2
+    variable t atom ternary(type==1,0.5,3)
+    fix 1 all nve
+    fix 2 all langevin v_t 0 0.05 7
+    compute cold cold temp
+    compute hot hot temp
+    compute_modify cold extra/dof 0
+    compute_modify hot extra/dof 0
+    fix means all ave/time 10 400 5000 c_cold c_hot
+    run 5000
+  )");
+  // Four standard errors of 400 samples of about 128 atoms.
+  EXPECT_NEAR(simulation.value("f_means[1]") / 0.5, 1, 0.016);
+  EXPECT_NEAR(simulation.value("f_means[2]") / 3, 1, 0.016);
+  EXPECT_THAT(simulation.log(), HasSubstr("5000 steps, 0 host visits"));
+  EXPECT_THAT(simulation.error_of("variable t atom 5004.5-step+0*x\nrun 20"),
+              HasSubstr("Fix langevin variable returned negative temperature (step 5005)"));
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 
 #include "formulas/atom_value.h"
 #include "interface/math.h"
+#include "interface/system.h"
 
 namespace gale {
 
@@ -14,6 +15,9 @@ struct PairDistances : Action {
   int histograms, bins;
   double per_length;
   int skipped_levels;  // a bit for each special-bond level
+  // On the host. If these are given, the pairs are found anew, and are not the pair style's.
+  const ListRules *own_list;
+  const Box *box;
 };
 
 // Layers along one axis of space.

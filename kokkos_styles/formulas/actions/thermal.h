@@ -6,6 +6,7 @@
 #include "formulas/bias.h"
 #include "formulas/rigid_body.h"
 #include "interface/langevin.h"
+#include "interface/tripwire.h"
 
 namespace gale {
 
@@ -138,12 +139,19 @@ struct BathAction : Action {
   const double *coupling;  // by type
   bool biased;
   Bias bias;
+  const double *temperatures;  // of each atom, over the bath's; may be null
+  Tripwire negative;           // one of those
 
+  GALE_INLINE LangevinBath bath_of(int i) const {
+    if (temperatures == nullptr) return bath;
+    if (temperatures[i] < 0) negative.trip();
+    return bath.warmed_by(larger(temperatures[i], 0.0));
+  }
   GALE_INLINE Vec3d velocity(const AtomView &atoms, int i) const {
     return biased ? bias.thermal_velocity(atoms, i) : atoms.v[i];
   }
   GALE_INLINE Vec3d noise(const AtomView &atoms, int i) const {
-    const Vec3d all = bath.random_force(atoms.tag[i], atoms.mass[i], coupling[atoms.type[i]]);
+    const Vec3d all = bath_of(i).random_force(atoms.tag[i], atoms.mass[i], coupling[atoms.type[i]]);
     return biased ? where_moving(all, velocity(atoms, i)) : all;
   }
 };
@@ -174,7 +182,7 @@ struct BathForce : BathAction {
     const Vec3d inertia = round ? sphere_inertia(atoms.mass[i], atoms.radius[i]) : atoms.inertia[i];
     const Vec3d omega =
         round ? atoms.omega[i] : angular_velocity(atoms.orientation[i], atoms.angmom[i], inertia);
-    atoms.torque[i] += bath.torque(atoms.tag[i], inertia, c, omega);
+    atoms.torque[i] += bath_of(i).torque(atoms.tag[i], inertia, c, omega);
   }
 };
 

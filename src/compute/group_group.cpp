@@ -1,0 +1,112 @@
+// compute group/group/gale
+
+#include <algorithm>
+
+#include "atom.h"
+#include "base/messages.h"
+#include "compute/neighbor_twin.h"
+#include "compute_group_group.h"
+#include "force.h"
+#include "formulas/actions/group_pairs.h"
+#include "resident/pair_parts.h"
+#include "stock/data.h"
+
+using namespace LAMMPS_NS;
+
+namespace gale {
+namespace {
+
+using Exclusion = ListRules::Exclusion;
+
+class ComputeGroupGroupGale : public ComputeTwin<ComputeGroupGroup> {
+ public:
+  using ComputeTwin::ComputeTwin;
+
+  // During a resident run it repeats what the plan was told.
+  std::string host_only() const override {
+    if (instance_.resident == nullptr || !obstacle_) obstacle_ = obstacle();
+    return *obstacle_;
+  }
+
+  double compute_scalar() override {
+    compute_vector();
+    return scalar;
+  }
+
+  void compute_vector() override {
+    ResidentSystem *system = device();
+    if (system == nullptr) return ComputeGroupGroup::compute_vector();
+    invoked_scalar = invoked_vector = update->ntimestep;
+    const Exclusion forth{Exclusion::unless_from_to, groupbit, jgroupbit};
+    const std::vector<double> sums = sums_of(*system, {forth});
+    scalar = sums[0];
+    std::copy_n(sums.begin() + 1, 3, vector);
+    // A pair of atoms that are both in both groups has been met from either end.
+    if (checked_.is_new(*system)) overlap_ = groups_overlap();
+    if (overlap_)
+      scalar -= sums_of(*system, {forth, {Exclusion::unless_from_to, jgroupbit, groupbit}})[0] / 2;
+  }
+
+ private:
+  static constexpr int any_molecules = 0, other_molecules = 1;  // as stock numbers them
+
+  static PairSpecs specs_of(const PairParts &parts) {
+    PairSpecs specs;
+    for (const PairParts::Part &part : parts.on_device) specs[part.index] = part.device->spec();
+    return specs;
+  }
+
+  // Stock asks the style for single pairs, and coul/dsf then treats bonded ones otherwise.
+  bool agrees_on_single_pairs(const PotentialSpec &spec) const {
+    const bool damped = force->pair_match("coul/dsf", 0, 1) != nullptr;
+    return !damped &&
+           (std::holds_alternative<CentralSpec>(spec) ||
+            std::holds_alternative<TabulatedSpec>(spec) || std::holds_alternative<TableSpec>(spec));
+  }
+
+  std::string obstacle() const {
+    if (kspaceflag != 0 || pairflag == 0) return "with kspace";
+    const std::optional<ListRules> rules = rules_of_whole_list(lmp);
+    if (!rules || rules->all_pairs) return "with a neighbor list of the host";
+    const PairParts parts(lmp);
+    for (const auto &[index, own] : specs_of(parts)) {
+      const bool is_scaled = utils::strmatch(force->pair_style, "^hybrid/[sm]");
+      if (is_scaled || !agrees_on_single_pairs(own.potential))
+        return "with pair_style " + stock_name(force->pair_style);
+    }
+    return obstacle_in_ghosts(lmp);
+  }
+
+  bool groups_overlap() const {
+    const int both = groupbit | jgroupbit;
+    return on_any_rank(world, std::any_of(atom->mask, atom->mask + atom->nlocal,
+                                          [&](int mask) { return (mask & both) == both; }));
+  }
+
+  std::vector<double> sums_of(ResidentSystem &system, const std::vector<Exclusion> &others) {
+    const PairParts parts(lmp);
+    const PairSpecs specs = specs_of(parts);
+    ListRules rules = parts.list_rules();
+    rules.exclusions.insert(rules.exclusions.end(), others.begin(), others.end());
+    if (molflag != any_molecules) {
+      const auto kind =
+          molflag == other_molecules ? Exclusion::same_molecule : Exclusion::other_molecules;
+      rules.exclusions.push_back({kind, all_atoms, all_atoms});
+    }
+    Request request{{Precision::all_double, {}, /*trial=*/true}, /*tally=*/true};
+    std::copy_n(force->special_lj, 4, request.special_lj.begin());
+    std::copy_n(force->special_coul, 4, request.special_coulomb.begin());
+    return system.measure(this, all_atoms, GroupPairs{&specs, &rules, &request, box_of(lmp)});
+  }
+
+  mutable std::optional<std::string> obstacle_;
+  Revision checked_;
+  bool overlap_ = false;
+};
+
+const Offer offer_group_group([](Catalog &catalog) {
+  catalog.add<Compute, ComputeGroupGroupGale>("compute", "group/group/gale");
+});
+
+}  // namespace
+}  // namespace gale
