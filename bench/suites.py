@@ -53,9 +53,16 @@ def everyday(options: Options) -> Rows:
 
 def formulas(options: Options) -> Rows:
     yield ["workload", "atoms", "GALE", "host visits"]
-    for name in ["active", "electrolyte"]:
+    for name in ["polycrystal", "active", "electrolyte"]:
         ours = median(resident(), workload(name), options.repeats)
         yield [f"in.{name}", ours.atoms, ours.rate, ours.visits]
+
+
+def structure(options: Options) -> Rows:
+    yield ["workload", "atoms", "ms for cna/atom and centro/atom"]
+    often, once = (median(resident(), workload("structure", steps=200, every=every),
+                          options.repeats) for every in (10, 200))
+    yield ["in.structure", often.atoms, 1e3 * (often.seconds - once.seconds) / 19]
 
 
 def defaults(options: Options) -> Rows:
@@ -229,6 +236,6 @@ def threads(options: Options) -> Rows:
 
 SUITES: dict[str, Callable[[Options], Rows]] = {
     suite.__name__: suite
-    for suite in (everyday, formulas, defaults, small, visits, dumps, headline, checked, molecular,
-                  tables, silica, double, ensembles, born, offload, sizes, cpu, threads, ranks,
-                  halos, model, gpus)}
+    for suite in (everyday, formulas, structure, defaults, small, visits, dumps, headline, checked,
+                  molecular, tables, silica, double, ensembles, born, offload, sizes, cpu, threads,
+                  ranks, halos, model, gpus)}

@@ -11,6 +11,7 @@
 #include "base/gpu_seat.h"
 #include "base/settings.h"
 #include "base/traffic.h"
+#include "base/words.h"
 #include "lammps.h"
 
 namespace gale {
@@ -19,13 +20,6 @@ class DevicePair;
 class PrecisionWatch;
 class ResidentSystem;
 struct StepPlan;
-
-using Words = std::vector<std::string>;
-
-inline Words joined(Words first, const Words &second) {
-  first.insert(first.end(), second.begin(), second.end());
-  return first;
-}
 
 // The command that made a stock fix or compute, from its ID on.
 struct Definition {

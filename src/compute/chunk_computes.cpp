@@ -22,6 +22,7 @@
 #include "formulas/actions/chunks.h"
 #include "math_eigen.h"
 #include "resident/operations.h"
+#include "stock/flow.h"
 
 using namespace LAMMPS_NS;
 
@@ -100,11 +101,6 @@ class ChunkTwin : public ComputeTwin<Stock> {
   DeviceChunks chunks_;
   DeviceArray<Vec3d> centers_{"centers of chunks"};
 };
-
-// Later releases take the flow out of the velocities of an atom's images.
-std::string obstacle_in_flow(const Domain &domain) {
-  return domain.deform_vremap != 0 ? "with fix deform remap v" : "";
-}
 
 Symmetric<double> inertia_from(const double *spread) {
   return {spread[1] + spread[2],

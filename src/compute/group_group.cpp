@@ -22,12 +22,6 @@ class ComputeGroupGroupGale : public ComputeTwin<ComputeGroupGroup> {
  public:
   using ComputeTwin::ComputeTwin;
 
-  // During a resident run it repeats what the plan was told.
-  std::string host_only() const override {
-    if (instance_.resident == nullptr || !obstacle_) obstacle_ = obstacle();
-    return *obstacle_;
-  }
-
   double compute_scalar() override {
     compute_vector();
     return scalar;
@@ -64,7 +58,7 @@ class ComputeGroupGroupGale : public ComputeTwin<ComputeGroupGroup> {
             std::holds_alternative<TabulatedSpec>(spec) || std::holds_alternative<TableSpec>(spec));
   }
 
-  std::string obstacle() const {
+  std::string obstacle() const override {
     if (kspaceflag != 0 || pairflag == 0) return "with kspace";
     const std::optional<ListRules> rules = rules_of_whole_list(lmp);
     if (!rules || rules->all_pairs) return "with a neighbor list of the host";
@@ -99,7 +93,6 @@ class ComputeGroupGroupGale : public ComputeTwin<ComputeGroupGroup> {
     return system.measure(this, all_atoms, GroupPairs{&specs, &rules, &request, box_of(lmp)});
   }
 
-  mutable std::optional<std::string> obstacle_;
   Revision checked_;
   bool overlap_ = false;
 };

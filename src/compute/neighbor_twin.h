@@ -21,11 +21,6 @@ class NeighborTwin : public AtomComputeTwin<Stock> {
  public:
   using AtomComputeTwin<Stock>::AtomComputeTwin;
 
-  // During a resident run it repeats what the plan was told.
-  std::string host_only() const final {
-    if (this->instance_.resident == nullptr || !obstacle_) obstacle_ = obstacle();
-    return *obstacle_;
-  }
   bool looks_at_neighbors() const final { return true; }
 
   // The kernel runs once for all who ask while the atoms stay as they are.
@@ -39,12 +34,10 @@ class NeighborTwin : public AtomComputeTwin<Stock> {
   }
 
  protected:
-  virtual std::string obstacle() const = 0;
   virtual double reach_sq() const = 0;
   virtual void evaluate(ResidentSystem &system, const NeighborAction &common) = 0;
 
  private:
-  mutable std::optional<std::string> obstacle_;
   DeviceArray<double> results_{"values of a compute"};
   std::pair<std::int64_t, std::int64_t> evaluated_{};
 };

@@ -30,12 +30,6 @@ class ComputeRdfGale : public ComputeTwin<ComputeRDF> {
  public:
   using ComputeTwin::ComputeTwin;
 
-  // During a resident run it repeats what the plan was told.
-  std::string host_only() const override {
-    if (instance_.resident == nullptr || !obstacle_) obstacle_ = obstacle();
-    return *obstacle_;
-  }
-
   void init() override {
     ComputeTwin::init();
     if (cutflag == 0 || delr == cutoff_user / nbin ||
@@ -78,7 +72,7 @@ class ComputeRdfGale : public ComputeTwin<ComputeRDF> {
   }
 
  private:
-  std::string obstacle() const {
+  std::string obstacle() const override {
     const PairParts parts(lmp);
     if (parts.on_device.empty() || (cutflag == 0 && !rules_of_whole_list(lmp)))
       return "with a neighbor list of the host";
@@ -128,7 +122,6 @@ class ComputeRdfGale : public ComputeTwin<ComputeRDF> {
     }
   }
 
-  mutable std::optional<std::string> obstacle_;
   Revision counted_;
   DeviceArray<int> ranges_{"types of distance histograms"};
 };

@@ -4,6 +4,7 @@
 #include "formulas/actions/biases.h"
 
 #include "domain.h"
+#include "fix/components.h"
 #include "fix/stand_in_atoms.h"
 #include "fix/twin.h"
 #include "fix_smd.h"
@@ -15,10 +16,10 @@
 #include "formulas/actions/observables.h"
 #include "group.h"
 #include "stock/data.h"
+#include "stock/flow.h"
 #include "update.h"
 #if __has_include("fix_addtorque_group.h")
 #include "fix_addtorque_group.h"
-#define GALE_ADDTORQUE_GROUP
 using FixAddTorque = LAMMPS_NS::FixAddTorqueGroup;
 #else
 #include "fix_addtorque.h"
@@ -52,17 +53,14 @@ class FixAddTorqueGale : public FixTwin<FixAddTorque> {
  public:
   using FixTwin::FixTwin;
 
-  // Later releases take the flow out of the velocities of an atom's images.
-  std::string host_only() const override {
-    return domain->deform_vremap != 0 ? "with fix deform remap v" : "";
-  }
+  std::string host_only() const override { return obstacle_in_flow(*domain); }
 
   // The group turns as a rigid body would: it gets the forces of its rotation, and of the angular
   // acceleration that is left to the torque.
   void post_force(int vflag) override {
     ResidentSystem *system = device();
     if (system == nullptr) return FixAddTorque::post_force(vflag);
-    follow_variables();
+    follow_components(*this);
     const std::vector<double> weighed = system->measure(this, groupbit, WeighedPositions{});
     const Vec3d center = vector_at(weighed.data()) * (weighed[3] > 0 ? 1 / weighed[3] : 0);
     const std::vector<double> s = system->measure(this, groupbit, BulkRotation{{}, center, {}});
@@ -78,15 +76,6 @@ class FixAddTorqueGale : public FixTwin<FixAddTorque> {
   }
 
  private:
-  void follow_variables() {
-    if (xstr == nullptr && ystr == nullptr && zstr == nullptr) return;
-    modify->clearstep_compute();
-    if (xstr != nullptr) xvalue = input->variable->compute_equal(xvar);
-    if (ystr != nullptr) yvalue = input->variable->compute_equal(yvar);
-    if (zstr != nullptr) zvalue = input->variable->compute_equal(zvar);
-    modify->addstep_compute(update->ntimestep + 1);
-  }
-
   Vec3d turning(const Symmetric<double> &inertia, Vec3d moment) const {
     double matrix[3][3];
     for (int k = 0; k < 3; ++k) put(matrix[k], inertia.column(k));
@@ -150,9 +139,7 @@ class FixTiSpringGale : public FixTwin<FixTISpring> {
 const Offer offer_biases([](Catalog &catalog) {
   catalog.add<Fix, FixSpringRgGale>("fix", "spring/rg/gale");
   catalog.add<Fix, FixAddTorqueGale>("fix", "addtorque/gale");
-#ifdef GALE_ADDTORQUE_GROUP
   catalog.add<Fix, FixAddTorqueGale>("fix", "addtorque/group/gale");
-#endif
   catalog.add<Fix, FixSmdGale>("fix", "smd/gale");
   catalog.add<Fix, FixTiSpringGale>("fix", "ti/spring/gale");
 });

@@ -1,5 +1,6 @@
 // fix setforce/gale, addforce/gale and aveforce/gale
 
+#include "fix/components.h"
 #include "fix/formula_twin.h"
 #include "fix_addforce.h"
 #include "fix_aveforce.h"
@@ -86,22 +87,11 @@ class FixAveForceGale : public FixTwin<FixAveForce> {
     std::copy_n(system->measure(this, members, TotalForce{}).begin(), 4, foriginal_all);
     const double count = foriginal_all[3];
     if (count == 0) return;
-    follow_variables();
+    follow_components(*this);
     const Vec3d each = vector_at(foriginal_all) * (1 / count) + Vec3d{xvalue, yvalue, zvalue};
     system->apply(
         this, members,
         SetForce{{}, PerAtomVector::uniform(each), {xstyle != 0, ystyle != 0, zstyle != 0}});
-  }
-
- private:
-  // With no atoms, the stock hook returns before it gets to this.
-  void follow_variables() {
-    if (xstr == nullptr && ystr == nullptr && zstr == nullptr) return;
-    modify->clearstep_compute();
-    if (xstr != nullptr) xvalue = input->variable->compute_equal(xvar);
-    if (ystr != nullptr) yvalue = input->variable->compute_equal(yvar);
-    if (zstr != nullptr) zvalue = input->variable->compute_equal(zvar);
-    modify->addstep_compute(update->ntimestep + 1);
   }
 };
 

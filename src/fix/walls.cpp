@@ -1,8 +1,6 @@
-// The /gale twins of the flat walls, of fix wall/reflect and of wall/region.
+// The /gale twins of the flat walls and of fix wall/reflect.
 
 #include "formulas/actions/walls.h"
-
-#include <map>
 
 #include "atom.h"
 #include "fix/atom_virials.h"
@@ -12,7 +10,6 @@
 #include "fix_wall_lj93.h"
 #include "fix_wall_morse.h"
 #include "fix_wall_reflect.h"
-#include "fix_wall_region.h"
 #include "resident/late_error.h"
 #include "update.h"
 #ifdef GALE_HAS_EXTRA_FIX
@@ -139,84 +136,6 @@ class FixWallReflectGale : public FixTwin<FixWallReflect> {
   Reflect reflect_{};
 };
 
-class FixWallRegionGale : public TallyingTwin<FixWallRegion> {
- public:
-  FixWallRegionGale(LAMMPS *lmp, int narg, char **arg)
-      : TallyingTwin(lmp, narg, arg), colloid_(words[4] == "colloid") {
-    const std::map<std::string, WallPotential::Form> forms{{"lj93", WallPotential::lj93},
-                                                           {"lj126", WallPotential::lj126},
-                                                           {"lj1043", WallPotential::lj1043},
-                                                           {"harmonic", WallPotential::harmonic},
-                                                           {"morse", WallPotential::morse}};
-    if (!colloid_) form_ = forms.at(words[4]);
-  }
-
-  std::string host_only() const override {
-    return is_plain(region) ? FixTwin::host_only()
-                            : fmt::format("with the region {} ({})", region->id, region->style);
-  }
-  Words inputs() const override { return reference_to(region); }
-
-  // Stock has the signs of the force and of the attraction wrong, and the shift of another style.
-  void init() override {
-    FixWallRegion::init();
-    corrected_ =
-        colloid_ &&
-        correct_stock(lmp, "fix wall/region colloid has the potential of fix wall/colloid");
-    if (!corrected_) return;
-    for (double *coefficient : {&coeff1, &coeff2, &coeff4}) *coefficient = -*coefficient;
-    offset = 0;
-  }
-
-  void post_force(int vflag) override {
-    ResidentSystem *system = device();
-    if (system == nullptr) {
-      FixWallRegion::post_force(vflag);
-      if (corrected_) shift_host_energy();
-      return;
-    }
-    without_members(*system, [&] { FixWallRegion::post_force(vflag); });
-    const Tripwire breach = breach_.arm(*system, update->ntimestep);
-    act(*system, groupbit,
-        RegionWall{
-            {}, plain_shape(region), potential(), colloid_, breach, virials_.begin(*system)});
-    if (vflag_global != 0) settle();
-  }
-
-  void check(ResidentSystem &system) override {
-    if (const auto step = breach_.take(system)) {
-      error->one(FLERR,
-                 "Particle outside surface of region used in fix wall/region (fix {}, step {})", id,
-                 *step);
-    }
-  }
-
- private:
-  void shift_host_energy() {
-    for (int i = 0; i < atom->nlocal; ++i) {
-      if ((atom->mask[i] & groupbit) == 0) continue;
-      const int contacts = region->surface(atom->x[i][0], atom->x[i][1], atom->x[i][2], cutoff);
-      if (contacts > 0) ewall[0] -= contacts * potential().colloid_energy(cutoff, atom->radius[i]);
-    }
-  }
-
-  WallPotential potential() const {
-    return {form_,  epsilon,
-            sigma,  form_ == WallPotential::morse ? alpha : 0,
-            cutoff, form_ == WallPotential::harmonic ? 0 : offset};
-  }
-
-  void collect(const std::vector<double> &sums) override {
-    std::copy_n(sums.begin(), 4, ewall);
-    eflag = 0;
-    if (vflag_global != 0) std::copy_n(sums.begin() + 4, 6, virial);
-  }
-
-  bool colloid_, corrected_ = false;
-  WallPotential::Form form_{};
-  LateError breach_;
-};
-
 const Offer offer_walls([](Catalog &catalog) {
   using Form = WallPotential::Form;
   catalog.add<Fix, FixFlatWalls<FixWallLJ93, Form::lj93>>("fix", "wall/lj93/gale");
@@ -228,7 +147,6 @@ const Offer offer_walls([](Catalog &catalog) {
   catalog.add<Fix, FixFlatWalls<FixWallEES, Form::lj126, EllipsoidWalls>>("fix", "wall/ees/gale");
 #endif
   catalog.add<Fix, FixWallReflectGale>("fix", "wall/reflect/gale");
-  catalog.add<Fix, FixWallRegionGale>("fix", "wall/region/gale");
 });
 
 }  // namespace

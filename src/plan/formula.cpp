@@ -148,10 +148,6 @@ class FormulaParser {
 
 }  // namespace
 
-bool among(const std::string &word, const std::string &list) {
-  return (" " + list + " ").find(" " + word + " ") != std::string::npos;
-}
-
 bool Formula::is_reference() const {
   const std::size_t bar = word.find('_');
   return kind == name && bar != std::string::npos &&

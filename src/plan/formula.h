@@ -1,11 +1,12 @@
 // The syntax of a variable's formula, as a tree.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "base/instance.h"
+#include "base/words.h"
 
 namespace gale {
 
@@ -33,8 +34,5 @@ struct Formula {
 
 // Nothing, if LAMMPS would not take it either.
 std::optional<Formula> parse_formula(const std::string &text);
-
-// Whether the word is in a list with spaces between its words.
-bool among(const std::string &word, const std::string &list);
 
 }  // namespace gale

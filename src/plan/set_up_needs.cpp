@@ -22,27 +22,24 @@ constexpr Fields of_evaluation = column::forces | column::tallies;
 
 // Beyond what the fix's hooks read and write in a step. Any other fix gets everything.
 std::optional<Visitor> known_set_up(const std::string &style) {
-  const auto is = [&](std::initializer_list<const char *> names) {
-    return std::find(names.begin(), names.end(), style) != names.end();
-  };
   // None at all, or one that asks for a temperature and a pressure.
-  if (is({"nve",          "nve/limit",       "nve/sphere",   "nve/asphere",    "nvt",
-          "nvt/sphere",   "nvt/asphere",     "npt",          "npt/sphere",     "npt/asphere",
-          "nph",          "nph/sphere",      "nph/asphere",  "temp/berendsen", "temp/csvr",
-          "temp/rescale", "press/berendsen", "box/relax",    "deform",         "move",
-          "momentum",     "recenter",        "wall/reflect", "halt",           "property/atom",
-          "STORE/ATOM",   "STORE/GLOBAL",    "MINIMIZE",     "GALE_JOIN"}))
+  if (among(style,
+            "nve nve/limit nve/sphere nve/asphere nvt nvt/sphere nvt/asphere npt npt/sphere "
+            "npt/asphere nph nph/sphere nph/asphere temp/berendsen temp/csvr temp/rescale "
+            "press/berendsen box/relax deform move momentum recenter wall/reflect halt "
+            "property/atom STORE/ATOM STORE/GLOBAL MINIMIZE GALE_JOIN"))
     return Visitor{};
   // They take a sample.
-  if (is({"ave/time", "ave/correlate", "ave/correlate/long", "ave/atom", "ave/chunk", "ave/grid",
-          "ave/histo", "ave/histo/weight", "print", "vector", "store/state", "dt/reset"}))
+  if (among(style,
+            "ave/time ave/correlate ave/correlate/long ave/atom ave/chunk ave/grid ave/histo "
+            "ave/histo/weight print vector store/state dt/reset"))
     return Visitor{{}, of_evaluation};
   // They add their forces.
-  if (is({"langevin", "setforce", "addforce", "aveforce", "gravity", "efield", "viscous", "spring",
-          "spring/self", "indent", "wall/lj93", "wall/lj126", "wall/lj1043", "wall/harmonic",
-          "wall/morse", "wall/ees", "wall/region", "cmap"}))
+  if (among(style,
+            "langevin setforce addforce aveforce gravity efield viscous spring spring/self indent "
+            "wall/lj93 wall/lj126 wall/lj1043 wall/harmonic wall/morse wall/ees wall/region cmap"))
     return Visitor{{}, column::forces, column::forces};
-  if (is({"shake", "rattle", "enforce2d"}) || style.rfind("rigid", 0) == 0)
+  if (among(style, "shake rattle enforce2d") || style.rfind("rigid", 0) == 0)
     return Visitor{{}, column::forces, column::motion & ~column::search};
   return {};
 }

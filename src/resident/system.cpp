@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "formulas/actions/regions.h"
 #include "modify.h"
 #include "resident/operations.h"
 #include "resident/residence.h"
@@ -63,7 +64,8 @@ RegionShape ResidentSystem::shape_of(Region *region, bool update) {
   if (is_plain(region)) return plain_shape(region);
   auto *marks = static_cast<std::uint32_t *>(
       memory(region, "atoms in a region", engine_atoms() * sizeof(std::uint32_t)));
-  for (const MarkPart &step : steps_to_mark(*region, marks)) apply(region, all_atoms, step);
+  for (const RegionPart &part : parts_of(*region))
+    apply(region, all_atoms, MarkPart{{}, marks, part});
   RegionShape shape{RegionShape::marked};
   shape.marks = marks;
   return shape;

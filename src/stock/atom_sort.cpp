@@ -13,6 +13,7 @@
 #include "atom_vec.h"
 #include "base/cores.h"
 #include "base/instance.h"
+#include "base/words.h"
 #include "domain.h"
 #include "fix.h"
 #include "modify.h"
@@ -25,22 +26,19 @@ using namespace LAMMPS_NS;
 namespace gale {
 namespace {
 
-bool is_among(const std::string &name, std::initializer_list<const char *> names) {
-  return std::find(names.begin(), names.end(), name) != names.end();
-}
-
 // These have AtomVec's own copy(), which goes by a list of arrays. Another style might not.
 bool copies_listed_arrays(const Atom &atom) {
-  return is_among(atom.atom_style, {"angle", "atomic", "bond", "charge", "dipole", "ellipsoid",
-                                    "full", "hybrid", "molecular", "sphere", "template"});
+  return among(atom.atom_style,
+               "angle atomic bond charge dipole ellipsoid full hybrid molecular sphere template");
 }
 
 // The copy_arrays() of these reads none of the atom style's arrays. Another fix's might.
 bool keeps_to_its_arrays(const Fix *fix) {
   const std::string style = stock_name(fix->style);
   return style.rfind("rigid", 0) == 0 ||
-         is_among(style, {"MINIMIZE", "STORE/ATOM", "ave/atom", "cmap", "langevin", "move",
-                          "property/atom", "rattle", "shake", "spring/self", "store/state"});
+         among(style,
+               "MINIMIZE STORE/ATOM ave/atom cmap langevin move property/atom rattle shake "
+               "spring/self store/state");
 }
 
 // LAMMPS's bins for sorting, numbered with x running fastest.

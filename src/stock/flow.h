@@ -4,6 +4,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <type_traits>
 #include <utility>
 
@@ -64,5 +65,10 @@ template <class Box>
 inline constexpr bool unwraps_velocities<Box, std::void_t<decltype(std::declval<Box>().unmap(
                                                   nullptr, nullptr, 0, 0, nullptr, nullptr))>> =
     true;
+
+// For a style whose kernels leave that velocity out, as DeviceStyle::host_only() puts it.
+inline std::string obstacle_in_flow(const LAMMPS_NS::Domain &domain) {
+  return domain.deform_vremap != 0 ? "with fix deform remap v" : "";
+}
 
 }  // namespace gale

@@ -6,6 +6,7 @@
 #include "base/exactly.h"
 #include "base/instance.h"
 #include "domain.h"
+#include "interface/action.h"
 #include "region_block.h"
 #include "region_cone.h"
 #include "region_cylinder.h"
@@ -27,6 +28,9 @@ RegionShape own_shape(const Region &region) {
     shape.kind = RegionShape::block;
     shape.lo = {block->xlo, block->ylo, block->zlo};
     shape.hi = {block->xhi, block->yhi, block->zhi};
+  } else if (const auto *prism = exactly<RegPrism>(region)) {
+    shape.lo = {prism->xlo, prism->ylo, prism->zlo};
+    shape.hi = {prism->xhi, prism->yhi, prism->zhi};
   } else if (const auto *sphere = exactly<RegSphere>(region)) {
     shape.kind = RegionShape::sphere;
     shape.center = {sphere->xc, sphere->yc, sphere->zc};
@@ -66,11 +70,12 @@ Solid solid_of(const Region &region) {
           {prism->xlo, prism->ylo, prism->zlo},
           {},
           0,
-          {m[0][0], m[1][1], m[2][2], m[1][2], m[0][2], m[0][1]}};
+          {m[0][0], m[1][1], m[2][2], m[1][2], m[0][2], m[0][1]},
+          {prism->xy, prism->xz, prism->yz}};
 }
 
 // By their IDs, since the pointers are as old as the last run. Any that is gone is null.
-std::vector<const Region *> parts_of(const Region &region) {
+std::vector<const Region *> members_of(const Region &region) {
   const auto *either = exactly<RegUnion>(region);
   const auto *common = exactly<RegIntersect>(region);
   char **ids = either != nullptr ? either->idsub : common != nullptr ? common->idsub : nullptr;
@@ -81,8 +86,8 @@ std::vector<const Region *> parts_of(const Region &region) {
 }
 
 bool can_mark(const Region *region, int level) {
-  if (region == nullptr || level > MarkPart::deepest) return false;
-  const std::vector<const Region *> parts = parts_of(*region);
+  if (region == nullptr || level > RegionPart::deepest) return false;
+  const std::vector<const Region *> parts = members_of(*region);
   if (parts.empty())
     return own_shape(*region).kind != RegionShape::everywhere ||
            solid_of(*region).kind != Solid::none;
@@ -91,21 +96,41 @@ bool can_mark(const Region *region, int level) {
          });
 }
 
-// As in LAMMPS, a region with an open face holds all atoms.
-void add_steps(const Region &region, MarkPart step, std::vector<MarkPart> &steps) {
-  MarkPart inner{{}, step.marks, step.level + 1, MarkPart::first, {}};
-  for (const Region *part : parts_of(region)) {
-    add_steps(*part, inner, steps);
-    inner.joining = exactly<RegUnion>(region) != nullptr ? MarkPart::either : MarkPart::both;
-    step.is_compound = true;
+std::uint8_t open_faces_of(const Region &region) {
+  const bool swapped = exactly<RegPrism>(region) != nullptr;  // it keeps those of z first
+  std::uint8_t bits = 0;
+  for (int face = 0; face < 6 && region.openflag != 0; ++face) {
+    if (region.open_faces[swapped ? 4 - face / 2 * 2 + face % 2 : face] != 0) bits |= 1 << face;
   }
-  if (step.is_compound) {
-    step.shape.interior = region.interior != 0;
-  } else if (region.openflag == 0) {
-    step.shape = plain_shape(&region);
-    step.solid = solid_of(region);
+  return bits;
+}
+
+// Returns the index of the region itself. `part` has what follows from its compound.
+int add_parts(const Region &region, RegionPart part, std::vector<RegionPart> &parts) {
+  part.start = static_cast<int>(parts.size());
+  const bool is_union = exactly<RegUnion>(region) != nullptr;
+  RegionPart inner;
+  inner.level = part.level + 1;
+  inner.inside_out = (region.interior == 0) != part.inside_out;
+  inner.hides_inside = is_union != inner.inside_out;
+  std::vector<int> members;
+  for (const Region *member : members_of(region)) {
+    members.push_back(add_parts(*member, inner, parts));
+    inner.joining = is_union ? RegionPart::either : RegionPart::both;
   }
-  steps.push_back(step);
+  const int index = static_cast<int>(parts.size());
+  for (const int member : members) parts[member].parent = index;
+  part.is_compound = !members.empty();
+  if (part.is_compound) {
+    part.shape.interior = region.interior != 0;
+  } else {
+    part.shape = plain_shape(&region);
+    part.solid = solid_of(region);
+    part.is_open = region.openflag != 0;
+    part.open_faces = open_faces_of(region);
+  }
+  parts.push_back(part);
+  return index;
 }
 
 }  // namespace
@@ -117,10 +142,10 @@ bool is_plain(const Region *region) {
          (region->openflag == 0 && own_shape(*region).kind != RegionShape::everywhere);
 }
 
-std::vector<MarkPart> steps_to_mark(const Region &region, std::uint32_t *marks) {
-  std::vector<MarkPart> steps;
-  add_steps(region, {{}, marks, 0, MarkPart::first, {}}, steps);
-  return steps;
+std::vector<RegionPart> parts_of(const Region &region) {
+  std::vector<RegionPart> parts;
+  add_parts(region, {}, parts);
+  return parts;
 }
 
 RegionShape plain_shape(const Region *region) {
@@ -160,7 +185,7 @@ std::optional<std::vector<std::string>> region_inputs(const Region &region) {
   }
   std::vector<std::string> words;
   if (device_knows(&region)) {
-    for (const Region *part : parts_of(region))
+    for (const Region *part : members_of(region))
       words = joined(std::move(words), region_inputs(*part).value_or(Words{}));
   }
   for (const char *name : names) {

@@ -5,14 +5,14 @@
 #include <string>
 #include <vector>
 
-#include "formulas/actions/regions.h"
+#include "formulas/region_parts.h"
 #include "region.h"
 
 namespace gale {
 
 // True also for no region at all.
 bool device_knows(const LAMMPS_NS::Region *region);
-// Whether a RegionShape holds it whole, with its surface.
+// Whether a RegionShape holds it whole.
 bool is_plain(const LAMMPS_NS::Region *region);
 
 // As DeviceStyle::host_only() puts it.
@@ -25,7 +25,7 @@ inline std::string why_not_on_device(const LAMMPS_NS::Region *region) {
 // These two take a moving or changing region as its last prematch() has left it. The first is for
 // a plain one, and null is all of space.
 RegionShape plain_shape(const LAMMPS_NS::Region *region);
-std::vector<MarkPart> steps_to_mark(const LAMMPS_NS::Region &region, std::uint32_t *marks);
+std::vector<RegionPart> parts_of(const LAMMPS_NS::Region &region);
 
 // As DeviceStyle::inputs() has it.
 inline std::vector<std::string> reference_to(const LAMMPS_NS::Region *region) {

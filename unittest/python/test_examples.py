@@ -191,6 +191,20 @@ class Examples(unittest.TestCase):
         np.testing.assert_array_less(scan["force"], 1e-4)
         self.assert_coloured("grain_boundary.png")
 
+    def test_polycrystal(self):
+        self.run_example("polycrystal", "eam/alloy on host, double, resident",
+                         size=30, warm=50, steps=200)
+        self.assertIn("200 steps, 2 host visits (dump 1 2)",
+                      (self.output / "log.lammps").read_text())
+        curve = self.table("curve.txt")
+        self.assertAlmostEqual(curve["strain"][-1], 0.1)
+        # Copper's Young's modulus is between 67 and 191 GPa, by the direction.
+        self.assertTrue(67 < np.polyfit(curve["strain"][:10], curve["stress"][:10], 1)[0] < 191)
+        self.assertGreater(curve["hcp"][-1], 2 * curve["hcp"][0])
+        pattern = files.read_dump(self.output / "structure.dump")[-1].columns["c_structure"]
+        self.assertAlmostEqual(np.mean(pattern == 2), curve["hcp"][-1], places=5)
+        self.assert_coloured("polycrystal.png")
+
     def test_molten_salt(self):
         text = self.run_example("molten_salt", "lj/cut/coul/dsf on host, double, resident",
                                 n=3, warm=300, steps=500)

@@ -49,8 +49,9 @@ void expect_right(const std::string &system, const std::string &asked, const std
               mode.resident);
   }
   // Here stock reads what it has not set, or divides by zero.
-  if (contains(asked, "sumabs") || contains(asked, "v_alpha") || contains(asked, "nnn NULL"))
-    return;
+  for (const char *word : {"sumabs", "v_alpha", "nnn NULL", "open 3", "region turned"}) {
+    if (contains(asked, word)) return;
+  }
   Simulation left_alone(resident);
   left_alone.run("gale device stock");
   const Values faulty = values(left_alone, asked, found);
@@ -162,6 +163,65 @@ TEST(Corrections, TheVirialOfAWallForEllipsoids) {
 }
 
 // The formula of the manual, and its slope by a central difference.
+// Each is set against a region that stock has right, with the same surface.
+TEST(Corrections, TheSurfacesOfRegions) {
+  const std::string system = R"(
+    variable cells index 6
+    include ${systems}/lj.lmp
+    displace_atoms all random 0.2 0.2 0.2 77 units box
+    lattice none 1
+    variable quarter equal -PI/2
+    region a sphere 3 3.5 4 3
+    region b sphere 6.5 6 5 3
+    region not_a sphere 3 3.5 4 3 side out
+    region not_b sphere 6.5 6 5 3 side out
+    region pipe cylinder z 5 4 2 1 9 open 1 open 2
+  )";
+  const auto expect_alike = [&](const std::string &faulty, const std::string &sound,
+                                const std::string &holder = "it") {
+    const std::string wall =
+        "\ngroup held region " + holder + "\nfix 2 held wall/region it harmonic 3 0 1.4";
+    const std::string all = "f_2+f_2[1]+2*f_2[2]+3*f_2[3]";
+    expect_right(system, faulty + wall, all, sound + wall, all);
+  };
+  expect_alike("region it cone y 5 5 1 4 1 9",
+               "region it cone z 5 5 1 4 1 9 rotate v_quarter 5 5 5 1 0 0");
+  expect_alike("region it cone x 5 5 0 4 1 9 side out",
+               "region it cone x 5 5 1e-12 4 1 9 side out");
+  expect_alike("region it union 2 a b side out", "region it intersect 2 not_a not_b");
+  expect_alike("region it intersect 2 a pipe side out", "region it union 2 not_a pipe", "not_a");
+  expect_alike("region it cylinder x 5 5 2.5 2 7 open 3", R"(
+    region lower_disc cylinder x 5 5 2.5 2 $(2+1e-12) side out
+    region upper_disc cylinder x 5 5 2.5 7 $(7+1e-12) side out
+    region it intersect 2 lower_disc upper_disc)");
+  expect_alike(
+      "region turned block 2 7 3 6 1 8 rotate v_quarter 5 5 5 1 0 0\nregion it union 2 turned b",
+      "region plain block 2 7 1 8 4 7\nregion it union 2 plain b", "b");
+  expect_alike("region it ellipsoid 3 3.5 4 3 3 3", "region it sphere 3 3.5 4 3");
+}
+
+// Stock finds the nearest point too, if the cutoff is long enough for its test of who is near.
+TEST(Corrections, AnEllipsoidReachesAsFarAsItsCutoff) {
+  struct Probe {
+    std::string place, side;
+  };
+  for (const Probe &probe :
+       {Probe{"6.4 1.9 0.1", "out"}, {"4 0.5 0.3", "in"}, {"0 2.9 0", "out"}}) {
+    const std::string system = R"(
+      atom_modify map array
+      region box block -9 9 -9 9 -9 9
+      create_box 1 box
+      mass 1 1
+      pair_style lj/cut 1
+      pair_coeff * * 0 1
+      region it ellipsoid 0 0 0 8 2 3 side )" +
+                               probe.side + "\ncreate_atoms 1 single " + probe.place + "\n";
+    const std::string force = "f_2[1]+2*f_2[2]+3*f_2[3]";
+    const std::string wall = "fix 2 all wall/region it lj93 1 1 ";
+    expect_right(system, wall + (probe.side == "in" ? "1.3" : "1"), force, wall + "1.9", force);
+  }
+}
+
 TEST(Corrections, TheColloidWallOfARegion) {
   const std::string system = R"(
     atom_style sphere

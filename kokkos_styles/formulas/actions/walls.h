@@ -143,31 +143,31 @@ struct RegionWall : Action {
   static constexpr const char *label = "gale::region_wall";
   static constexpr Columns writes = column::f;
   static constexpr int sums = 10;
-  RegionShape region;
+  RegionPart whole;
+  const RegionPart *parts;  // null unless it is a compound
+  int count;
   WallPotential potential;
   bool colloid;
   Tripwire breach;
   Tensor6 *virials;  // in the host's order; may be null
 
   GALE_INLINE void operator()(const AtomView &atoms, int i, double *share) const {
-    if (!region.contains(atoms.x[i])) {
+    const Vec3d x = atoms.x[i];
+    if (parts != nullptr ? !part_holds(parts, count - 1, x) : whole.mark(0, x) == 0) {
       breach.trip();
       return;
     }
-    const RegionSurface surface(region, atoms.x[i]);
     const double radius = colloid ? atoms.radius[i] : 0;
     Vec3d total{};
-    for (int k = 0; k < surface.contacts(); ++k) {
-      const Contact contact = surface.contact(k);
-      if (contact.distance >= potential.cutoff) continue;
+    const auto feel = [&](const Contact &contact) {
       if (contact.distance <= radius) {
         breach.trip();
-        continue;
+        return;
       }
       const Repulsion felt =
           colloid ? potential.of_colloid(contact.distance, radius) : potential.at(contact.distance);
-      const Vec3d push = contact.away * felt.force;
-      const Vec3d arm = contact.away * contact.distance;
+      const Vec3d &arm = contact.offset;
+      const Vec3d push = arm * (felt.force / contact.distance);
       total += push;
       share[0] += felt.energy;
       share[4] += push.x * arm.x;
@@ -176,6 +176,14 @@ struct RegionWall : Action {
       share[7] += push.x * arm.y;
       share[8] += push.x * arm.z;
       share[9] += push.y * arm.z;
+    };
+    for (int k = 0; k < count; ++k) {
+      const RegionPart part = parts != nullptr ? parts[k] : whole;
+      if (part.is_compound) continue;
+      for_each_contact(part, x, [&](const Contact &contact) {
+        if (contact.distance >= potential.cutoff) return;
+        if (parts == nullptr || is_exposed(parts, k, x - contact.offset)) feel(contact);
+      });
     }
     put(share + 1, -total);
     for (int k = 0; k < 6 && virials != nullptr; ++k)
