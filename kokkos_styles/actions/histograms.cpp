@@ -225,8 +225,59 @@ class BinRunner : public Runner {
   Counters table_;
 };
 
+// Numbers in the order of their keys, none of which is 0.
+constexpr Count sign_bit = Count{1} << 63;
+
+struct RaiseMaxima {
+  BinnedMaxima rule;
+  Selection selection;
+  AtomView atoms;
+  Span<Count> keys;
+
+  GALE_INLINE void operator()(int i) const {
+    const int bin = bin_of(rule.bins, selection, atoms, i);
+    if (bin < 0) return;
+    const double value = rule.sign * rule.value(atoms, i);
+    if (!(value > -HUGE_VAL)) return;
+    const auto bits = same_bits<Count>(value);
+    static_cast<void>(
+        Kokkos::atomic_fetch_max(&keys[bin], (bits & sign_bit) != 0 ? ~bits : bits | sign_bit));
+  }
+};
+
+class MaximaRunner : public Runner {
+ public:
+  Columns writes() const override { return 0; }
+  bool maxima() const override { return true; }
+
+  void run(const void *action, const Selection &selection, const AtomView &atoms,
+           Workspace &work) override {
+    const auto &rule = *static_cast<const BinnedMaxima *>(action);
+    bins_ = rule.bins.count;
+    keys_.zeroed(bins_);
+    launch(BinnedMaxima::label, work.atoms.owned,
+           RaiseMaxima{rule, selection, atoms, keys_.span()});
+  }
+
+  std::vector<double> sums() override {
+    std::vector<Count> keys(bins_);
+    keys_.download(keys.data());
+    std::vector<double> values(bins_);
+    std::transform(keys.begin(), keys.end(), values.begin(), [](Count key) {
+      return key == 0 ? -HUGE_VAL
+                      : same_bits<double>((key & sign_bit) != 0 ? key ^ sign_bit : ~key);
+    });
+    return values;
+  }
+
+ private:
+  int bins_ = 0;
+  Buffer<Count> keys_{"maxima of bins"};
+};
+
 }  // namespace
 
+GALE_RUNNER(BinnedMaxima, MaximaRunner);
 GALE_RUNNER(PairDistances, PairRunner);
 GALE_RUNNER(BinnedSums, BinRunner<BinnedSums>);
 GALE_RUNNER(ChunkMoments, BinRunner<ChunkMoments>);

@@ -137,11 +137,16 @@ const int *DeviceChunks::assign_on_host(ResidentSystem &system, ComputeChunkAtom
     return bin_of_.on(system);
   }
   system.settle_ranks();
+  const bigint now = chunks.update->ntimestep;
+  const bool was_counted = chunks.invoked_setup == now;
   chunks.setup_chunks();
+  // If a lock has gone since their last use on this step, counting has left the raw IDs in their
+  // place. Stock goes on with those, beyond the ends of its arrays.
+  if (!was_counted && chunks.invoked_setup == now && chunks.invoked_ichunk == now)
+    chunks.invoked_ichunk = now - 1;
   chunks.compute_ichunk();
   // When the lock goes, their number may change.
-  if (chunks.nchunkflag != only_once && chunks.invoked_setup != chunks.update->ntimestep)
-    sent_.forget();
+  if (chunks.nchunkflag != only_once && chunks.invoked_setup != now) sent_.forget();
   std::vector<int> bin_of(chunks.ichunk, chunks.ichunk + chunks.atom->nlocal);
   for (int &bin : bin_of) --bin;
   return bin_of_.upload(system, bin_of.data());

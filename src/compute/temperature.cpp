@@ -187,9 +187,9 @@ void move_temperature_to_gale(LAMMPS *lmp, const std::string &id) {
 std::string first_on_host(LAMMPS *lmp, const std::vector<Compute *> &computes) {
   for (Compute *compute : computes) {
     if (compute == nullptr) continue;
-    const bool gives_bias =
-        compute->tempbias == 0 || dynamic_cast<DeviceTemperature *>(compute) != nullptr;
-    if (!gives_bias || !works_on_device(lmp, compute)) return "with " + title_of(*compute);
+    const bool serves =
+        compute->tempflag == 0 || dynamic_cast<DeviceTemperature *>(compute) != nullptr;
+    if (!serves || !works_on_device(lmp, compute)) return "with " + title_of(*compute);
   }
   return {};
 }

@@ -49,7 +49,8 @@ void expect_right(const std::string &system, const std::string &asked, const std
               mode.resident);
   }
   // Here stock reads what it has not set, or divides by zero.
-  for (const char *word : {"sumabs", "v_alpha", "nnn NULL", "open 3", "region turned"}) {
+  for (const char *word :
+       {"sumabs", "v_alpha", "nnn NULL", "open 3", "temp/chunk", "region turned"}) {
     if (contains(asked, word)) return;
   }
   Simulation left_alone(resident);
@@ -71,6 +72,14 @@ TEST(Corrections, TheSpringsOfChunks) {
                "c_sum+f_2",
                "fix 2 one spring tether 5000 $(xcm(one,x)) $(xcm(one,y)) $(xcm(one,z)) 0",
                "c_sum+f_2");
+}
+
+// Stock leaves them unset, so there is no note.
+TEST(Corrections, TheFreedomOfChunks) {
+  const std::string heated = "\nfix 2 all temp/berendsen 3 3 0.1\nfix_modify 2 temp t";
+  expect_right(liquid,
+               "compute chunks all chunk/atom type\ncompute t all temp/chunk chunks" + heated,
+               "c_t", "compute t all temp\ncompute_modify t extra/dof 0" + heated, "c_t", 0);
 }
 
 TEST(Corrections, TheStoredStateOfACompute) {

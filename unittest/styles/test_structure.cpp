@@ -87,6 +87,22 @@ TEST(Structure, ACrowdedAtomGetsStocksWarning) {
   EXPECT_EQ(simulation.per_atom("f_kept", 1), Values(480, 5));
 }
 
+// Stock crashes on this.
+TEST(Structure, ChunksAreCompressedOnTheStepThatReleasesThem) {
+  Simulation simulation(resident);
+  simulation.run(lattice("fcc") + R"(
+    variable label atom 1e6*(1+(id>80))
+    compute chunks all chunk/atom v_label compress yes nchunk every
+    compute counts all property/chunk chunks count
+    compute again all property/chunk chunks count
+    fix 1 all ave/time 1 2 4 c_counts mode vector
+    variable second equal c_again[2]
+    fix 2 all ave/time 4 1 4 v_second
+    run 4
+  )");
+  EXPECT_EQ(simulation.value("f_2"), 400);
+}
+
 // It winds through every engine's domain many times, and is far longer than it is wide.
 TEST(Structure, ALongClusterHasOneID) {
   const std::string snake = R"(

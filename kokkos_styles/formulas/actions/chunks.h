@@ -6,6 +6,7 @@
 namespace gale {
 
 // As BinnedSums. Positions are unwrapped, and count from their chunk's center if one is given.
+// For `thermal`, that is a velocity.
 struct ChunkMoments {
   static constexpr const char *label = "gale::chunk_moments";
   static constexpr Columns writes = 0;
@@ -14,6 +15,7 @@ struct ChunkMoments {
     counted,   // x, and 1
     momentum,  // m v, and m
     spread,    // m xx, yy, zz, xy, xz, yz
+    thermal,   // the same of v
     spin,      // m x cross v
     torque,    // x cross f
     dipole     // q x + mu
@@ -22,16 +24,18 @@ struct ChunkMoments {
   Kind kind;
   const Vec3d *centers = nullptr;
 
-  GALE_INLINE int terms() const { return kind < spread ? 4 : kind == spread ? 6 : 3; }
+  GALE_INLINE int terms() const { return kind < spread ? 4 : kind <= thermal ? 6 : 3; }
 
   GALE_INLINE double term(const AtomView &atoms, int i, int bin, int k) const {
-    const Vec3d x = atoms.unwrapped(i) - (centers != nullptr ? centers[bin] : Vec3d{});
+    const Vec3d x = (kind == thermal ? atoms.v[i] : atoms.unwrapped(i)) -
+                    (centers != nullptr ? centers[bin] : Vec3d{});
     const double mass = atoms.mass[i];
     switch (kind) {
       case weighed: return k < 3 ? mass * x[k] : mass;
       case counted: return k < 3 ? x[k] : 1;
       case momentum: return k < 3 ? mass * atoms.v[i][k] : mass;
-      case spread: return mass * (k < 3 ? x[k] * x[k] : k == 3 ? x.x * x.y : x[k - 4] * x.z);
+      case spread:
+      case thermal: return mass * (k < 3 ? x[k] * x[k] : k == 3 ? x.x * x.y : x[k - 4] * x.z);
       case spin: return mass * cross(x, atoms.v[i])[k];
       case torque: return cross(x, atoms.f[i])[k];
       default:

@@ -144,4 +144,13 @@ struct BinnedSums {
   }
 };
 
+// Its maxima are, for each bin, the largest value. That of an empty bin is minus infinity.
+struct BinnedMaxima {
+  static constexpr const char *label = "gale::binned_maxima";
+  static constexpr Columns writes = 0;
+  Bins bins;
+  AtomValue value;
+  double sign;
+};
+
 }  // namespace gale
