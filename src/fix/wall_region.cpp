@@ -27,6 +27,8 @@ std::string fault_in_surface(const std::vector<RegionPart> &parts) {
     if (kind == Solid::cone && part.solid.axis == 1 && from_within) return "a cone along y";
     if (kind == Solid::cone && from_without && part.solid.radii.x * part.solid.radii.y == 0)
       return "a pointed cone";
+    if (kind == Solid::cone && part.solid.radii.z - part.solid.origin[part.solid.axis] > 1e19)
+      return "an endless cone";
     if (part.shape.kind == RegionShape::cylinder && (part.open_faces & 4) != 0)
       return "a cylinder with no side";
     if (part.parent < 0) continue;

@@ -105,6 +105,12 @@ std::uint8_t open_faces_of(const Region &region) {
   return bits;
 }
 
+// The INF of later releases is too large to square.
+Vec3d within_reach(const Vec3d &v) {
+  constexpr double far = 1e20;
+  return {std::clamp(v.x, -far, far), std::clamp(v.y, -far, far), std::clamp(v.z, -far, far)};
+}
+
 // Returns the index of the region itself. `part` has what follows from its compound.
 int add_parts(const Region &region, RegionPart part, std::vector<RegionPart> &parts) {
   part.start = static_cast<int>(parts.size());
@@ -126,6 +132,8 @@ int add_parts(const Region &region, RegionPart part, std::vector<RegionPart> &pa
   } else {
     part.shape = plain_shape(&region);
     part.solid = solid_of(region);
+    for (Vec3d *bounds : {&part.shape.lo, &part.shape.hi, &part.solid.origin, &part.solid.radii})
+      *bounds = within_reach(*bounds);
     part.is_open = region.openflag != 0;
     part.open_faces = open_faces_of(region);
   }

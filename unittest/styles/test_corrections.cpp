@@ -197,6 +197,7 @@ TEST(Corrections, TheSurfacesOfRegions) {
                "region it cone z 5 5 1 4 1 9 rotate v_quarter 5 5 5 1 0 0");
   expect_alike("region it cone x 5 5 0 4 1 9 side out",
                "region it cone x 5 5 1e-12 4 1 9 side out");
+  expect_alike("region it cone z 5 5 3 3 INF INF", "region it cylinder z 5 5 3 INF INF");
   expect_alike("region it union 2 a b side out", "region it intersect 2 not_a not_b");
   expect_alike("region it intersect 2 a pipe side out", "region it union 2 not_a pipe", "not_a");
   expect_alike("region it cylinder x 5 5 2.5 2 7 open 3", R"(

@@ -130,6 +130,35 @@ TEST(Tabulated, EveryStyleMatchesStock) {
   EXPECT_GE(tested, 43);
 }
 
+// The device sums what the style's forces come from, and stock what its single() gives.
+TEST(Tabulated, EveryStyleGivesStocksEnergyBetweenGroups) {
+  int on_device = 0;
+  for (const std::string &style : tabulated_styles) {
+    SCOPED_TRACE(style);
+    Simulation stock;
+    if (lammps_has_style(stock.handle(), "pair", style.c_str()) == 0) continue;
+    Simulation gale(resident);
+    const std::string script = chains() + force_field(style) + R"(
+      pair_modify shift yes
+      group first type 1
+      compute between first group/group all
+      fix kept all ave/time 1 1 1 c_between c_between[1]
+    )";
+    const auto found = [&](Simulation &simulation) {
+      simulation.run(script + "run 1");
+      return Values{simulation.value("f_kept[1]"), simulation.value("f_kept[2]")};
+    };
+    try {
+      const Values expected = found(stock);
+      EXPECT_LT(worst_error(found(gale), expected, 1), tabulation_tolerance);
+    } catch (const std::exception &refusal) {
+      EXPECT_THAT(refusal.what(), HasSubstr("does not support compute group/group"));
+    }
+    on_device += contains(gale.log(), "1 steps, 0 host visits") ? 1 : 0;
+  }
+  EXPECT_GE(on_device, 35);
+}
+
 std::string one_type(const std::string &style) {
   return Crystal{"block 0 4 0 4 0 4", "", 1}.atoms() + style + "\n";
 }
