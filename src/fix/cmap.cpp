@@ -9,8 +9,8 @@
 #include "atom.h"
 #include "comm.h"
 #include "error.h"
+#include "fix/cmap_maps.h"
 #include "fix/twin.h"
-#include "fix_cmap.h"
 #include "resident/terms.h"
 #include "resident/topology.h"
 #include "stock/data.h"
@@ -22,7 +22,7 @@ using namespace LAMMPS_NS;
 namespace gale {
 namespace {
 
-class FixCmapGale : public FixTwin<FixCMAP> {
+class FixCmapGale : public FixTwin<FixCmapOfManyMaps> {
  public:
   FixCmapGale(LAMMPS *lmp, int narg, char **arg) : FixTwin(lmp, narg, arg) {
     keeps_suffix_ = false;  // a restart file finds the atoms' terms by this name
@@ -59,7 +59,7 @@ class FixCmapGale : public FixTwin<FixCMAP> {
     if (system == nullptr) {
       settle();
       if (outdated || was_resident_) FixCMAP::pre_neighbor();
-      return FixCMAP::post_force(vflag);
+      return FixCmapOfManyMaps::post_force(vflag);
     }
     Routes &routes = system->routes();
     if (dealt_.is_new(*system)) {
@@ -84,8 +84,6 @@ class FixCmapGale : public FixTwin<FixCMAP> {
   }
 
  private:
-  static constexpr int most_maps = 6;
-
   using Tally = std::array<double, CrossTerms::tally_size>;
   struct CrossTerm {
     int map;
@@ -109,7 +107,7 @@ class FixCmapGale : public FixTwin<FixCMAP> {
       for (int m = 0; m < num_crossterm[i]; ++m) {
         CrossTerm term{crossterm_type[i][m] - 1, {}};
         for (int k = 0; k < CrossTerms::width; ++k) term.atoms[k] = ids[k][i][m];
-        if (term.atoms[2] == atom->tag[i] && term.map >= 0 && term.map < most_maps)
+        if (term.atoms[2] == atom->tag[i] && term.map >= 0 && term.map < maps())
           terms.push_back(term);
       }
     }
@@ -119,8 +117,8 @@ class FixCmapGale : public FixTwin<FixCMAP> {
   // The stock class fits each cell to the values and the slopes at its corners.
   std::vector<double> fitted_maps() {
     constexpr int n = CrossTerms::cells;
-    std::vector<double> maps;
-    for (int cell = 0; cell < most_maps * n * n; ++cell) {
+    std::vector<double> cells;
+    for (int cell = 0; cell < maps() * n * n; ++cell) {
       const auto around = [&](double ***grids, int turn) {
         const auto at = [&](int right, int up) {
           return grids[cell / (n * n)][(cell / n + turn + right) % n][(cell + turn + up) % n];
@@ -130,9 +128,9 @@ class FixCmapGale : public FixTwin<FixCMAP> {
       // The values start at -180 degrees, and the slopes at zero.
       bc_coeff(around(cmapgrid, 0).data(), around(d1cmapgrid, n / 2).data(),
                around(d2cmapgrid, n / 2).data(), around(d12cmapgrid, n / 2).data());
-      for (const auto &row : cij) maps.insert(maps.end(), std::begin(row), std::end(row));
+      for (const auto &row : cij) cells.insert(cells.end(), std::begin(row), std::end(row));
     }
-    return maps;
+    return cells;
   }
 
   void send_terms(ResidentSystem &system) {

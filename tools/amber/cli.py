@@ -117,6 +117,7 @@ def check_solvent(options: argparse.Namespace, periodic: bool) -> None:
 def convert(options: argparse.Namespace) -> None:
     # These need ParmEd. Importing them here keeps --help and the message for its absence working.
     from .born import RADIUS_SETS, Born, assign_born
+    from .cmap import map_file
     from .coordinates import check_bonds, read_coordinates
     from .data_file import data_file
     from .elements import bound_hydrogens
@@ -159,6 +160,10 @@ def convert(options: argparse.Namespace) -> None:
     if options.salt > CONCENTRATED:
         notes.append(f"the salt is {options.salt:g} mol/L; write {options.salt:g}mM for millimolar")
     texts = {data: data_file(topology, positions, edges, purpose), script: commands}
+    if topology.maps:
+        maps = Path(folder, f"{name}.cmap")
+        texts[maps] = map_file(topology.maps)
+        notes.append(f"the input reads the {len(topology.maps)} CMAP grids from {maps}")
     write_all(texts, keep=(options.prmtop, options.coordinates))
 
     for note in notes:

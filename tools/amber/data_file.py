@@ -67,6 +67,12 @@ def data_file(topology: Topology, positions: Array, edges: Array | None, purpose
             row(n, kinds[term.type], *(ids[atom.idx] for atom in term.atoms))
             for n, term in enumerate(terms, start=1)
         ])
+    if topology.cross_terms:
+        counts.append(f"{len(topology.cross_terms)} crossterms")
+        members += section("CMAP", [
+            row(n, topology.maps[term.grid], *(ids[atom.idx] for atom in term.atoms))
+            for n, term in enumerate(topology.cross_terms, start=1)
+        ])
 
     title = f"From amber2gale, for {purpose}, units real"
     box = box_lines(positions, edges)

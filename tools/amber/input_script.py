@@ -23,7 +23,12 @@ bond_style     harmonic
 angle_style    harmonic
 dihedral_style fourier
 special_bonds  amber
-read_data      {data}"""
+{read}"""
+
+READ = "read_data      {data}"
+READ_WITH_MAPS = """\
+fix            cmap all cmap {maps}
+read_data      {data} fix cmap crossterm CMAP"""
 
 IMPLICIT = """\
 # From amber2gale: minimization, then Langevin dynamics in Generalized Born solvent.
@@ -51,7 +56,7 @@ change_box     all x delta -${{far}} ${{far}} y delta -${{far}} ${{far}} &
 # ecoul includes the polar solvation energy, and evdwl the nonpolar one.
 compute        solvation all pair lj/coul/gbsa
 compute        gyration all gyration
-thermo_style   custom step time temp pe ebond eangle edihed evdwl ecoul &
+thermo_style   custom step time temp pe ebond eangle edihed{cmap} evdwl ecoul &
                c_solvation[1] c_solvation[2] c_gyration
 thermo_modify  colname c_solvation[1] Polar colname c_solvation[2] Nonpolar colname c_gyration Rg
 thermo         ${{every}}
@@ -87,7 +92,7 @@ pair_modify    mix arithmetic tail yes
 kspace_style   {kspace} ${{accuracy}}
 neighbor       2.0 bin
 {reach}{ghosts}
-thermo_style   custom step time temp press density pe ebond eangle edihed evdwl ecoul elong
+thermo_style   custom step time temp press density pe ebond eangle edihed{cmap} evdwl ecoul elong
 thermo         ${{every}}
 
 {start}
@@ -159,9 +164,12 @@ def shared_parts(
     """
     ghosts = f"comm_modify    cutoff {3 * long_bond + 2:.0f}  # for the long bonds\n"
     results = re.sub(r"[*%]", "_", name)  # wildcards in the names of files that LAMMPS writes
+    read = READ_WITH_MAPS if topology.maps else READ
+    files = {"data": quoted(f"{name}.data"), "maps": quoted(f"{name}.cmap")}
     return {
         "variables": VARIABLES.format(timestep=timestep),
-        "bonded": BONDED.format(data=quoted(f"{name}.data")),
+        "bonded": BONDED.format(read=read.format(**files)),
+        "cmap": " f_cmap" if topology.maps else "",
         "ghosts": ghosts if long_bond else "",
         "start": START.format(
             hydrogen=shake_commands(topology, Role.HYDROGEN),

@@ -10,12 +10,11 @@ from .lennard_jones import lennard_jones
 
 Pair = tuple[int, int]
 
-# By the beginning of a section's name. CHAMBER files may hold CMAP too, so they come first.
+# By the beginning of a section's name.
 FOREIGN_SECTIONS = {
     "CTITLE": "CHAMBER (CHARMM) topologies are not supported",
     "CHARMM_": "CHAMBER (CHARMM) topologies are not supported",
     "AMOEBA_": "AMOEBA topologies are not supported",
-    "CMAP_": "CMAP terms, as in ff19SB, are not supported: use ff14SB, for example",
     "LENNARD_JONES_CCOEF": "12-6-4 Lennard-Jones terms are not supported: use 12-6 ions",
     "LENNARD_JONES_DCOEF": "12-6-4 Lennard-Jones terms are not supported: use 12-6 ions",
     "LENNARD_JONES_14_": "separate 1-4 Lennard-Jones parameters are not supported",

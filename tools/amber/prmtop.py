@@ -9,6 +9,7 @@ from typing import Any
 from parmed.amber import AmberFormat, AmberParm
 from parmed.exceptions import ParmedError
 
+from .cmap import check_maps
 from .errors import Refusal
 from .formats import TOPOLOGY, refuse_foreign
 from .limits import check_sections, check_topology
@@ -79,6 +80,7 @@ def parse(text: str) -> Any:
     try:
         raw = read_old_sections(text) if OLD_FORMAT.match(text) else read_sections(text.strip())
         check_values(raw.parm_data)
+        check_maps(raw.parm_data)
         return AmberParm.from_rawdata(raw)
     except KeyError as error:
         raise Refusal(f"truncated or damaged: section {error.args[0]} is missing") from error
@@ -112,5 +114,5 @@ def check_end(raw: Any, last_line: str) -> None:
     for name in ("AMBER_ATOM_TYPE", "ATOMIC_NUMBER", "RADII", "SCREEN"):
         if name in raw.parm_data and (count := len(raw.parm_data[name])) != atoms:
             raise ValueError(f"section {name} has {count} values for {atoms} atoms")
-    if "RADII" not in raw.parm_data and "XC" in raw.parm_data["AMBER_ATOM_TYPE"]:
+    if "CMAP_COUNT" not in raw.parm_data and "XC" in raw.parm_data["AMBER_ATOM_TYPE"]:
         raise ValueError(f"it has ff19SB's atom type XC, and ends with {last}, before any CMAP")

@@ -6,6 +6,7 @@ from enum import Enum, auto
 from typing import Any, NamedTuple, TypeVar
 
 from .born import Born
+from .cmap import cross_terms
 from .lennard_jones import follows_mixing_rule, lennard_jones
 from .water import Water
 
@@ -122,6 +123,8 @@ class Topology:
         self.term_types = {
             kind: number(term.type for term in terms) for kind, terms in self.terms.items()
         }
+        self.cross_terms = cross_terms(parm)
+        self.maps = number(term.grid for term in self.cross_terms)
 
     def type_of(self, atom: Any) -> int:
         return self.atom_types[self.kinds[atom.idx]]

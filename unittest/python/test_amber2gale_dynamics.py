@@ -92,8 +92,10 @@ class Solvated(Case):
         """The energy terms and the forces of the input, ahead of its minimization."""
         terms = {"bond": "ebond", "angle": "eangle", "dihedral": "edihed", "lj": "evdwl-etail",
                  "tail": "etail", "coulomb": "ecoul+elong"}
-        fields = " ".join(f"$({term}:%.15g)" for term in terms.values())
         setup = self.script.read_text().split("\nminimize")[0]
+        if "f_cmap" in setup:
+            terms["cmap"] = "f_cmap"
+        fields = " ".join(f"$({term}:%.15g)" for term in terms.values())
         (self.folder / "point.in").write_text(
             f'{setup}\n{settings}\nrun 0 post no\nprint "RESULT {fields}"\n'
             "write_dump all custom forces fx fy fz modify sort id format float %.15g\n"
@@ -128,7 +130,7 @@ class Energies(Solvated):
         return terms, np.loadtxt(self.unpacked(f"{water}.forces"))
 
     def test_terms_and_forces_match_openmm(self):
-        for water in WATERS:
+        for water in (*WATERS, "ff19sb"):
             with self.subTest(water):
                 self.solvate(*self.files(water))
                 self.assertEqual("PairIJ Coeffs" in self.data.read_text(), water == "spce")
@@ -141,12 +143,62 @@ class Energies(Solvated):
                                     ("lj", 1e-3), ("coulomb", 0.02),
                                     ("tail", -0.005 * terms["tail"])):
                     self.assertAlmostEqual(found[term], terms[term], delta=delta, msg=term)
+                self.assertAlmostEqual(found.get("cmap", 0), terms.get("cmap", 0), delta=1e-6)
                 np.testing.assert_allclose(forces, expected, rtol=0, atol=1e-3)
 
     def test_default_accuracy_holds_in_a_tilted_cell(self):
         self.solvate(*self.files("spce"))
         errors = self.single_point()[1] - self.expected("spce")[1]
         self.assertLess(math.sqrt(3 * np.mean(errors**2)), 0.01)
+
+
+class CorrectionMaps(Solvated):
+    def dry(self):
+        parm = AmberParm(*map(str, self.files("ff19sb")))
+        parm.strip(":WAT,Na+,Cl-")
+        parm.box = None
+        parm.write_rst7(str(self.folder / "dry.rst7"))
+        return self.saved(parm), self.folder / "dry.rst7", "--model", "gbn2"
+
+    def cmap_energies(self, log):
+        tables = re.findall(r"^( +Step .*f_cmap.*)\n((?: +\d.*\n)+)", log, re.M)
+        return [float(row.split()[head.split().index("f_cmap")])
+                for head, rows in tables for row in rows.splitlines()]
+
+    def test_sixteen_maps_stay_on_the_device(self):
+        expected = float(dict(table(REFERENCE / "ff19sb.energies"))["cmap"])
+        short = {"steps": 6, "iterations": 3, "every": 2, "frames": 100}
+        for files in self.dry, lambda: self.files("ff19sb"):
+            self.assertIn("the 16 CMAP grids", self.solvate(*files()))
+            log = self.simulate(**short)[0]
+            self.assertNotRegex(log, "GALE note|offload")
+            self.assertIn("6 steps, 0 host visits", log)
+            on_device = self.cmap_energies(log)
+            self.assertAlmostEqual(on_device[0], expected, delta=1e-5)
+            with mock.patch.dict(os.environ, GALE_OPTIONS="device host resident off"):
+                on_host = self.cmap_energies(self.simulate(**short)[0])
+            self.assertEqual(len(on_device), 7)
+            np.testing.assert_allclose(on_device, on_host, atol=1e-5)
+
+    def test_the_last_state_reads_as_the_first(self):
+        self.solvate(*self.dry())
+        last = self.cmap_energies(self.simulate(steps=2, iterations=2, every=2)[0])[-1]
+        (self.folder / "out.final.data").replace(self.data)
+        self.assertAlmostEqual(self.cmap_energies(self.simulate(steps=0, iterations=1)[0])[0], last)
+
+    def test_damaged_maps_are_refused(self):
+        topology, coordinates = self.files("ff19sb")
+        whole = topology.read_bytes()
+        for flag in b"CMAP_COUNT", b"CMAP_RESOLUTION", b"CMAP_PARAMETER_07", b"CMAP_INDEX":
+            start = whole.index(b"%FLAG " + flag)
+            for cut in start, whole.index(b"\n", start + 200) + 1:
+                with self.subTest(flag=flag, cut=cut):
+                    status, error = self.attempt(self.written("cut", whole[:cut]), coordinates)
+                    self.assertEqual(status, 1)
+                    self.assertIn("truncated", error)
+        coarse = self.changed(topology, assign("CMAP_RESOLUTION", 3, 12))
+        self.assertIn("a CMAP has 12 points a side", self.attempt(coarse, coordinates)[1])
+        self.assertFalse(self.data.exists())
 
 
 class Cells(Solvated):

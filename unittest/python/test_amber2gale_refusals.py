@@ -42,7 +42,7 @@ class Refusals(Case):
             return edit
 
         for cause, edit in (
-            ("CMAP", add("CMAP_COUNT", [1, 1])),
+            ("CMAP_RESOLUTION is missing", add("CMAP_COUNT", [1, 1])),
             ("CHAMBER", add("CTITLE", [1])),
             ("AMOEBA", add("AMOEBA_FORCEFIELD", [1])),
             ("12-6-4", add("LENNARD_JONES_CCOEF", [1])),

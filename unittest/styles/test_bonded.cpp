@@ -1,5 +1,6 @@
 // What the cases in force_fields/ cannot show of the bonded terms.
 
+#include "support/log.h"
 #include "support/parity.h"
 #include "support/systems.h"
 
@@ -49,6 +50,32 @@ TEST(Bonded, CrossTermsFollowTheRebuildsOfAMinimization) {
   const double energy = simulation.value("f_cmap");
   EXPECT_LT(energy, -1);
   EXPECT_NEAR(simulation.run("run 0").value("f_cmap"), energy, 1e-10);
+}
+
+// Four maps of zeros come first, so the terms straddle the six that stock's code takes at a time.
+TEST(Bonded, FixCmapTakesMoreMapsThanStock) {
+  const Script usual{backbones("1 1 1") + "fix 1 all nve\n", "run 10", "f_cmap"};
+  std::string grids;
+  for (int k = 0; k < 4 * 24 * 24; ++k) grids += "0\n";
+  const std::string maps =
+      write_file("many.cmap", grids + read_file(potentials_folder() + "/charmm22.cmap"));
+  std::string terms;
+  for (const auto &line :
+       lines_of(read_file(test_folder() + "/cases/force_fields/cross_terms.data"))) {
+    std::vector<std::string> words = words_of(line);
+    const bool is_term = words.size() == 7 && words[0] != "20001";
+    if (is_term) words[1] = std::to_string(std::stoi(words[1]) + 4);
+    for (const std::string &word : words) terms += word + ' ';
+    terms += '\n';
+  }
+  const std::string data = write_file("many.data", terms);
+  Script many = usual;
+  many.system = usual.system.substr(0, usual.system.rfind("include")) + "fix cmap all cmap " +
+                maps + "\nread_data " + data +
+                " add merge fix cmap crossterm CMAP\nfix 1 all nve\n";
+  const Outcome stock = stock_outcome(usual);
+  for (const Mode &mode : {resident, offloaded})
+    expect_close(gale_outcome(many, mode), stock, trajectory_tolerance);
 }
 
 }  // namespace

@@ -18,11 +18,17 @@ SYSTEMS = {
     "tip3p": "solvateBox peptide TIP3PBOX {4.5 5.5 7.5} 0.8",
     "spce": "solvateOct peptide SPCBOX 4.5 0.8",
     "opc": "solvateOct peptide OPCBOX 4.5 0.8",
+    "ff19sb": 'impose peptide {{1 18}} {{"C" "N" "CA" "C" -60} {"N" "CA" "C" "N" -45}}\n'
+              "alignAxes peptide\nsolvateBox peptide OPCBOX 3.5 0.8",
 }
+PLAIN = {"protein": "ff14SB", "residues": "LYS SER"}
+# One residue for each of the sixteen maps.
+MAPPED = {"protein": "ff19SB", "water": "opc",
+          "residues": "PRO GLY ALA SER THR VAL ASN ASP GLU ARG LYS LEU GLN CYS GLH ASH"}
 LEAP = """\
-source leaprc.protein.ff14SB
+source leaprc.protein.{protein}
 source leaprc.water.{water}
-peptide = sequence {{ACE LYS SER NME}}
+peptide = sequence {{ACE {residues} NME}}
 {solvate}
 addIons peptide Cl- 2
 addIons peptide Na+ 1
@@ -32,7 +38,8 @@ quit
 
 
 def build(water, folder):
-    (folder / "leap.in").write_text(LEAP.format(water=water, solvate=SYSTEMS[water]))
+    kind = MAPPED if water == "ff19sb" else {**PLAIN, "water": water}
+    (folder / "leap.in").write_text(LEAP.format(solvate=SYSTEMS[water], **kind))
     subprocess.run(["tleap", "-f", "leap.in"], cwd=folder, check=True, stdout=subprocess.DEVNULL)
     parm = parmed.amber.AmberParm(str(folder / "leap.prmtop"), str(folder / "leap.rst7"))
     if water == "spce":  # an NBFIX
@@ -99,6 +106,8 @@ def evaluate(folder):
     total = whole.getPotentialEnergy().value_in_unit(unit.kilocalorie_per_mole)
     terms = {"bond": energy("HarmonicBondForce"), "angle": energy("HarmonicAngleForce"),
              "dihedral": energy("PeriodicTorsionForce"), "tail": with_tail - total}
+    if "CMAPTorsionForce" in forces:
+        terms["cmap"] = energy("CMAPTorsionForce")
 
     nonbonded.setPMEParameters(5.2, 12, 12, 12)
     for i in range(nonbonded.getNumParticles()):
@@ -108,6 +117,7 @@ def evaluate(folder):
         nonbonded.setExceptionParameters(k, i, j, 0, sigma, epsilon)
     uncharged = energy()
     terms["lj"] = uncharged - terms["bond"] - terms["angle"] - terms["dihedral"]
+    terms["lj"] -= terms.get("cmap", 0)
     terms["coulomb"] = total - uncharged
 
     rows = whole.getForces(asNumpy=True).value_in_unit(unit.kilocalorie_per_mole / unit.angstrom)
