@@ -192,6 +192,7 @@ std::optional<AtomValue> SourceColumn::value(ResidentSystem &system) const {
   auto *source =
       fix_ != nullptr ? dynamic_cast<AtomSource *>(fix_) : dynamic_cast<AtomSource *>(compute_);
   if (source != nullptr) return source->column(system, std::max(index_, 1) - 1);
+  if (compute_ == nullptr) return {};
   const Force &force = *lmp_->force;
   const Update &update = *lmp_->update;
   const auto tallied = [&](bigint step) {

@@ -86,7 +86,7 @@ class ComputeHexOrderAtomGale : public NeighborTwin<ComputeHexOrderAtom> {
   }
 
   void compute_on_host() override {
-    if (!corrected_) return ComputeHexOrderAtom::compute_peratom();
+    if (!corrected_) return NeighborTwin::compute_on_host();
     neighbor->build_one(list);
     const AtomView atoms = host_view(lmp);
     std::vector<double> results(std::size_t{2} * atoms.owned);

@@ -68,8 +68,9 @@ class ComputeGroupGroupGale : public ComputeTwin<ComputeGroupGroup> {
   // style of another plugin may.
   bool agrees_on_single_pairs(const PairParts::Part &part) const {
     const PotentialSpec spec = part.device->spec().potential;
-    bool differs =
-        dynamic_cast<const ForeignPair *>(part.pair) != nullptr || may_be_scaled(*part.pair);
+    bool differs = part.pair == nullptr ||
+                   dynamic_cast<const ForeignPair *>(part.pair) != nullptr ||
+                   may_be_scaled(*part.pair);
     for (const char *style : {"coul/dsf", "^lj/smooth/linear", "^lj/sf", "^lj/spica", "^lj/sdk"})
       differs = differs || force->pair_match(style, 0, 1) != nullptr;
     return !differs &&

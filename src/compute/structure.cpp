@@ -73,8 +73,7 @@ class ComputeCoordAtomGale : public NeighborTwin<ComputeCoordAtom> {
 
   std::string obstacle() const override {
     if (cstyle == ORIENT) {
-      const auto *twin = dynamic_cast<const DeviceStyle *>(c_orientorder);
-      if (twin == nullptr || !twin->host_only().empty()) return "with " + title_of(*c_orientorder);
+      if (!is_device_twin(*c_orientorder)) return "with " + title_of(*c_orientorder);
     }
     return obstacle_to_neighbors(lmp, std::sqrt(cutsq));
   }
@@ -93,11 +92,11 @@ class ComputeCoordAtomGale : public NeighborTwin<ComputeCoordAtom> {
 
   // Stock looks for the components just after the degrees.
   void compute_on_host() override {
-    if (cstyle != ORIENT) return ComputeCoordAtom::compute_peratom();
+    if (cstyle != ORIENT) return NeighborTwin::compute_on_host();
     if ((c_orientorder->invoked_flag & INVOKED_PERATOM) == 0) c_orientorder->compute_peratom();
     c_orientorder->invoked_flag |= INVOKED_PERATOM;
     const Scoped<int> before_components(c_orientorder->nqlist, first_component_);
-    ComputeCoordAtom::compute_peratom();
+    NeighborTwin::compute_on_host();
   }
 
   DeviceArray<int> ranges_{"types of neighbors"};

@@ -18,8 +18,7 @@ class FixSpringChunkGale : public FixTwin<FixSpringChunk> {
   using FixTwin::FixTwin;
 
   std::string host_only() const override {
-    const auto *twin = dynamic_cast<const DeviceStyle *>(ccom);
-    return twin != nullptr && twin->host_only().empty() ? "" : "with " + title_of(*ccom);
+    return is_device_twin(*ccom) ? "" : "with " + title_of(*ccom);
   }
   Words inputs() const override { return DeviceChunks::inputs(*cchunk); }
 

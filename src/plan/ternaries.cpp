@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/instance.h"
 #include "plan/formula.h"
 #include "stock/variables.h"
 

@@ -33,6 +33,13 @@ class DeviceStyle {
   virtual void follow_to_host(ResidentSystem & /*system*/) {}
 };
 
+// Whether it is a style of GALE's, with no setting that takes it to the host.
+template <class Style>
+bool is_device_twin(const Style &style) {
+  const auto *twin = dynamic_cast<const DeviceStyle *>(&style);
+  return twin != nullptr && twin->host_only().empty();
+}
+
 class DeviceFix : public DeviceStyle {
  public:
   // The host's arrays that its device code writes, and that the loop then sends up.

@@ -61,7 +61,7 @@ std::vector<double> ResidentSystem::sums(Key key) {
 
 RegionShape ResidentSystem::shape_of(Region *region, bool update) {
   if (region != nullptr && update) region->prematch();
-  if (is_plain(region)) return plain_shape(region);
+  if (region == nullptr || is_plain(region)) return plain_shape(region);
   auto *marks = static_cast<std::uint32_t *>(
       memory(region, "atoms in a region", engine_atoms() * sizeof(std::uint32_t)));
   for (const RegionPart &part : parts_of(*region))
