@@ -43,6 +43,10 @@ function(gale_test name)
                 ${test_ENVIRONMENT})
   set_tests_properties(${name} PROPERTIES LABELS ${test_LABEL} ENVIRONMENT "${variables}"
                                           SKIP_RETURN_CODE 77 TIMEOUT 1500)
+  # Ranks that share their cores with another test spend most of their time waiting for each other.
+  if(name MATCHES "([0-9])ranks$")
+    set_tests_properties(${name} PROPERTIES PROCESSORS ${CMAKE_MATCH_1})
+  endif()
   if(test_PASS)
     set_tests_properties(${name} PROPERTIES PASS_REGULAR_EXPRESSION "${test_PASS}")
   endif()

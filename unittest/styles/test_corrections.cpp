@@ -50,7 +50,7 @@ void expect_right(const std::string &system, const std::string &asked, const std
   }
   // Here stock reads what it has not set, or divides by zero.
   for (const char *word :
-       {"sumabs", "v_alpha", "nnn NULL", "open 3", "temp/chunk", "region turned"}) {
+       {"sumabs", "v_alpha", "nnn NULL", "open 3", "temp/chunk", "store/state", "region turned"}) {
     if (contains(asked, word)) return;
   }
   Simulation left_alone(resident);

@@ -161,11 +161,19 @@ TEST_F(Dumps, EveryKindOfFileGivesStocksBytes) {
   }
 }
 
+TEST_F(Dumps, AZeroFromTheDeviceKeepsItsSign) {
+  begin();
+  simulation.run("variable zero atom (1-id%3)*0");
+  expect_stocks_bytes("custom", "zeros id v_zero", "");
+  EXPECT_THAT(read_file(ours + "/zeros"), HasSubstr(" -0\n"));
+}
+
+// With random(), LAMMPS evaluates them for both writers. A GPU's exp() has other last bits.
 TEST_F(Dumps, AwkwardNumbersGiveStocksBytes) {
   begin();
   simulation.run(R"(variable wide atom (x-3)*exp(5.65*id-745)
     variable ties atom (id-128)/16*10^(id%9+1)/1e5
-    variable nines atom (1-5/10^(id%17+1))*10^(id%13+1)/1e7
+    variable nines atom (1-5/10^(id%17+1))*10^(id%13+1)/random(1e7,1e7,1)
     variable huge atom (id%3-1)*exp(700)*exp(id)
     variable void atom v_huge*(id%2)*0)");
   for (const char *format : {"%g", "%.0g", "%.1g", "%.3g", "%.17g", "%25.20g", "%e", "%.e", "%.16e",

@@ -201,9 +201,10 @@ struct KeepValues : Action {
   GALE_INLINE void operator()(const AtomView &atoms, int i, double * /*share*/) const {
     double *row = rows + std::int64_t{width} * atoms.host_index(i);
     const bool is_member = (atoms.mask[i] & how.group_bit) != 0;
-    for (int k = 0; k < values.count; ++k)
-      row[k] =
-          ((how.adds ? row[k] : 0) + (is_member ? values.value[k](atoms, i) : 0)) / how.divisor;
+    for (int k = 0; k < values.count; ++k) {
+      const double value = is_member ? values.value[k](atoms, i) : 0;
+      row[k] = (how.adds ? row[k] + value : value) / how.divisor;
+    }
   }
 };
 
