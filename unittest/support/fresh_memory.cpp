@@ -1,6 +1,7 @@
 #include "support/fresh_memory.h"
 
-#include <cstdlib>
+#include <dlfcn.h>
+
 #include <cstring>
 #include <new>
 #include <utility>
@@ -17,14 +18,12 @@ FreshMemory::~FreshMemory() { filling = before_; }
 
 }  // namespace gale::test
 
-// AddressSanitizer has its own, which fills new memory too.
-#ifndef __SANITIZE_ADDRESS__
+// The memory comes from the allocator that this hides, which may be AddressSanitizer's, and whose
+// operator delete therefore stays.
+// NOLINTNEXTLINE(misc-new-delete-overloads,cert-dcl54-cpp)
 void *operator new(std::size_t bytes) {
-  void *memory = std::malloc(bytes > 0 ? bytes : 1);
-  if (memory == nullptr) throw std::bad_alloc();
+  static auto *const hidden = reinterpret_cast<void *(*)(std::size_t)>(dlsym(RTLD_NEXT, "_Znwm"));
+  void *memory = hidden(bytes);
   if (gale::test::filling) std::memset(memory, *gale::test::filling, bytes);
   return memory;
 }
-void operator delete(void *memory) noexcept { std::free(memory); }
-void operator delete(void *memory, std::size_t /*bytes*/) noexcept { std::free(memory); }
-#endif
