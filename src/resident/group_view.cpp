@@ -30,7 +30,9 @@ void GroupView::find_named(const Atoms &all) {
   for (const int id : ids) places_[id] = std::max(places_[id], absent);
 }
 
-void GroupView::find_members(Residence &residence) {
+void GroupView::follow_members(Residence &residence) {
+  if (!chosen_.is_new(residence.system())) return;
+  seen_ahead_.reset();
   const Atoms all = residence.system().engine_labels();
   members_.clear();
   if (by_ids_) find_named(all);
@@ -58,21 +60,33 @@ double **GroupView::rows_of(void *data, int width, std::vector<double *> &pointe
   return pointers.data();
 }
 
+void GroupView::look_ahead(Residence &residence, Columns reads) {
+  Coherence &coherence = residence.coherence();
+  follow_members(residence);
+  seen_ahead_ =
+      coherence.transfer().fetch_chosen(this, reads & coherence.columns() & column::motion);
+}
+
 // The arrays that were not asked for are null meanwhile.
 void GroupView::visit(Residence &residence, Columns reads, Columns writes, const std::string &cause,
                       const std::function<void(const Atoms &)> &code) {
   Coherence &coherence = residence.coherence();
-  if (chosen_.is_new(residence.system())) find_members(residence);
+  follow_members(residence);
   const int count = static_cast<int>(members_.size());
   const Columns present = coherence.columns() & column::motion;
-  Atoms shown = coherence.transfer().fetch_chosen(this, (reads | writes) & present);
+  const std::optional<Atoms> ahead = std::exchange(seen_ahead_, {});
+  const Columns fetched = (ahead ? reads & ~writes : reads | writes) & present;
+  Atoms shown = ahead ? *ahead : coherence.transfer().fetch_chosen(this, fetched);
+  if (ahead) {
+    added_.assign(count, {});
+    shown.f = added_.data();
+  }
   for_each_column(
       column::labels, [](Columns, auto *&pointer, auto &own) { pointer = own.data(); }, shown,
       labels_);
   Traffic &traffic = instance_of(lmp_).traffic;
   traffic.count_visit(cause);
-  traffic.count_bytes(bytes_of((reads | writes) & present, count) +
-                      bytes_of(writes & present, count));
+  traffic.count_bytes(bytes_of(fetched, count) + bytes_of(writes & present, count));
   {
     Atom &atom = *lmp_->atom;
     std::list<Scoped<int>> counts;
@@ -103,7 +117,8 @@ void GroupView::visit(Residence &residence, Columns reads, Columns writes, const
     vectors.emplace_back(atom.mu, rows_of(shown.dipole, 4, rows_[column::dipole]));
     code(shown);
   }
-  coherence.transfer().send_chosen(this, writes & present);
+  ahead ? coherence.transfer().add_chosen_forces(this, added_)
+        : coherence.transfer().send_chosen(this, writes & present);
   coherence.note_device_wrote(writes & present);
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <vector>
 
 #include "fix.h"
@@ -18,12 +19,15 @@ class GroupView {
   GroupView(LAMMPS_NS::LAMMPS *lmp, const LAMMPS_NS::Fix &fix, bool by_ids)
       : lmp_(lmp), fix_(fix), by_ids_(by_ids) {}
 
+  // For a fix that only adds to the forces. The next visit takes these values and starts from no
+  // force, so it does not wait for what has been queued since.
+  void look_ahead(Residence &residence, Columns reads);
   // `code` gets the arrays that it has been shown.
   void visit(Residence &residence, Columns reads, Columns writes, const std::string &cause,
              const std::function<void(const Atoms &)> &code);
 
  private:
-  void find_members(Residence &residence);
+  void follow_members(Residence &residence);
   void find_named(const Atoms &all);
   double **rows_of(void *data, int width, std::vector<double *> &pointers) const;
 
@@ -32,6 +36,8 @@ class GroupView {
   bool by_ids_;
   Revision chosen_;
   std::vector<int> members_;
+  std::optional<Atoms> seen_ahead_;
+  std::vector<Vec3d> added_;
   std::vector<int> places_;  // among them, by ID, as LAMMPS's map has it
   template <class T>
   using Array = std::vector<T>;

@@ -47,8 +47,16 @@ Stepper::Stepper(LAMMPS *lmp, Residence &residence)
       acts_around_rebuilds_ = acts_around_rebuilds_ || task.way != Task::on_device;
     }
   }
-  forces_follow_test_ = !acts_around_rebuilds_ && plan_->tasks[pre_force].empty() &&
-                        !plan_->scales && !plan_->has_host_forces;
+  const auto moves = [](const Task &task) { return task.writes.has_any(column::x); };
+  bool moved =
+      std::any_of(plan_->tasks[pre_reverse].begin(), plan_->tasks[pre_reverse].end(), moves);
+  for (const Task &task : plan_->tasks[post_force]) {
+    if (task.by_ids && task.way == Task::visit_by_group && !moved) beside_forces_.push_back(&task);
+    moved = moved || moves(task);
+  }
+  forces_follow_test_ = !acts_around_rebuilds_ && beside_forces_.empty() &&
+                        plan_->tasks[pre_force].empty() && !plan_->scales &&
+                        !plan_->has_host_forces;
   has_sequels_ =
       forces_follow_test_ && plan_->tasks[pre_reverse].empty() && plan_->tasks[post_force].empty();
 }
@@ -130,17 +138,20 @@ void Stepper::visit(const Visitor &visitor, const std::function<void()> &code, C
   if (!visitor.writes.empty()) coherence_.touch(visitor.writes);
 }
 
+GroupView &Stepper::view_for(const Task &task) {
+  return views_.try_emplace(task.fix, lmp, *task.fix, task.by_ids).first->second;
+}
+
 void Stepper::visit_group(const Task &task, const std::function<void()> &code,
                           const Caller &caller) {
   const Scoped<Caller> call(residence_.caller(), caller);
-  GroupView &view = views_.try_emplace(task.fix, lmp, *task.fix, task.by_ids).first->second;
-  view.visit(residence_, task.reads.columns(), task.writes.columns(), task.name,
-             [&](const Atoms &shown) {
-               if (!instance_.settings.audit) return code();
-               const Checksums before(shown, all_columns & ~task.writes.columns());
-               code();
-               before.verify(lmp, shown, task.name);
-             });
+  view_for(task).visit(residence_, task.reads.columns(), task.writes.columns(), task.name,
+                       [&](const Atoms &shown) {
+                         if (!instance_.settings.audit) return code();
+                         const Checksums before(shown, all_columns & ~task.writes.columns());
+                         code();
+                         before.verify(lmp, shown, task.name);
+                       });
 }
 
 void Stepper::perform(const Task &task, Hook hook, int eflag, int vflag, Fields withheld) {
@@ -289,6 +300,10 @@ void Stepper::compute_forces(int eflag, int vflag, const Sequel &sequel) {
       !fixes_add && forces_.field().host_has_only_pairs() &&
       host_types_.fetch(residence_, tallies_by_atom(eflag, vflag), plan_->host_forces.name);
   if (host_terms && !fixes_add && !by_types) begin_on_host();
+  for (const Task *task : beside_forces_) {
+    if (is_due(*task))
+      view_for(*task).look_ahead(residence_, (task->reads - task->writes).columns());
+  }
 
   forces_.compute(eflag, vflag, sequel);
   if (host_terms) {

@@ -49,6 +49,7 @@ class Stepper : protected LAMMPS_NS::Pointers {
   bool only_queues(const Task &task) const;
   std::vector<Visitor> due_output() const;
   void perform(const Task &task, Hook hook, int eflag, int vflag, Fields withheld = 0);
+  GroupView &view_for(const Task &task);
   void visit_group(const Task &task, const std::function<void()> &code, const Caller &caller);
   void renew_scales();
   const Task *needs_host_rebuild() const;
@@ -62,6 +63,7 @@ class Stepper : protected LAMMPS_NS::Pointers {
   PrecisionWatch &watch_;
   std::shared_ptr<const StepPlan> plan_;
   std::map<const LAMMPS_NS::Fix *, GroupView> views_;
+  std::vector<const Task *> beside_forces_;  // that work on the host while the device finds those
   TypeView host_types_;
   LateSamples late_{lmp, residence_};
   MeasuredVariables variables_{lmp};
