@@ -6,6 +6,7 @@
 #include "command/check.h"
 #include "command/info.h"
 #include "error.h"
+#include "plan/ternaries.h"
 
 using namespace LAMMPS_NS;
 
@@ -25,6 +26,7 @@ class CommandGale : public Command {
       return print_info(lmp);
     }
     settings_of(lmp) = parse_settings(lmp, settings_of(lmp), words, "the gale command");
+    if (!corrects_stock(lmp)) restore_ternaries(lmp);
   }
 };
 

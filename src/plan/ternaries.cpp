@@ -54,8 +54,16 @@ void correct_ternaries(LAMMPS *lmp) {
       rewrite_conditions(lmp, *formula, text);
     if (text != own &&
         correct_stock(
-            lmp, fmt::format("the ternary() in variable {} gives each atom its own value", name)))
+            lmp, fmt::format("the ternary() in variable {} gives each atom its own value", name))) {
+      instance_of(lmp).formulas[name] = {own, text};
       set_formula(lmp, name, text);
+    }
+  }
+}
+
+void restore_ternaries(LAMMPS *lmp) {
+  for (const auto &[name, texts] : std::exchange(instance_of(lmp).formulas, {})) {
+    if (formula_of(lmp, name) == texts.second) set_formula(lmp, name, texts.first);
   }
 }
 
