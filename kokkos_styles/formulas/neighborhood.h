@@ -79,8 +79,9 @@ class Shell {
  public:
   GALE_INLINE Shell(const Around &around, int wanted)
       : around_(around), nearest_(wanted), wanted_(wanted) {
+    const float farthest = wanted > 0 ? radius_sq() : 0;
     around([&](const Nearby &other) {
-      if (wanted_ > 0) nearest_.offer(other);
+      if (wanted_ > 0 && static_cast<float>(other.r_sq) <= farthest) nearest_.offer(other);
       ++count_;
     });
     if (wanted_ > 0) count_ = nearest_.is_full() ? wanted_ : 0;
@@ -96,6 +97,20 @@ class Shell {
   }
 
  private:
+  // Rounded. Sorting floats takes only registers, and spares most neighbors the exact order.
+  GALE_INLINE float radius_sq() const {
+    float least[most_nearest];  // ascending; the last so many are the wanted ones
+    for (int k = 0; k < most_nearest; ++k) least[k] = k < most_nearest - wanted_ ? 0 : HUGE_VALF;
+    around_([&](const Nearby &other) {
+      const auto r_sq = static_cast<float>(other.r_sq);
+      if (!(r_sq < least[most_nearest - 1])) return;
+      for (int k = most_nearest - 1; k > 0; --k)
+        least[k] = std::fmax(least[k - 1], std::fmin(least[k], r_sq));
+      least[0] = std::fmin(least[0], r_sq);
+    });
+    return least[most_nearest - 1];
+  }
+
   const Around &around_;
   Least<Image, most_nearest> nearest_;
   int wanted_, count_ = 0;
