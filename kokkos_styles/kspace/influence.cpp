@@ -25,7 +25,7 @@ double aliased_power(double turns, int order) {
 }
 
 struct SelfForceShare {
-  Influence influence;
+  Influence<double> influence;
 
   GALE_INLINE void operator()(int mode, Sums<double, 6> &share) const {
     const Vec3<int> n = influence.mesh.points;
@@ -50,7 +50,8 @@ std::vector<AxisMode> axis_modes(const MeshSpec &mesh) {
     for (int index = 0; index < points; ++index) {
       const double turns = 1.0 * signed_mode(index, points) / points;
       const auto u = [&](int alias) { return transform(turns + alias, mesh.order); };
-      AxisMode mode{std::pow(u(0) / aliased_power(turns, mesh.order), 2), {}};
+      const double window = std::pow(u(0) / aliased_power(turns, mesh.order), 2);
+      AxisMode mode{window, static_cast<float>(window), {}};
       for (int alias = -2; alias <= 2; ++alias) {  // as many as LAMMPS takes
         for (int h = 0; h < 3; ++h) mode.overlap[h] += u(alias) * u(alias + h);
       }
@@ -60,7 +61,7 @@ std::vector<AxisMode> axis_modes(const MeshSpec &mesh) {
   return modes;
 }
 
-SelfForce find_self_force(const Influence &influence, Reduction<6> &scratch) {
+SelfForce find_self_force(const Influence<double> &influence, Reduction<6> &scratch) {
   const Vec3<int> n = influence.mesh.points;
   reduce("gale::pppm_self_force", n.x * n.y * n.z, scratch, SelfForceShare{influence});
   const std::array<double, 6> sums = scratch.read();

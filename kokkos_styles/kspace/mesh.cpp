@@ -30,19 +30,22 @@ enum class Wanted : std::uint8_t { field, potential, diagonal_virial, other_viri
 // lies on a plane of shortest waves. Their mean is what the real part of a complex transform gives.
 template <class Real>
 struct Respond {
-  Influence influence;
+  using Mode = typename Influence<Real>::Mode;
+  using Tensor = Sums<Real, 6>;
+
+  Influence<Real> influence;
   Span<const Complex<Real>> charge;
   Span<Complex<Real>> spectra;
   int modes;
   Wanted wanted;
 
   struct Pair {
-    Influence::Mode own, mirror;
+    Mode own, mirror;
     bool mirror_is_stored;
 
-    GALE_INLINE Tensor6 virial(double width_sq) const {
-      Tensor6 mean = virial_per_energy(own.k, width_sq);
-      const Tensor6 other = virial_per_energy(mirror.k, width_sq);
+    GALE_INLINE Tensor virial(Real width_sq) const {
+      Tensor mean = virial_per_energy(own.k, width_sq);
+      const Tensor other = virial_per_energy(mirror.k, width_sq);
       GALE_UNROLL
       for (int c = 0; c < 6; ++c) {
         mean.value[c] = (own.gain * mean.value[c] + mirror.gain * other.value[c]) / 2;
@@ -55,29 +58,28 @@ struct Respond {
     const Vec3<int> n = influence.mesh.points;
     const int row = mode / (n.x / 2 + 1);
     const Vec3<int> at{mode - row * (n.x / 2 + 1), row % n.y, row / n.y};
-    const Influence::Mode own = influence(at);
+    const Mode own = influence(at);
     const bool shortest = 2 * at.x == n.x || 2 * at.y == n.y || 2 * at.z == n.z;
     return {own,
             shortest ? influence({(n.x - at.x) % n.x, (n.y - at.y) % n.y, (n.z - at.z) % n.z})
-                     : Influence::Mode{-own.k, own.gain},
+                     : Mode{-own.k, own.gain},
             at.x == 0 || 2 * at.x == n.x};
   }
 
   GALE_INLINE void write(int mode, const Pair &pair) const {
     Complex<Real> value = charge[mode];
-    Vec3d factor{(pair.own.gain + pair.mirror.gain) / 2, 0, 0};
+    Vec3<Real> factor{(pair.own.gain + pair.mirror.gain) / 2, 0, 0};
     if (wanted == Wanted::field) {
-      factor = (pair.own.k * pair.own.gain - pair.mirror.k * pair.mirror.gain) * 0.5;
+      factor = (pair.own.k * pair.own.gain - pair.mirror.k * pair.mirror.gain) * Real(0.5);
       value = {value.im, -value.re};
     } else if (wanted != Wanted::potential) {
-      const Tensor6 v = pair.virial(influence.width_sq);
-      factor = wanted == Wanted::diagonal_virial ? Vec3d{v.value[0], v.value[1], v.value[2]}
-                                                 : Vec3d{v.value[3], v.value[4], v.value[5]};
+      const Tensor v = pair.virial(influence.width_sq);
+      factor = wanted == Wanted::diagonal_virial ? Vec3<Real>{v.value[0], v.value[1], v.value[2]}
+                                                 : Vec3<Real>{v.value[3], v.value[4], v.value[5]};
     }
     GALE_UNROLL
     for (int c = 0; c < 3; ++c) {
-      const auto by = static_cast<Real>(factor[c]);
-      spectra[std::int64_t{c} * modes + mode] = {value.re * by, value.im * by};
+      spectra[std::int64_t{c} * modes + mode] = {value.re * factor[c], value.im * factor[c]};
     }
   }
 
@@ -86,10 +88,10 @@ struct Respond {
   GALE_INLINE void operator()(int mode, Sums<double, energy_slot + 1> &share) const {
     const Pair pair = pair_of(mode);
     write(mode, pair);
-    const double re = charge[mode].re;
-    const double im = charge[mode].im;
-    const double power = mad(re, re, im * im) * (pair.mirror_is_stored ? 0.5 : 1);
-    const Tensor6 virial = pair.virial(influence.width_sq);
+    const Real re = charge[mode].re;
+    const Real im = charge[mode].im;
+    const Real power = mad(re, re, im * im) * (pair.mirror_is_stored ? Real(0.5) : 1);
+    const Tensor virial = pair.virial(influence.width_sq);
     GALE_UNROLL
     for (int c = 0; c < 6; ++c) share[c] = power * virial.value[c];
     share[energy_slot] = power * (pair.own.gain + pair.mirror.gain) / 2;
@@ -121,15 +123,16 @@ struct Interpolate {
   using Partial = Sums<Real, 3>;
   Charges charges;
   MeshSpec mesh;
+  Span<const Foothold<Real>> footholds;
   Span<const Triple<Real>> triples;
   Wanted wanted;
+  Span<Vec3<Real>> fields;  // if the forces are not yet to be touched
 
   GALE_INLINE Partial gather(int i, int column) const {
     if (column >= mesh.order) return {};
-    const Vec3d fraction = charges.cell.fraction(charges.x[i]);
     Partial partial;
     with_order(mesh.order, [&](int order) {
-      const Stencil<Real> stencil(mesh.points, order, fraction);
+      const Stencil<Real> stencil(mesh.points, order, footholds[i]);
       Vec3<Real> sum{};
       stencil.for_each_point(column, [&](int point, int j, int k) {
         const Triple<Real> here = triples[point];
@@ -141,6 +144,10 @@ struct Interpolate {
   }
 
   GALE_INLINE void finish(int i, Partial &sum, Sums<double, 0> & /*share*/) const {
+    if (fields) {
+      fields[i] = sum.vector(0);
+      return;
+    }
     const Vec3d own = sum.vector(0).template as<double>() * charges.q[i];
     if (wanted == Wanted::field) return charges.add_force(i, own);
     double *tally = charges.tallies[i].value;
@@ -152,18 +159,29 @@ struct Interpolate {
   }
 };
 
+template <class Real>
+struct PushCharges {
+  Charges charges;
+  Span<const Vec3<Real>> fields;
+
+  GALE_INLINE void operator()(int i) const {
+    charges.add_force(i, fields[i].template as<double>() * charges.q[i]);
+  }
+};
+
 // The field as the slope of the interpolated potential, in an upright box.
 template <class Real>
 struct Differentiate {
   using Partial = Sums<Real, 3>;
   Charges charges;
   MeshSpec mesh;
+  Span<const Foothold<Real>> footholds;
   Span<const Real> potential;
   SelfForce self;
 
   GALE_INLINE Partial gather(int i, int column) const {
     if (column >= mesh.order) return {};
-    const Stencil<Real> s(mesh.points, mesh.order, charges.cell.fraction(charges.x[i]));
+    const Stencil<Real> s(mesh.points, mesh.order, footholds[i]);
     Vec3<Real> sum{};
     s.for_each_point(column, [&](int point, int j, int k) {
       const Vec3<Real> weights{s.y.weight[j] * s.z.weight[k], s.y.slope[j] * s.z.weight[k],
@@ -207,19 +225,28 @@ class MeshSolver : public Solver {
 
   void solve(const KSpaceSpec &spec, const Charges &charges, KSpaceSums *sums) override {
     const MeshSpec &mesh = mesh_;
-    const Influence influence(mesh, axes_.view(), charges);
-    if (mesh.analytic) renew_self_force(influence);
+    const Influence<Real> influence(mesh, axes_.view(), charges);
+    if (mesh.analytic) renew_self_force({mesh, axes_.view(), charges});
+    // A long pair kernel leaves time for the interpolation too.
+    constexpr int fewest_beside = on_gpu ? 20000 : 300;
+    const bool ahead = charges.marked && !mesh.analytic && charges.count >= fewest_beside;
+    footholds_.resize(charges.count);
+    fields_.resize(ahead ? charges.count : 0);
     // These kernels are too small to fill a GPU, so they run beside that of the pair forces.
     const auto find_field = [&] {
       spread(charges, spec);
       forward_->run();
       respond(influence, mesh.analytic ? Wanted::potential : Wanted::field, sums);
       if (!mesh.analytic) interleave();
+      if (ahead) interpolate(charges, Wanted::field, fields_.span());
     };
     charges.marked ? runtime::beside(std::ref(find_field)) : find_field();
     if (mesh.analytic) {
-      launch_teams("gale::pppm_differentiate", charges.count, stencil_lane_bits,
-                   Differentiate<Real>{charges, mesh, meshes_.view(), self_force_});
+      launch_teams(
+          "gale::pppm_differentiate", charges.count, stencil_lane_bits,
+          Differentiate<Real>{charges, mesh, footholds_.view(), meshes_.view(), self_force_});
+    } else if (ahead) {
+      launch("gale::pppm_push", charges.count, PushCharges<Real>{charges, fields_.view()});
     } else {
       interpolate(charges, Wanted::field);
     }
@@ -260,9 +287,11 @@ class MeshSolver : public Solver {
 
   void spread(const Charges &charges, const KSpaceSpec &spec) {
     const double quantum = quantum_for(spec);
-    DirectSpread<Real> direct{charges, mesh_, quanta_.span(), 1 / quantum};
-    if constexpr (std::is_same_v<Real, float>) {
-      if (charges.count > 0) {
+    DirectSpread<Real> direct{charges, mesh_, quanta_.span(), 1 / quantum, footholds_.span()};
+    // Few tiles take as long as many.
+    constexpr int fewest_for_tiles = on_gpu ? 40000 : 300;
+    if (std::is_same_v<Real, float> && charges.count >= fewest_for_tiles) {
+      if constexpr (std::is_same_v<Real, float>) {
         launch_blocks("gale::pppm_spread", (charges.count - 1) / TiledSpread::threads + 1,
                       TiledSpread{direct});
       }
@@ -278,7 +307,7 @@ class MeshSolver : public Solver {
            TakeCharge<Real>{quanta_.span(), meshes_.span(), static_cast<Real>(quantum)});
   }
 
-  void respond(const Influence &influence, Wanted wanted, KSpaceSums *sums) {
+  void respond(const Influence<Real> &influence, Wanted wanted, KSpaceSums *sums) {
     const Respond<Real> kernel{influence, charge_.view(), spectra_.span(), modes_, wanted};
     if (sums != nullptr) {
       reduce("gale::pppm_solve", modes_, *sums, kernel);
@@ -300,13 +329,14 @@ class MeshSolver : public Solver {
            Interleave<Real>{meshes_.view(), triples_.span(), points_});
   }
 
-  void interpolate(const Charges &charges, Wanted wanted) {
-    launch_teams("gale::pppm_interpolate", charges.count, stencil_lane_bits,
-                 Interpolate<Real>{charges, mesh_, triples_.view(), wanted});
+  void interpolate(const Charges &charges, Wanted wanted, Span<Vec3<Real>> fields = {}) {
+    launch_teams(
+        "gale::pppm_interpolate", charges.count, stencil_lane_bits,
+        Interpolate<Real>{charges, mesh_, footholds_.view(), triples_.view(), wanted, fields});
   }
 
-  void renew_self_force(const Influence &influence) {
-    const Triangular &m = influence.cell.to_fraction;
+  void renew_self_force(const Influence<double> &influence) {
+    const WaveBasis<double> &m = influence.wave;
     const std::array<double, 5> now{m.xx, m.yy, m.zz, influence.width_sq, influence.strength};
     if (std::exchange(self_force_for_, now) == now) return;
     self_force_ = find_self_force(influence, self_sums_);
@@ -316,6 +346,8 @@ class MeshSolver : public Solver {
   int points_ = 0, modes_ = 0;
   Buffer<Count> quanta_{"mesh of charge"};
   Pinned<Count> staged_quanta_{"mesh of charge"};
+  Buffer<Foothold<Real>> footholds_{"charges on the mesh"};
+  Buffer<Vec3<Real>> fields_{"fields at the charges"};
   Buffer<Real> meshes_{"meshes"};
   Buffer<Triple<Real>> triples_{"interleaved meshes"};
   Buffer<Complex<Real>> charge_{"spectrum of charge"}, spectra_{"spectra"};

@@ -8,6 +8,19 @@
 
 namespace gale {
 
+// The wave with `n` periods along each edge of a cell.
+template <class Real>
+struct WaveBasis {
+  Real xx, yy, zz, yz, xz, xy;
+
+  GALE_INLINE explicit WaveBasis(const Triangular &m)
+      : xx(m.xx), yy(m.yy), zz(m.zz), yz(m.yz), xz(m.xz), xy(m.xy) {}
+  GALE_INLINE Vec3<Real> operator()(const Vec3<int> &n) const {
+    const Vec3<Real> a = n.as<Real>() * Real(2 * M_PI);
+    return {xx * a.x, mad(xy, a.x, yy * a.y), mad(xz, a.x, mad(yz, a.y, zz * a.z))};
+  }
+};
+
 // The periodic cell: the box, with the gap above a slab.
 struct Cell {
   Vec3d lo;
@@ -22,20 +35,15 @@ struct Cell {
   }
 
   GALE_INLINE Vec3d fraction(const Vec3d &x) const { return to_fraction * (x - lo); }
-
-  // The wave with `n` periods along each edge.
-  GALE_INLINE Vec3d wave(const Vec3<int> &n) const {
-    const Triangular &m = to_fraction;
-    const Vec3d a = n.as<double>() * (2 * M_PI);
-    return {m.xx * a.x, mad(m.xy, a.x, m.yy * a.y), mad(m.xz, a.x, mad(m.yz, a.y, m.zz * a.z))};
-  }
+  GALE_INLINE Vec3d wave(const Vec3<int> &n) const { return WaveBasis<double>(to_fraction)(n); }
 };
 
 // A wave's virial for each unit of its energy. `width_sq` is 1 / (2 g_ewald)^2.
-GALE_INLINE Tensor6 virial_per_energy(const Vec3d &k, double width_sq) {
-  const Vec3d t = k * (-2 * (1 / dot(k, k) + width_sq));
-  return {{mad(t.x, k.x, 1.0), mad(t.y, k.y, 1.0), mad(t.z, k.z, 1.0), t.x * k.y, t.x * k.z,
-           t.y * k.z}};
+template <class Real>
+GALE_INLINE Sums<Real, 6> virial_per_energy(const Vec3<Real> &k, Real width_sq) {
+  const Vec3<Real> t = k * (-2 * (1 / dot(k, k) + width_sq));
+  return {{mad(t.x, k.x, Real(1)), mad(t.y, k.y, Real(1)), mad(t.z, k.z, Real(1)), t.x * k.y,
+           t.x * k.z, t.y * k.z}};
 }
 
 // The charges of one evaluation, and where their results go.

@@ -14,17 +14,16 @@ struct DirectSpread {
   MeshSpec mesh;
   Span<Count> quanta;
   double per_charge;
+  Span<Foothold<Real>> footholds;
   int first_atom = 0;
 
-  GALE_INLINE Stencil<Real> stencil_of(int i, int order) const {
-    return {mesh.points, order, charges.cell.fraction(charges.x[i])};
+  GALE_INLINE Foothold<Real> locate(int i) const {
+    return Foothold<Real>::of(charges, i, mesh, per_charge);
   }
-  GALE_INLINE Real quanta_of(int i) const { return static_cast<Real>(charges.q[i] * per_charge); }
 
-  GALE_INLINE void add_column(int i, int column) const {
-    const Stencil<Real> stencil = stencil_of(i, mesh.order);
-    if (!stencil.in_range(mesh)) charges.out_of_range[0] = 1;
-    const Real share = quanta_of(i) * Spline<Real>::pick(stencil.x.weight, column);
+  GALE_INLINE void add_column(const Foothold<Real> &at, int order, int column) const {
+    const Stencil<Real> stencil(mesh.points, order, at);
+    const Real share = at.quanta * Spline<Real>::pick(stencil.x.weight, column);
     if (share == 0) return;
     stencil.for_each_point(column, [&](int point, int j, int k) {
       const Real amount = share * stencil.z.weight[k] * stencil.y.weight[j];
@@ -33,7 +32,12 @@ struct DirectSpread {
   }
 
   GALE_INLINE void operator()(int thread) const {
-    add_column(first_atom + thread / mesh.order, thread % mesh.order);
+    with_order(mesh.order, [&](int order) {
+      const int i = first_atom + thread / order;
+      const Foothold<Real> at = locate(i);
+      if (thread % order == 0) footholds[i] = at;
+      add_column(at, order, thread % order);
+    });
   }
 };
 
@@ -42,7 +46,7 @@ struct DirectSpread {
 // block's.
 struct TiledSpread {
   static constexpr int threads = 128;
-  static constexpr int capacity = 8000;
+  static constexpr int capacity = 6000;
   enum Phase : std::uint8_t { begin, measure, clear, fill, empty };
   static constexpr int phases = empty + 1;
 
@@ -50,6 +54,7 @@ struct TiledSpread {
   static constexpr int resolved_bits = 22;
 
   struct Shared {
+    Foothold<float> atoms[threads];
     Vec3<int> below, above;  // how far the stencils start from that of the block's first atom
     int left_out;
     std::uint32_t tile[capacity];
@@ -63,11 +68,13 @@ struct TiledSpread {
     if (phase == begin) {
       if (thread == 0) shared.below = shared.above = {};
       if (thread == 0) shared.left_out = 0;
+      if (thread < atoms)
+        direct.footholds[first + thread] = shared.atoms[thread] = direct.locate(first + thread);
       return;
     }
-    const Vec3<int> anchor = direct.stencil_of(first, direct.mesh.order).corner();
+    const Vec3<int> anchor = shared.atoms[0].corner;
     if (phase == measure) {
-      if (thread < atoms) include(first + thread, anchor, shared);
+      if (thread < atoms) include(shared.atoms[thread], anchor, shared);
       return;
     }
 
@@ -78,52 +85,51 @@ struct TiledSpread {
     if (phase == clear) {
       for (int p = thread; p < points; p += threads) shared.tile[p] = 0;
     } else if (phase == fill) {
-      if (!tiled || thread >= atoms || !fits(first + thread)) return;
-      with_order(order, [&](int known) { add(first + thread, known, anchor, size, shared); });
+      if (!tiled || thread >= atoms || !fits(shared.atoms[thread])) return;
+      with_order(order, [&](int known) { add(shared.atoms[thread], known, anchor, size, shared); });
     } else {
       for (int p = thread; p < points; p += threads) move(p, anchor - shared.below, size, shared);
       if (tiled && shared.left_out == 0) return;
       for (int t = thread; t < atoms * order; t += threads) {
-        const int i = first + t / order;
-        if (!tiled || !fits(i)) direct.add_column(i, t % order);
+        const Foothold<float> &at = shared.atoms[t / order];
+        if (!tiled || !fits(at)) direct.add_column(at, order, t % order);
       }
     }
   }
 
  private:
   // From order 4 on, no point gets more than (2/3)^3 of a charge.
-  GALE_INLINE bool fits(int i) const {
+  GALE_INLINE bool fits(const Foothold<float> &at) const {
     const float heaviest = direct.mesh.order < 4 ? 1 : 0.3F;
-    return std::abs(direct.quanta_of(i)) * heaviest < 0.99F * 0x1p31F / threads;
+    return std::abs(at.quanta) * heaviest < 0.99F * 0x1p31F / threads;
   }
 
   // To the nearest periodic image, so that a tile may straddle a face of the box.
-  GALE_INLINE Vec3<int> offset(const Stencil<float> &stencil, const Vec3<int> &anchor) const {
+  GALE_INLINE Vec3<int> offset(const Foothold<float> &at, const Vec3<int> &anchor) const {
     const auto nearest = [](int d, int n) { return 2 * d > n ? d - n : 2 * d < -n ? d + n : d; };
-    const Vec3<int> d = stencil.corner() - anchor;
+    const Vec3<int> d = at.corner - anchor;
     const Vec3<int> n = direct.mesh.points;
     return {nearest(d.x, n.x), nearest(d.y, n.y), nearest(d.z, n.z)};
   }
 
-  GALE_INLINE void include(int i, const Vec3<int> &anchor, Shared &shared) const {
-    const Stencil<float> stencil = direct.stencil_of(i, direct.mesh.order);
-    if (!stencil.in_range(direct.mesh)) direct.charges.out_of_range[0] = 1;
-    const Vec3<int> d = offset(stencil, anchor);
+  GALE_INLINE void include(const Foothold<float> &at, const Vec3<int> &anchor,
+                           Shared &shared) const {
+    const Vec3<int> d = offset(at, anchor);
     shared_max(shared.below.x, -d.x);
     shared_max(shared.below.y, -d.y);
     shared_max(shared.below.z, -d.z);
     shared_max(shared.above.x, d.x);
     shared_max(shared.above.y, d.y);
     shared_max(shared.above.z, d.z);
-    if (!fits(i)) shared_max(shared.left_out, 1);
+    if (!fits(at)) shared_max(shared.left_out, 1);
   }
 
-  GALE_INLINE void add(int i, int order, const Vec3<int> &anchor, const Vec3<int> &size,
-                       Shared &shared) const {
-    const float charge = direct.quanta_of(i);
+  GALE_INLINE void add(const Foothold<float> own, int order, const Vec3<int> &anchor,
+                       const Vec3<int> &size, Shared &shared) const {
+    const float charge = own.quanta;
     if (charge == 0) return;
-    const Stencil<float> stencil = direct.stencil_of(i, order);
-    const Vec3<int> at = offset(stencil, anchor) + shared.below;
+    const Stencil<float> stencil(direct.mesh.points, order, own);
+    const Vec3<int> at = offset(own, anchor) + shared.below;
     GALE_NO_UNROLL
     for (int k = 0; k < order; ++k) {
       const float along_z = Spline<float>::pick(stencil.z.weight, k);
@@ -156,7 +162,7 @@ struct TiledSpread {
     const int plane = row / size.y;
     const Vec3<int> n = direct.mesh.points;
     const Vec3<int> at =
-        Stencil<float>::wrap(corner + Vec3<int>{p - row * size.x, row - plane * size.y, plane}, n);
+        wrap_point(corner + Vec3<int>{p - row * size.x, row - plane * size.y, plane}, n);
     Kokkos::atomic_add(&direct.quanta[(at.z * n.y + at.y) * n.x + at.x], static_cast<Count>(sum));
   }
 };

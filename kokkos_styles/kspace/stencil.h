@@ -12,16 +12,10 @@ template <class Real>
 struct Spline {
   static constexpr int most = MeshSpec::max_order;
 
-  int first;  // the lowest point, before it is wrapped
   Real weight[most] = {1};
   Real slope[most] = {};  // of each weight, as the charge moves by one spacing
 
-  // `at` is in spacings.
-  GALE_INLINE Spline(double at, int order) {
-    const double shifted = clamp(at + (1 - 0.5 * order), -1e9, 1e9);
-    const double whole = std::floor(shifted);
-    first = static_cast<int>(whole);
-    const auto t = static_cast<Real>(shifted - whole);
+  GALE_INLINE Spline(Real t, int order) {
     GALE_UNROLL
     for (int degree = 1; degree < most; ++degree) {
       if (degree >= order) break;
@@ -50,42 +44,68 @@ GALE_INLINE void with_order(int order, const Body &body) {
   order == usual ? body(usual) : body(order);
 }
 
+GALE_INLINE int wrap_point(int point, int count) {
+  point += point < 0 ? count : point >= count ? -count : 0;
+  if (point >= 0 && point < count) return point;
+  return (point % count + count) % count;
+}
+
+GALE_INLINE Vec3<int> wrap_point(const Vec3<int> &at, const Vec3<int> &n) {
+  return {wrap_point(at.x, n.x), wrap_point(at.y, n.y), wrap_point(at.z, n.z)};
+}
+
+// Where a charge stands on the mesh. To find it takes double, so the spreading leaves it for the
+// interpolation.
+template <class Real>
+struct alignas(16) Foothold {
+  Vec3<int> corner;   // the stencil's lowest point
+  Vec3<Real> within;  // its spacing, from 0 to 1
+  Real quanta;        // of charge
+
+  static GALE_INLINE Foothold of(const Charges &charges, int i, const MeshSpec &mesh,
+                                 double per_charge) {
+    const Vec3d at = componentwise(charges.cell.fraction(charges.x[i]), mesh.points.as<double>());
+    const auto shift = [&](double x) { return clamp(x + (1 - 0.5 * mesh.order), -1e9, 1e9); };
+    const Vec3d shifted{shift(at.x), shift(at.y), shift(at.z)};
+    const Vec3d whole{std::floor(shifted.x), std::floor(shifted.y), std::floor(shifted.z)};
+    const Vec3<int> below = whole.as<int>() - mesh.lowest;
+    const Vec3<int> above = mesh.highest - whole.as<int>();
+    if (smaller(below.x, smaller(below.y, below.z)) < 0 ||
+        smaller(above.x, smaller(above.y, above.z)) < mesh.order - 1)
+      raise_flag(charges.out_of_range[0]);
+    return {wrap_point(whole.as<int>(), mesh.points), (shifted - whole).as<Real>(),
+            static_cast<Real>(charges.q[i] * per_charge)};
+  }
+};
+
 // A stencil is worked by one thread for each of its points along x, where memory is contiguous.
 template <class Real>
 struct Stencil {
   Vec3<int> n;  // the mesh's points
   int order;
+  Vec3<int> corner;
   Spline<Real> x, y, z;
 
-  GALE_INLINE Stencil(const Vec3<int> &points, int order, const Vec3d &fraction)
+  GALE_INLINE Stencil(const Vec3<int> &points, int order, const Foothold<Real> &at)
       : n(points),
         order(order),
-        x(fraction.x * n.x, order),
-        y(fraction.y * n.y, order),
-        z(fraction.z * n.z, order) {}
-
-  GALE_INLINE Vec3<int> corner() const { return wrap({x.first, y.first, z.first}, n); }
-
-  GALE_INLINE bool in_range(const MeshSpec &mesh) const {
-    const Vec3<int> first{x.first, y.first, z.first};
-    const Vec3<int> below = first - mesh.lowest;
-    const Vec3<int> above = mesh.highest - first;
-    return smaller(below.x, smaller(below.y, below.z)) >= 0 &&
-           smaller(above.x, smaller(above.y, above.z)) >= order - 1;
-  }
+        corner(at.corner),
+        x(at.within.x, order),
+        y(at.within.y, order),
+        z(at.within.z, order) {}
 
   // Calls `visit(point, j, k)` for the points in one column along x.
   template <class Visit>
   GALE_INLINE void for_each_point(int column, const Visit &visit) const {
-    const int along_x = wrap(x.first + column, n.x);
+    const int along_x = wrap_point(corner.x + column, n.x);
     int rows[Spline<Real>::most];
-    int along_y = wrap(y.first, n.y);
+    int along_y = corner.y;
     GALE_UNROLL
     for (int &row : rows) {
       row = along_y * n.x + along_x;
       along_y = along_y + 1 < n.y ? along_y + 1 : 0;
     }
-    int along_z = wrap(z.first, n.z);
+    int along_z = corner.z;
     GALE_UNROLL
     for (int k = 0; k < Spline<Real>::most; ++k) {
       if (k >= order) break;
@@ -96,17 +116,6 @@ struct Stencil {
         if (j < order) visit(plane + rows[j], j, k);
       }
     }
-  }
-
-  static GALE_INLINE Vec3<int> wrap(const Vec3<int> &at, const Vec3<int> &n) {
-    return {wrap(at.x, n.x), wrap(at.y, n.y), wrap(at.z, n.z)};
-  }
-
- private:
-  static GALE_INLINE int wrap(int point, int count) {
-    point += point < 0 ? count : point >= count ? -count : 0;
-    if (point >= 0 && point < count) return point;
-    return (point % count + count) % count;
   }
 };
 

@@ -54,7 +54,7 @@ struct FindAmplitudes {
                             (ksq * charges.cell.volume);
     amplitudes[wave] = {k, strength * s[0], strength * s[1]};
     share[energy_slot] = strength * (s[0] * s[0] + s[1] * s[1]) / 2;
-    const Tensor6 virial = virial_per_energy(k, charges.width_sq);
+    const auto virial = virial_per_energy(k, charges.width_sq);
     GALE_UNROLL
     for (int c = 0; c < 6; ++c) share[c] = share[energy_slot] * virial.value[c];
   }
@@ -78,7 +78,7 @@ struct SumWaves {
       sum.set(field, mad(a.k, a.cos * phase.sin - a.sin * phase.cos, sum.vector(field)));
       if (!charges.tallies) continue;
       const double potential = a.cos * phase.cos + a.sin * phase.sin;
-      const Tensor6 virial = virial_per_energy(a.k, charges.width_sq);
+      const auto virial = virial_per_energy(a.k, charges.width_sq);
       sum[energy_slot] += potential;
       GALE_UNROLL
       for (int c = 0; c < 6; ++c) sum[c] += potential * virial.value[c];
