@@ -31,6 +31,20 @@ constexpr int warp_size = 32;
 
 namespace detail {
 
+constexpr int block_size = 128;
+
+// Left to itself Kokkos 3.4 takes the smallest blocks that fill a GPU, often of one warp. Those
+// spread a small kernel well. But a GPU starts under one block a nanosecond, and deals them out in
+// turn, so that neighbors share no cache. To claim all memory for smaller blocks rules them out.
+template <class Kernel>
+struct InBlocks : InTurn<Kernel> {
+  bool whole;
+
+  std::size_t team_shmem_size(int threads) const {
+    return whole && threads < block_size ? 1 << 20 : 0;
+  }
+};
+
 template <int blocks, class Kernel>
 struct RangeLaunch {
   Kernel kernel;
@@ -42,11 +56,13 @@ struct RangeLaunch {
 #ifdef GALE_CUDA
     // Without the hint, Kokkos passes a large kernel through constant memory, and waits to do so.
     const auto policy = Kokkos::Experimental::require(
-        Kokkos::RangePolicy<Execution, Kokkos::IndexType<int>, Kokkos::LaunchBounds<128, blocks>>(
-            current_queue(), 0, count),
+        Kokkos::RangePolicy<Execution, Kokkos::IndexType<int>,
+                            Kokkos::LaunchBounds<block_size, blocks>>(current_queue(), 0, count),
         Kokkos::Experimental::WorkItemProperty::HintLightWeight);
     device::overlap_next();
-    Kokkos::parallel_for(label, policy, InTurn<Kernel>{kernel});
+    constexpr int fewest_for_whole_blocks = 50000;
+    Kokkos::parallel_for(label, policy,
+                         InBlocks<Kernel>{{kernel}, count >= fewest_for_whole_blocks});
 #else
     const bool shuffle = runtime::sabotage().shuffle;
     const std::vector<int> order = shuffle ? shuffled_order(count) : std::vector<int>();
