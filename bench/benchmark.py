@@ -1,4 +1,4 @@
-"""Times GALE, and LAMMPS's GPU package beside it. Rates are in million atom-steps a second."""
+"""Times GALE, and other codes beside it. Rates are in million atom-steps a second."""
 
 import argparse
 import sys
@@ -39,6 +39,8 @@ def parse_arguments() -> argparse.Namespace:
                         help=f"any of {', '.join(SUITES)}; all by default")
     parser.add_argument("--peer", type=existing_file, metavar="LMP",
                         help="an lmp that has the GPU package")
+    parser.add_argument("--gromacs", type=existing_file, metavar="GMX",
+                        help="a gmx with CUDA, for the suite 'water'")
     parser.add_argument("--splits", type=split, nargs="+", metavar="RANKSxTHREADS",
                         default=[(1, 16), (4, 4), (8, 2), (16, 1)],
                         help="to try for the GPU package; default 1x16 4x4 8x2 16x1")
@@ -57,7 +59,7 @@ def parse_arguments() -> argparse.Namespace:
 def main() -> None:
     arguments = parse_arguments()
     options = Options(arguments.peer, arguments.splits, arguments.repeats, arguments.born_data,
-                      arguments.gpus)
+                      arguments.gpus, arguments.gromacs)
     for name in arguments.suites or SUITES:
         table: list[list[object]] = []
         for row in SUITES[name](options):

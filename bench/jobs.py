@@ -16,6 +16,7 @@ class Options:
     repeats: int
     born_data: Path | None
     gpus: list[int]  # counts
+    gromacs: Path | None
 
 
 def workload(name: str, **variables: object) -> Workload:

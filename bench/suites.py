@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
+from gromacs import water_rate
 from jobs import Options, Rows, resident, workload
 from rank_suites import gpus, halos, model, ranks
 from timing import (WORKLOADS, Program, Timing, Workload, gale, gpu_package, median, medians,
@@ -123,11 +124,20 @@ def checked(options: Options) -> Rows:
             yield [job.script.name, ours.atoms, ours.rate]
 
 
+def water(options: Options) -> Rows:
+    yield ["workload", "atoms", "GALE", "bytes an atom", "GROMACS", "ratio"]
+    for size, steps in [(16, 5000), (32, 2000), (64, 400)]:
+        ours = median(resident(), workload("water", n=size, steps=steps), options.repeats)
+        peer = water_rate(options.gromacs, size, 4 * steps) if options.gromacs else None
+        yield ["in.water", ours.atoms, ours.rate, ours.device_bytes / ours.atoms,
+               *([peer, ours.rate / peer] if peer else ["", ""])]
+
+
 def molecular(options: Options) -> Rows:
     yield ["workload", "atoms", "GALE", "host visits", "bytes an atom"]
-    rhodopsin = Workload(lammps_source() / "bench/in.rhodo.scaled", {"x": 2, "y": 2, "z": 2})
-    for job in [workload("water"), workload("water", n=69, warm=200, steps=300), rhodopsin,
-                workload("rigid")]:
+    rhodopsin = [Workload(lammps_source() / "bench/in.rhodo.scaled", {"x": n, "y": n, "z": n})
+                 for n in (1, 2)]
+    for job in [workload("water_npt"), *rhodopsin, workload("rigid")]:
         if job.script.exists():
             ours = median(resident(), job, options.repeats)
             yield [job.script.name, ours.atoms, ours.rate, ours.visits,
@@ -237,5 +247,5 @@ def threads(options: Options) -> Rows:
 SUITES: dict[str, Callable[[Options], Rows]] = {
     suite.__name__: suite
     for suite in (everyday, formulas, structure, defaults, small, visits, dumps, headline, checked,
-                  molecular, tables, silica, double, ensembles, born, offload, sizes, cpu, threads,
-                  ranks, halos, model, gpus)}
+                  water, molecular, tables, silica, double, ensembles, born, offload, sizes, cpu,
+                  threads, ranks, halos, model, gpus)}
