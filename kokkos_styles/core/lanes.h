@@ -41,6 +41,41 @@ GALE_INLINE int count_bits(std::uint32_t bits) {
 #endif
 }
 
+// For a kernel whose lanes share out the steps of one loop. The host's warp is a single lane.
+struct Warp {
+  static constexpr int width = on_gpu ? warp_size : 1;
+  int item, lane;
+
+  GALE_INLINE explicit Warp(unsigned thread)
+      : item(static_cast<int>(thread / width)), lane(static_cast<int>(thread % width)) {}
+
+  // Bit l tells whether this holds for lane l.
+  static GALE_INLINE std::uint32_t where(bool holds) {
+#ifdef __CUDA_ARCH__
+    return __ballot_sync(~0U, holds);
+#else
+    return holds ? 1 : 0;
+#endif
+  }
+  GALE_INLINE int before(std::uint32_t lanes) const {
+    return count_bits(lanes & ((1U << lane) - 1));
+  }
+  // What that lane has.
+  static GALE_INLINE int from([[maybe_unused]] int lane, int own) {
+#ifdef __CUDA_ARCH__
+    return __shfl_sync(~0U, own, lane);
+#else
+    return own;
+#endif
+  }
+  // Each lane has then done its reading and writing.
+  static GALE_INLINE void meet() {
+#ifdef __CUDA_ARCH__
+    __syncwarp();
+#endif
+  }
+};
+
 // Stores a vector for each item of a warp, whose lanes have the items from a multiple of 32 on.
 // Those of a warp that reaches past the `count` need not all call. The lanes trade components, so
 // that each store fills whole lines of the cache.

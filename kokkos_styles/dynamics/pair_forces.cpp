@@ -19,7 +19,7 @@ void PairForces::share_list(const Workspace &work, const ListRules &rules) {
   std::size_t k = 0;
   for (auto &[style, part] : parts_) {
     const ListRules &own = rules.parts.at(k++);
-    if (rules.serves(own)) {
+    if (rules.serves(own) && (own.in_trios || !work.list.store().are_shared())) {
       part.list.reset();
     } else {
       if (!part.list) part.list.emplace();

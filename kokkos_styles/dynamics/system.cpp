@@ -107,8 +107,10 @@ class DeviceForces : public Forces {
     terms_.resize(std::min<std::size_t>(terms_.size(), count));
   }
 
-  void set_specials(const Atoms &atoms, const Specials &specials, bool all_pairs) override {
-    all_pairs ? work_.all_pairs.build(atoms, specials) : work_.list.set_specials(specials);
+  void set_specials(const Atoms &atoms, const Specials &specials, const ListRules &rules) override {
+    if (rules.all_pairs) return work_.all_pairs.build(atoms, specials);
+    work_.list.set_specials(specials);
+    work_.list.choose_trios(atoms, specials, rules);
   }
 
   void rebuild(const Box &box, const ListRules &rules) override {

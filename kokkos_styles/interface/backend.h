@@ -26,6 +26,8 @@ struct Usage {
   std::int64_t pruned_evaluations = 0;  // of a pair style, on a pruned list
   // Of resident systems alone.
   std::int64_t leaps = 0;                 // steps that a pair sweep has also integrated
+  std::int64_t trio_lists = 0;            // in which bonded atoms share their rows
+  std::int64_t trio_sweeps = 0;           // that have met each neighbor with three atoms at once
   std::int64_t fused_sums = 0;            // of the kinetic energy, that a pair sweep has taken
   std::int64_t quick_rebuilds = 0;        // that were tried without a wait
   std::int64_t late_samples = 0;          // steps whose results were read while the next one ran
@@ -40,7 +42,7 @@ struct Sabotage {
   std::string fault_after;       // a kernel that writes out of bounds runs after this one
   double force_error = 0;        // added to one component of the first offloaded atom
   bool shuffle = false;          // the host takes the iterations of each kernel in a new order
-  bool never_prunes = false;
+  bool never_prunes = false, never_shares_rows = false;
 };
 
 class Backend {

@@ -120,7 +120,8 @@ class Forces {
   // Replaces a term, or adds one at the end.
   virtual void set_term(int term, const TermSpec &spec) = 0;
   virtual void keep_terms(int count) = 0;  // and drop any further ones
-  virtual void set_specials(const Atoms &atoms, const Specials &specials, bool all_pairs) = 0;
+  virtual void set_specials(const Atoms &atoms, const Specials &specials,
+                            const ListRules &rules) = 0;
   virtual void rebuild(const Box &box, const ListRules &rules) = 0;  // after a survey
   // A wrap and a rebuild by the last rules, with no wait. It counts as a test, which fails if an
   // atom is lost or the last room does not do; the two must then be repeated in the usual way. It

@@ -64,6 +64,8 @@ struct ListRules {
   // The pairs within this of the longest cutoff come last in their rows. Few of them come to act
   // before the next rebuild, so whole warps pass over them.
   double outer_shell = 0;
+  // In a resident system, bonded atoms may share their rows. That is for styles that sweep them so.
+  bool in_trios = false;
   // Of each sub-style of a resident hybrid. The rules above list the pairs of them all.
   std::vector<ListRules> parts;
 

@@ -7,13 +7,16 @@
 // warps have the same room, but for those with far longer rows than the rest.
 //
 // A list whose strands all ascend is narrow: it holds the steps from site to site, in half the
-// bytes.
+// bytes. The rows of a molecular system may be shared instead (neighbors/trio_rows.h), and an
+// atom's lanes then take turns at the chunks of its trio's.
 #pragma once
 
 #include <cstdint>
 
 #include "core/launch.h"
+#include "core/read_once.h"
 #include "interface/system.h"
+#include "neighbors/trio_rows.h"
 
 namespace gale {
 
@@ -82,6 +85,7 @@ struct ListedNeighbors {
   Span<const std::uint32_t> starts;       // of the strands' steps
   Span<const int> counts;                 // by strand; -1 for an atom that takes no part at all
   ListLayout layout;
+  TrioRows trios{};  // or these, with `chunks` for their entries
 
   struct Always {
     template <class Site>
@@ -90,8 +94,11 @@ struct ListedNeighbors {
     }
   };
 
-  GALE_INLINE bool takes_part(int row) const { return counts[layout.strand(row, 0)] >= 0; }
+  GALE_INLINE bool takes_part(int row) const {
+    return (trios ? trios.seats[row] : counts[layout.strand(row, 0)]) >= 0;
+  }
   GALE_INLINE int length(int row) const {
+    if (trios) return trios.length(row);
     int sum = 0;
     for (int strand = layout.strand(row, 0); strand < layout.strand(row + 1, 0); ++strand) {
       if (!layout.narrow || counts[strand] <= 0) {
@@ -99,7 +106,7 @@ struct ListedNeighbors {
         continue;
       }
       for_each_chunk(narrow_chunks, layout.first_of(strand), ListLayout::rounds_for(counts[strand]),
-                     [&](const NarrowChunk &steps) { sum += steps.sites(); });
+                     warp_size, [&](const NarrowChunk &steps) { sum += steps.sites(); });
     }
     return sum;
   }
@@ -108,30 +115,55 @@ struct ListedNeighbors {
   // takes the four sites of an ordinary chunk at once, so that their loads overlap. It is spared
   // those of which `matters(site, its Site)` holds for none. If `meet` returns a function, that
   // is the rest of its work, and is called once all four have begun.
-  template <bool light, class Sites, class Meet, class Matters = Always>
+  template <bool light, bool may_share = true, class Sites, class Meet, class Matters = Always>
   GALE_INLINE void visit(int row, int lane, std::uint32_t own, const Sites &sites, const Meet &meet,
                          const Matters &matters = {}) const {
-    const int strand = layout.strand(row, lane);
-    const int rounds = ListLayout::rounds_for(counts[strand]);
-    if (rounds <= 0) return;
-    const std::int64_t first = layout.first_of(strand);
+    const bool shared = may_share && trios;
+    const Way way = shared ? way_in_trio(row, lane) : way_along(layout.strand(row, lane));
+    if (way.rounds <= 0) return;
     if (layout.narrow) {
       // Lists for a body that looks first have shells, and so are seldom narrow.
       constexpr bool at_once = light && std::is_same_v<Matters, Always>;
-      std::uint32_t last = starts[strand];
-      for_each_chunk(narrow_chunks, first, rounds, [&](const NarrowChunk &steps) {
-        const Chunk now = steps.widened(last, own);
-        at_once ? meet_at_once(now, sites, meet, matters) : meet_in_turn(now, sites, meet);
-      });
+      std::uint32_t last = starts[layout.strand(row, lane)];
+      for_each_chunk(
+          narrow_chunks, way.first, way.rounds, warp_size, [&](const NarrowChunk &steps) {
+            const Chunk now = steps.widened(last, own);
+            at_once ? meet_at_once(now, sites, meet, matters) : meet_in_turn(now, sites, meet);
+          });
       return;
     }
-    for_each_chunk(chunks, first, rounds, [&](const Chunk &now) {
+    for_each_chunk(chunks, way.first, way.rounds, way.step, [&](Chunk now) {
+      if (shared) {
+        const auto take = [&](std::uint32_t entry) {
+          return (entry & way.member_bit) != 0 ? entry & ~TrioRows::member_bits : own;
+        };
+        now = {take(now.a), take(now.b), take(now.c), take(now.d)};
+      }
       const bool at_once = light && (now.a | now.b | now.c | now.d) <= site_bits;
       at_once ? meet_at_once(now, sites, meet, matters) : meet_in_turn(now, sites, meet);
     });
   }
 
  private:
+  struct Way {
+    std::int64_t first;
+    int rounds, step;
+    std::uint32_t member_bit;
+  };
+
+  GALE_INLINE Way way_along(int strand) const {
+    return {layout.first_of(strand), ListLayout::rounds_for(counts[strand]), warp_size, 0};
+  }
+
+  GALE_INLINE Way way_in_trio(int atom, int lane) const {
+    const int seat = trios.seats[atom];
+    if (seat < 0) return {};
+    const TrioRow row = trios.rows[seat / 4];
+    return {(trios.start_of(seat / 4) + row.first) / 4 + lane,
+            ((row.end - row.first) / 4 - lane + layout.lanes() - 1) >> layout.lane_bits,
+            layout.lanes(), TrioRows::bit_of(seat % 4)};
+  }
+
   struct Nothing {
     GALE_INLINE void operator()() const {}
   };
@@ -148,16 +180,16 @@ struct ListedNeighbors {
 
   template <class Stored, class Take>
   static GALE_INLINE void for_each_chunk(Span<const Stored> stored, std::int64_t first, int left,
-                                         const Take &take) {
+                                         int step, const Take &take) {
     // Asking for a chunk this much sooner keeps the memory busy, and takes no registers.
     constexpr int early_rounds = 2;
-    const Stored *at = stored.range(first, (left - 1) * std::int64_t{warp_size} + 1);
-    Stored next = stream(at);
+    const Stored *at = stored.range(first, (left - 1) * std::int64_t{step} + 1);
+    Stored next = read_once(at);
     GALE_NO_UNROLL
-    for (; left > 0; --left, at += warp_size) {
+    for (; left > 0; --left, at += step) {
       const Stored now = next;
-      if (left > 1) next = stream(at + warp_size);
-      if (left > early_rounds + 1) prefetch(at + (early_rounds + 1) * warp_size);
+      if (left > 1) next = read_once(at + step);
+      if (left > early_rounds + 1) prefetch(at + std::int64_t{early_rounds + 1} * step);
       take(now);
     }
   }
@@ -189,28 +221,6 @@ struct ListedNeighbors {
       begin(meet, now.a & site_bits, static_cast<int>(now.a >> level_shift), site)();
       now = {now.b, now.c, now.d, 0};
     }
-  }
-
-  // The list is read once a step, and must not push the sites out of the caches.
-  template <class Stored>
-  static GALE_INLINE Stored stream(const Stored *from) {
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
-    std::uint64_t policy;
-    Stored chunk;
-    asm("createpolicy.fractional.L2::evict_first.b64 %0, 1.0;" : "=l"(policy));
-    if constexpr (std::is_same_v<Stored, Chunk>) {
-      asm volatile("ld.global.nc.L1::no_allocate.L2::cache_hint.v4.u32 {%0, %1, %2, %3}, [%4], %5;"
-                   : "=r"(chunk.a), "=r"(chunk.b), "=r"(chunk.c), "=r"(chunk.d)
-                   : "l"(from), "l"(policy));
-    } else {
-      asm volatile("ld.global.nc.L1::no_allocate.L2::cache_hint.v2.u32 {%0, %1}, [%2], %3;"
-                   : "=r"(chunk.ab), "=r"(chunk.cd)
-                   : "l"(from), "l"(policy));
-    }
-    return chunk;
-#else
-    return *from;
-#endif
   }
 };
 

@@ -64,6 +64,26 @@ struct PairFilter {
     return center;
   }
 
+  // Has each of these centers doubt what any of them does, and these sites too.
+  template <int count>
+  GALE_INLINE void join_doubts(Center (&centers)[count],
+                               const std::uint32_t (&sites)[count]) const {
+    int lowest = 0x7fffffff;
+    int highest = 0;
+    GALE_UNROLL
+    for (int k = 0; k < count; ++k) {
+      lowest = smaller(lowest, smaller(ids[sites[k]], centers[k].lowest_tag));
+      highest = larger(highest, ids[sites[k]]);
+      if (centers[k].tag_range > 0)
+        highest = larger<int>(highest, centers[k].lowest_tag + centers[k].tag_range - 1);
+    }
+    GALE_UNROLL
+    for (Center &center : centers) {
+      center.lowest_tag = lowest;
+      center.tag_range = highest - lowest + 1;
+    }
+  }
+
   GALE_INLINE float reach_sq(const Center &center, int other_type, float /*longest*/) const {
     return reaches.reach_sq[center.row + other_type];
   }

@@ -39,6 +39,17 @@ void RowStore::lay_out_evenly() {
   starts_.resize(layout_.narrow ? strands() : 0);
 }
 
+void RowStore::release_strands() {
+  Buffer<Chunk>("neighbor list").swap(chunks_);
+  Buffer<NarrowChunk>("neighbor list").swap(narrow_chunks_);
+  counts_.resize(0);
+}
+
+ListedNeighbors RowStore::view() const {
+  if (are_shared()) return {shared_.entries_as<Chunk>(), {}, {}, {}, layout_, shared_.view()};
+  return {chunks_.view(), narrow_chunks_.view(), starts_.view(), counts_.view(), layout_};
+}
+
 RowFiller RowStore::make_room_like(const RowStore &whole) {
   layout_ = whole.layout_;
   chunks_.resize(whole.chunks_.size());

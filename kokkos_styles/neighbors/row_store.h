@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "neighbors/list_rows.h"
+#include "neighbors/trio_store.h"
 
 namespace gale {
 
@@ -100,6 +101,7 @@ class RowStore {
   void fill(int rows, int lane_bits, bool may_ascend, double reach, const Launch &launch_with) {
     serial_ = new_serial();
     reach_ = reach;
+    shared_.clear();
     counts_.resize(std::size_t{1} * rows << lane_bits);
     layout_.lane_bits = lane_bits;
     layout_.narrow = may_ascend && !stays_wide_;
@@ -112,6 +114,19 @@ class RowStore {
     if (widen_long_ones()) run();
   }
 
+  // The same for rows that trios share, with `launch_with(TrioFiller)`. It returns false if they do
+  // not suit; see TrioStore.
+  template <class Launch>
+  bool fill_shared(Span<const Trio> trios, int count, int rows, int lane_bits,
+                   const Launch &launch_with) {
+    serial_ = new_serial();
+    reach_ = 0;
+    layout_ = {lane_bits};
+    release_strands();
+    return shared_.fill(trios, count, rows, launch_with);
+  }
+  bool are_shared() const { return shared_.is_filled(); }
+
   // Once more in the same room, with no wait. The rows are unfit for use if the word `unfit` is set
   // then.
   template <class Launch>
@@ -120,6 +135,11 @@ class RowStore {
     RowFiller rows = filler(/*only_long_ones=*/false);
     rows.overflow = rows.too_narrow = unfit;
     launch_with(rows, strands());
+  }
+  template <class Launch>
+  void refill_shared(Span<int> unfit, const Launch &launch_with) {
+    serial_ = new_serial();
+    launch_with(shared_.filler(unfit));
   }
   bool is_even() const { return !layout_.blocks; }
 
@@ -133,11 +153,9 @@ class RowStore {
   // The longest distance that was listed, or 0 for rows that are not to be pruned.
   double reach() const { return reach_; }
 
-  ListedNeighbors view() const {
-    return {chunks_.view(), narrow_chunks_.view(), starts_.view(), counts_.view(), layout_};
-  }
+  ListedNeighbors view() const;
 
-  // The entries of each row, given the rows' own sites.
+  // The entries of each row, given the rows' own sites. They are not shared.
   std::vector<std::vector<std::uint32_t>> download(const std::vector<int> &centers) const;
 
  private:
@@ -147,6 +165,7 @@ class RowStore {
   }
   static std::int64_t new_serial();
   void lay_out_evenly();
+  void release_strands();
   // These tell whether they have done anything.
   bool give_up_narrow();
   bool widen_all();
@@ -162,6 +181,7 @@ class RowStore {
   Buffer<std::uint32_t> starts_{"starts of strands"};
   Buffer<int> counts_{"neighbor counts"}, warp_lengths_{"warps' longest strands"};
   Buffer<Block> blocks_{"warps' rooms"};
+  TrioStore shared_;
   Flag overflow_, too_narrow_;
   bool stays_wide_ = false;
 };

@@ -1,6 +1,7 @@
 #include "neighbors/sub_list.h"
 
 #include "neighbors/sift.h"
+#include "neighbors/trio_search.h"
 
 namespace gale {
 namespace {
@@ -56,9 +57,20 @@ void SubList::fill(const ListedNeighbors &whole, const SiteTable &sites, bool sh
 
 void SubList::sift(const ListedNeighbors &whole, const SiteTable &sites, const ListRules &rules,
                    double longest_cutoff) {
-  fill(whole, sites, rules.longest_cutoff() < longest_cutoff * 2 / 3, rules.prunable_reach(),
-       OfSubStyle{reaches_.of(rules, sites.quantum()), levels_with(rules, ListRules::Special::drop),
-                  levels_with(rules, ListRules::Special::mark)});
+  const OfSubStyle choice{reaches_.of(rules, sites.quantum()),
+                          levels_with(rules, ListRules::Special::drop),
+                          levels_with(rules, ListRules::Special::mark)};
+  const bool short_rows = rules.longest_cutoff() < longest_cutoff * 2 / 3;
+  const auto sift_trios = [&](const TrioFiller &filler) {
+    launch("gale::sift_list", filler.count * Warp::width,
+           TrioSift<OfSubStyle>{whole.trios, sites.sites<float>(), sites.centers().view(), choice,
+                                inner_sq_in_quanta(rules, sites.quantum()), filler});
+  };
+  const bool shared = whole.trios && rules.in_trios && !short_rows &&
+                      rows_.fill_shared(whole.trios.trios, whole.trios.count,
+                                        static_cast<int>(sites.centers().size()),
+                                        whole.layout.lane_bits, sift_trios);
+  if (!shared) fill(whole, sites, short_rows, rules.prunable_reach(), choice);
 }
 
 void SubList::split(const ListedNeighbors &whole, const SiteTable &sites, double distance,

@@ -14,6 +14,12 @@ inline float reach_sq_in_quanta(double cutoff, double quantum) {
   return static_cast<float>(reach * reach);
 }
 
+// Where the outer shell begins.
+inline float inner_sq_in_quanta(const ListRules &rules, double quantum) {
+  const double inner = (rules.longest_cutoff() - rules.outer_shell) / quantum;
+  return static_cast<float>(inner * inner);
+}
+
 struct ReachByTypes {
   Span<const float> reach_sq;  // by pair_index(); negative where a pair of types is not listed
   Span<const char> has_type;

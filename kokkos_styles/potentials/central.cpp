@@ -3,7 +3,7 @@
 #include <type_traits>
 
 #include "potentials/coulomb.h"
-#include "potentials/sweep.h"
+#include "potentials/trio_sweep.h"
 #include "potentials/van_der_waals.h"
 
 namespace gale {
@@ -29,6 +29,8 @@ struct CentralPass : Pass<Real> {
   static constexpr bool charged = !std::is_same_v<Coulomb, NoCoulomb>;
   static constexpr bool has_epilogue = true;
   static constexpr bool has_reach = charged;
+  static constexpr bool loads = true, has_bare_atoms = true;
+  static constexpr bool reads_trios = !one_type;
 
   VanDerWaals dispersion;
   Coulomb electrostatics;
@@ -36,20 +38,24 @@ struct CentralPass : Pass<Real> {
   Span<const CoulombCoefficients<Real>> coulomb_table;
   CoulombCoefficients<Real> common;
   Span<const Real> charges;
+  Span<const char> bare;  // by type: whether it has no van der Waals term with any
   SpecialFactors<Real> special_lj, special_coulomb;
   int types;
   Real reach_sq;
 
   struct Center {
     int row;
-    Real charge;
+    Real charge, field;  // the second with the common prefactor
     typename VanDerWaals::Coefficients with_own_type;
   };
 
   GALE_INLINE Center center(int site, int type) const {
     const int row = pair_index(types, type, 0);
-    return {row, charged ? charges[site] : 0, dispersion_table[row + type]};
+    return {row, load(site), common.prefactor * load(site), dispersion_table[row + type]};
   }
+
+  GALE_INLINE Real load(std::uint32_t site) const { return charged ? charges[site] : 0; }
+  GALE_INLINE bool is_bare(int type) const { return bare[type] != 0; }
 
   GALE_INLINE CoulombCoefficients<Real> coulomb_of([[maybe_unused]] int types) const {
     if constexpr (alike_for_all_types<Coulomb>) {
@@ -61,16 +67,17 @@ struct CentralPass : Pass<Real> {
 
   // Terms beyond their cutoff are computed and discarded: some lane of a warp needs them anyway.
   template <class Sum>
-  GALE_INLINE void pair(const Center &me, const Neighbor<Real> &other, Sum &sum) const {
+  GALE_INLINE void pair(const Center &me, const Neighbor<Real> &other, [[maybe_unused]] Real charge,
+                        Sum &sum) const {
     Real force_times_r = 0;
     Real inverse_rsq = 0;
     if constexpr (charged) {
       const CoulombCoefficients<Real> c = coulomb_of(me.row + other.type);
-      const Real product = other.rsq < c.cutoff_sq ? c.prefactor * me.charge : 0;
+      const Real field = alike_for_all_types<Coulomb> ? me.field : c.prefactor * me.charge;
+      const Real product = other.rsq < c.cutoff_sq ? field : 0;
       const Real inverse_r = inverse_sqrt(other.rsq);
-      const Term<Real> term =
-          electrostatics(product * charges[other.site], special_coulomb[other.level],
-                         other.rsq * inverse_r, inverse_r);
+      const Term<Real> term = electrostatics(product * charge, special_coulomb[other.level],
+                                             other.rsq * inverse_r, inverse_r);
       force_times_r = term.force_times_r;
       sum.add_pair_energy(coulomb, term.energy);
       inverse_rsq = inverse_r * inverse_r;
@@ -78,6 +85,10 @@ struct CentralPass : Pass<Real> {
       inverse_rsq = 1 / other.rsq;
     }
 
+    if (other.with_bare_atom) {
+      if constexpr (charged) sum.add_central(force_times_r * inverse_rsq, other.d);
+      return;
+    }
     const auto c = one_type ? me.with_own_type : dispersion_table[me.row + other.type];
     const Real factor = special_lj[other.level];
     // An excluded pair may overlap so far that its energy overflows.
@@ -110,6 +121,12 @@ class Central : public Potential {
     upload_as(coulomb_, whole.coulomb_pairs, [](const CoulombPair &pair) {
       return CoulombCoefficients<Real>{Real(pair.cutoff_sq), Real(pair.prefactor)};
     });
+    std::vector<char> bare(types + 1, 1);
+    for (std::size_t k = 0; k < whole.lennard_jones.size(); ++k) {
+      const LennardJonesPair &pair = whole.lennard_jones[k];
+      if (pair.c12 != 0 || pair.c6 != 0 || pair.offset != 0) bare[k / (types + 1)] = 0;
+    }
+    bare_.upload(bare);
     reach_sq_ = 0;
     for (const auto &pair : whole.lennard_jones)
       reach_sq_ = larger(reach_sq_, Real(pair.cutoff_sq));
@@ -169,19 +186,24 @@ class Central : public Potential {
   template <bool one_type = false, class VanDerWaals, class Coulomb>
   void run(const char *label, Workspace &work, const VanDerWaals &dispersion,
            const Coulomb &electrostatics) {
-    sweep(label, work, work.neighbors,
-          CentralPass<Real, VanDerWaals, Coulomb, one_type>{
-              {},
-              dispersion,
-              electrostatics,
-              dispersion_.view(),
-              coulomb_.view(),
-              {Real(common_.cutoff_sq), Real(common_.prefactor)},
-              work.sites.charges<Real>(),
-              SpecialFactors<Real>(work.request.special_lj),
-              SpecialFactors<Real>(work.request.special_coulomb),
-              types_,
-              reach_sq_});
+    const CentralPass<Real, VanDerWaals, Coulomb, one_type> pass{
+        {},
+        dispersion,
+        electrostatics,
+        dispersion_.view(),
+        coulomb_.view(),
+        {Real(common_.cutoff_sq), Real(common_.prefactor)},
+        work.sites.charges<Real>(),
+        bare_.view(),
+        SpecialFactors<Real>(work.request.special_lj),
+        SpecialFactors<Real>(work.request.special_coulomb),
+        types_,
+        reach_sq_};
+    if constexpr (one_type) {
+      sweep(label, work, work.neighbors, pass);
+    } else {
+      sweep_molecules(label, work, pass);
+    }
   }
 
   int types_ = 0;
@@ -191,6 +213,7 @@ class Central : public Potential {
   bool alike_ = true;
   Buffer<typename LennardJones<Real>::Coefficients> dispersion_{"Lennard-Jones coefficients"};
   Buffer<CoulombCoefficients<Real>> coulomb_{"Coulomb coefficients"};
+  Buffer<char> bare_{"types without dispersion"};
 };
 
 }  // namespace

@@ -114,21 +114,22 @@ constexpr double ewald_two_over_root_pi = 1.12837917;
 template <class Real>
 struct EwaldCoulomb {
   static constexpr double self = 0;
-  Real root_of_exponent, fit_slope, gaussian_slope;  // each is a multiple of alpha
+  Real exponent, fit_slope, gaussian_slope;
 
   explicit EwaldCoulomb(const CentralSpec &spec)
-      : root_of_exponent(spec.screening * std::sqrt(M_LOG2E)),
+      : exponent(-spec.screening * spec.screening * M_LOG2E),
         fit_slope(spec.screening * erfc_fit_slope),
         gaussian_slope(spec.screening * ewald_two_over_root_pi) {}
 
   GALE_INLINE Term<Real> operator()(Real product, Real factor, Real r, Real inverse_r) const {
-    const Real root = root_of_exponent * r;
-    const Real gaussian = std::exp2(-root * root);
+    const Real damped = product * std::exp2(exponent * r * r);
     const Real t = 1 / mad(fit_slope, r, Real(1));
     const Real fit = erfc_fit(t);
-    const Real bare = product * inverse_r;
-    return {bare * mad(t * fit, gaussian, factor - 1),
-            bare * mad(mad(t, fit, gaussian_slope * r), gaussian, factor - 1)};
+    const Real t_over_r = t * inverse_r;
+    const Real energy = damped * (t_over_r * fit);
+    const Real push = damped * mad(t_over_r, fit, gaussian_slope);
+    const Real left_out = product * inverse_r * (factor - 1);
+    return factor == 1 ? Term<Real>{energy, push} : Term<Real>{energy + left_out, push + left_out};
   }
 };
 

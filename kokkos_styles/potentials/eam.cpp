@@ -113,6 +113,7 @@ struct Embedding {
 
 template <class Real, Way way>
 struct DensityPass : Pass<Real> {
+  static constexpr bool reads_trios = false;
   static constexpr bool gives_forces = false;
   static constexpr bool looks_up = true;
   static constexpr int extras = 1;  // the density
@@ -174,6 +175,7 @@ struct DensityPass : Pass<Real> {
 
 template <class Real, Way way>
 struct ForcePass : Pass<Real> {
+  static constexpr bool reads_trios = false;
   static constexpr bool has_epilogue = true;
   static constexpr bool looks_up = true;
 

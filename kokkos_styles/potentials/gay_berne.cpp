@@ -37,6 +37,7 @@ struct alignas(16) Coefficients {
 
 template <class Real>
 struct GayBernePass : Pass<Real> {
+  static constexpr bool reads_trios = false;
   static constexpr bool light = false;
   static constexpr int blocks_with_tally = std::is_same_v<Real, float> ? 6 : 0;
   static constexpr int extras = 9;  // the torque's first two terms, then the sum of U / G

@@ -134,6 +134,7 @@ struct alignas(16) UniaxialPair {
 // With `one_type`, which is no sphere, the coefficients are `only` and there is no branch.
 template <class Real, bool one_type>
 struct UniaxialPass : Pass<Real> {
+  static constexpr bool reads_trios = false;
   static constexpr bool light = one_type && std::is_same_v<Real, float>;
   static constexpr bool has_reach = true;
   static constexpr int extras = 3;  // minus the energy's gradient in the atom's axis

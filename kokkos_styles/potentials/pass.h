@@ -19,7 +19,8 @@ struct Neighbor {
   int level;     // 0, or 1 to 3 for a special pair
   Vec3<Real> d;  // from the neighbor to the atom
   Real rsq;
-  bool far = false;  // known, when compiling, to lie beyond the pass's `far_sq`
+  bool far = false;             // known, when compiling, to lie beyond the pass's `far_sq`
+  bool with_bare_atom = false;  // likewise, that the atom has nothing but its charge
 };
 
 // Two atoms beyond the pass's `far_sq`, and not special.
@@ -59,6 +60,11 @@ struct Pass {
   // Whether pair() does all its work beyond `reach_sq` too, so that the sweep had better look
   // first.
   static constexpr bool has_reach = false;
+  // Whether its style may be given rows that trios share. That takes a few registers.
+  static constexpr bool reads_trios = true;
+  // Whether is_bare(type) tells of atoms that have nothing but a charge, as most hydrogens of
+  // water.
+  static constexpr bool has_bare_atoms = false;
   static constexpr int extras = 0;  // further sums over the neighbors
 
   Span<const Site<Real>> own_sites{};  // to be read in place of the usual ones
@@ -69,6 +75,15 @@ struct Pass {
   // Runs instead for an atom that a hybrid style or `neigh_modify include` leaves out.
   GALE_INLINE void skip(int /*site*/, int /*atom*/) const {}
 };
+
+template <class Real>
+GALE_INLINE void add_outer_product(Sums<Real, 6> &virial, const Vec3<Real> &f,
+                                   const Vec3<Real> &d) {
+  const Vec3<Real> diagonal = virial.vector(0);
+  const Vec3<Real> off = virial.vector(3);
+  virial.set(0, {mad(d.x, f.x, diagonal.x), mad(d.y, f.y, diagonal.y), mad(d.z, f.z, diagonal.z)});
+  virial.set(3, {mad(d.x, f.y, off.x), mad(d.x, f.z, off.y), mad(d.y, f.z, off.z)});
+}
 
 // Without `tally`, the energies and the virial compile to nothing.
 template <class Real, int extras, bool tally>
@@ -105,13 +120,7 @@ struct PairSums {
  private:
   GALE_INLINE void add_virial([[maybe_unused]] const Vec3<Real> &f,
                               [[maybe_unused]] const Vec3<Real> &d) {
-    if constexpr (tally) {
-      const Vec3<Real> diagonal = twice_virial.vector(0);
-      const Vec3<Real> off = twice_virial.vector(3);
-      twice_virial.set(
-          0, {mad(d.x, f.x, diagonal.x), mad(d.y, f.y, diagonal.y), mad(d.z, f.z, diagonal.z)});
-      twice_virial.set(3, {mad(d.x, f.y, off.x), mad(d.x, f.z, off.y), mad(d.y, f.z, off.z)});
-    }
+    if constexpr (tally) add_outer_product(twice_virial, f, d);
   }
 };
 

@@ -148,6 +148,7 @@ GALE_INLINE Symmetric<Real> anisotropy(const Symmetric<Real> &a) {
 // evaluate.
 template <class Real, bool one_type>
 struct Forces : Pass<Real> {
+  static constexpr bool reads_trios = false;
   static constexpr bool light = false;
   static constexpr int blocks_with_tally = std::is_same_v<Real, float> ? 4 : 0;
   static constexpr int extras = 9;  // the torque but for its last term, then the sum of Y / H

@@ -15,7 +15,7 @@ struct SweepBase {
   P pass;
   Span<const Site<Real>> sites;
   Real quantum;
-  Span<Vec3d> force;
+  Span<Vec3d> force;    // empty if only the atoms' tallies are wanted
   Span<double> energy;  // these two only if wanted for each atom
   Span<Tensor6> virial;
   bool accumulate;  // onto an earlier pass's results
@@ -42,7 +42,7 @@ struct SweepBase {
       if (std::is_same_v<Real, float> && !(dot(own, own) < clash_sq)) {
         raise_flag((std::isfinite(f.x + f.y + f.z) ? clash : overflow)[0]);
       }
-      force[atom] = accumulate ? force[atom] + f : f;
+      if (!tally || force) force[atom] = accumulate ? force[atom] + f : f;
     }
     if constexpr (tally) {
       double own_energy = 0;
@@ -118,9 +118,9 @@ struct ListSweep : SweepBase<P, tally> {
       const auto matters = [&](std::uint32_t site, const Site<Real> &other) -> int {
         return !(rsq_of(site, me.minus(other, this->quantum)) >= this->pass.reach_sq);
       };
-      neighbors.visit<P::light>(row, lane, own, this->sites, meet, matters);
+      neighbors.visit<P::light, P::reads_trios>(row, lane, own, this->sites, meet, matters);
     } else {
-      neighbors.visit<P::light>(row, lane, own, this->sites, meet);
+      neighbors.visit<P::light, P::reads_trios>(row, lane, own, this->sites, meet);
     }
     return sum;
   }

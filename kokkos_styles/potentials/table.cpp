@@ -25,6 +25,7 @@ struct alignas(16) TableUse {
 // With `one_type`, the choice of the table stays in registers.
 template <class Real, TableLookup lookup, bool one_type>
 struct TablePass : Pass<Real> {
+  static constexpr bool reads_trios = false;
   static constexpr bool has_epilogue = true;
   static constexpr int extras = 1;  // the pairs inside the inner cutoff
   using Bin = TableBin<Real, lookup == TableLookup::linear ? 2 : 4>;

@@ -137,6 +137,7 @@ ListRules PairDriver::list_rules() const {
   // Only a long formula repays the slower search.
   if (style_.traits().charged || style_.traits().oriented)
     rules.outer_shell = 0.75 * neighbor->skin;
+  rules.in_trios = style_.traits().charged && !style_.traits().many_body;
   return rules;
 }
 

@@ -52,6 +52,7 @@ ListRules PairParts::list_rules() const {
     for (std::size_t k = 0; k < own.cutoff.size(); ++k) {
       all.cutoff[k] = std::max(all.cutoff[k], own.cutoff[k]);
     }
+    all.in_trios = all.in_trios || own.in_trios;
     for (int type = 1; type <= own.types; ++type) {
       if (own.has_type[type] != 0) all.has_type[type] = 1;
     }

@@ -24,8 +24,7 @@ void Rebuilds::list() {
   if (topology_stale_) {
     ForceField &field = residence_.forces().field();
     rules_ = field.pair().parts().list_rules();
-    dynamics.forces().set_specials(residence_.mirror().own_arrays(), specials_of(lmp),
-                                   rules_.all_pairs);
+    dynamics.forces().set_specials(residence_.mirror().own_arrays(), specials_of(lmp), rules_);
     field.send(dynamics, /*with_topology=*/true);
   }
   dynamics.forces().rebuild(box_of(lmp), rules_);

@@ -174,9 +174,10 @@ class TeamForces : public Forces {
     if (member_.engine) own().keep_terms(count);
   }
 
-  void set_specials(const Atoms & /*atoms*/, const Specials &specials, bool all_pairs) override {
+  void set_specials(const Atoms & /*atoms*/, const Specials &specials,
+                    const ListRules &rules) override {
     const Specials gathered = specials.start.empty() ? specials : gather(specials);
-    if (member_.engine) own().set_specials(member_.routes.stage(column::tag), gathered, all_pairs);
+    if (member_.engine) own().set_specials(member_.routes.stage(column::tag), gathered, rules);
   }
 
   void rebuild(const Box &box, const ListRules &rules) override {

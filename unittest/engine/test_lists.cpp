@@ -204,6 +204,69 @@ TEST(Lists, ResidentGhostsMatchBruteForceInRandomBoxes) {
   }
 }
 
+// Molecules of one to nine atoms, each bonded to an earlier one, with shuffled IDs.
+Specials add_molecules(Cluster &c, int atoms, Random &random) {
+  std::vector<std::vector<std::pair<int, int>>> partners;  // atoms with their levels
+  while (c.size() < atoms) {
+    const int first = c.size();
+    c.add(c.box.lo + c.box.edges * random.vector(0, 1), random);
+    partners.emplace_back();
+    for (int more = random.integer(0, 8); more > 0; --more) {
+      const int atom = c.size();
+      const int parent = random.integer(first, atom - 1);
+      c.add(c.x[parent] + random.vector(-0.25, 0.25), random);
+      partners.push_back({{parent, 1}});
+      for (const auto &[other, level] : partners[parent]) {
+        if (level < 3) partners[atom].emplace_back(other, level + 1);
+      }
+      for (const auto &[other, level] : partners[atom]) partners[other].emplace_back(atom, level);
+    }
+  }
+  for (int i = 1; i < c.size(); ++i) std::swap(c.tag[i], c.tag[random.integer(0, i)]);
+  Specials specials{{0}, {}};
+  for (const auto &own : partners) {
+    for (const auto &[other, level] : own) specials.partners.push_back({c.tag[other], level});
+    specials.start.push_back(static_cast<int>(specials.partners.size()));
+  }
+  return specials;
+}
+
+TEST(Lists, TriosHoldJustThePairsOfTheirMembers) {
+  for (unsigned seed = 0; seed < 10; ++seed) {
+    SCOPED_TRACE(seed);
+    Random random(seed);
+    Cluster c;
+    c.types = 3;
+    const Vec3d size = random.vector(6.2, 7);
+    c.box.lo = random.vector(-50, 50);
+    c.box.hi = c.box.lo + size;
+    c.box.edges = {size.x, size.y, size.z, 0, 0, seed % 3 == 0 ? 0.3 : 0};
+    c.box.periodic = {true, true, true};
+    c.box.triclinic = true;
+    const Specials specials = add_molecules(c, 900, random);
+    ListRules rules = c.rules(3);
+    Specials unused;
+    if (seed % 2 == 1) add_random_rules(c, random, rules, unused);
+    if (seed % 4 == 0) rules.special[1] = rules.special[3] = ListRules::Special::mark;
+    rules.cutoff[pair_index(c.types, 1, 1)] = 3;
+    rules.outer_shell = random.real(0, 1);
+
+    std::vector<int> image(c.size());
+    rules.in_trios = true;
+    Atoms atoms = c.atoms();
+    atoms.image = image.data();
+    atoms.mass = c.charge.data();
+    const std::int64_t before = backend().usage().trio_lists;
+    const auto dynamics = backend().make_dynamics(no_peers());
+    dynamics->transfer().load(atoms, 0);
+    dynamics->integrator().wrap(c.box, {});
+    dynamics->forces().set_specials(atoms, specials, rules);
+    dynamics->forces().rebuild(c.box, rules);
+    EXPECT_EQ(backend().usage().trio_lists, before + 1);
+    expect_lists(dynamics->forces(), c, rules, specials, 1);
+  }
+}
+
 // The droplets lie a multiple of the fixed-point range apart, where they would seem to overlap.
 TEST(Lists, DistantDropletsTakeMemoryByAtomsAndStayApart) {
   Random random(1);
