@@ -29,7 +29,8 @@ struct ActOnCluster {
   Span<int> singular, out_of_reach;
 
   GALE_INLINE void operator()(int thread) const { run(thread, nullptr); }
-  GALE_INLINE void operator()(int thread, Sums<double, 6> &share) const {
+  template <int N>
+  GALE_INLINE void operator()(int thread, Sums<double, N> &share) const {
     run(thread, share.value);
   }
 
@@ -140,12 +141,31 @@ struct ActOnCluster {
       if (cluster.atoms[0] < atoms.owned) tensions.add_virial(k, virial);
     }
     if (shake.tensions != nullptr || shake.virials != nullptr)
-      give_to_atoms(shake, cluster, tensions);
+      give_to_atoms(cluster, tensions, shake.tensions, shake.virials);
     return found;
   }
 
-  GALE_INLINE void give_to_atoms(const Shake &shake, const Cluster &cluster,
-                                 const Tensions &tensions) const {
+  GALE_INLINE Multipliers constrain(const Restrain &restrain, const Cluster &cluster,
+                                    const ClusterFrame &frame, Members &m, double *sums) const {
+    Tensions tensions{};
+    GALE_UNROLL
+    for (int k = 0; k < 3; ++k) {
+      tensions.bond[k] = frame.bonds().of[k];
+      const Restraint spring(restrain.stiffness, cluster.lengths[k], tensions.bond[k]);
+      tensions.force[k] = spring.force;
+      if (cluster.atoms[0] >= atoms.owned) continue;
+      tensions.add_virial(k, sums);
+      sums[Restrain::energy] += spring.energy;
+    }
+    const AtomVectors forces = frame.onto_atoms(vector_at(tensions.force));
+    GALE_UNROLL
+    for (int k = 0; k < 4; ++k) m.f.of[k] += forces.of[k];
+    if (restrain.tensions != nullptr) give_to_atoms(cluster, tensions, restrain.tensions, nullptr);
+    return {};
+  }
+
+  GALE_INLINE void give_to_atoms(const Cluster &cluster, const Tensions &tensions,
+                                 Tensions *of_atoms, Tensor6 *virials) const {
     Tensor6 part{};
     GALE_UNROLL
     for (int k = 0; k < 3; ++k) tensions.add_virial(k, part.value);
@@ -153,8 +173,8 @@ struct ActOnCluster {
     GALE_UNROLL
     for (int k = 0; k < 4; ++k) {
       if (cluster.atoms[k] >= atoms.owned) continue;
-      if (shake.tensions != nullptr) shake.tensions[cluster.atoms[k]] = tensions;
-      if (shake.virials != nullptr) shake.virials[cluster.atoms[k]] = part;
+      if (of_atoms != nullptr) of_atoms[cluster.atoms[k]] = tensions;
+      if (virials != nullptr) virials[cluster.atoms[k]] = part;
     }
   }
 
@@ -204,30 +224,37 @@ class ClusterRunner : public Runner {
     if constexpr (std::is_same_v<A, Shake>) {
       if (action.tally || action.tensions != nullptr || action.virials != nullptr) {
         return reduce("gale::shake_and_sum", threads,
-                      action.tally ? work.with_virial(virial_, 0) : virial_, kernel);
+                      action.tally ? work.with_virial(sums_, 0) : sums_, kernel);
       }
     }
-    launch(A::label, threads, kernel);
+    if constexpr (restrains) {
+      reduce(A::label, threads, sums_, kernel);
+    } else {
+      launch(A::label, threads, kernel);
+    }
   }
 
   std::vector<double> sums() override {
-    const std::array<double, 6> virial = virial_.read();
+    const auto sums = sums_.read();
     std::vector<double> results(A::results);
-    std::copy(virial.begin(), virial.end(), results.begin() + A::virial);
+    std::copy(sums.begin(), sums.end(), results.begin() + A::virial);
     results[A::singular] = singular_.take() ? 1 : 0;
     results[A::out_of_reach] = out_of_reach_.take() ? 1 : 0;
     return results;
   }
 
  private:
+  static constexpr bool restrains = std::is_same_v<A, Restrain>;
+
   std::optional<Operation> absorbed_;
-  Reduction<6> virial_;
+  Reduction<restrains ? 7 : 6> sums_;
   Flag singular_, out_of_reach_;
 };
 
 }  // namespace
 
 GALE_RUNNER(Shake, ClusterRunner<Shake>);
+GALE_RUNNER(Restrain, ClusterRunner<Restrain>);
 GALE_RUNNER(Rattle, ClusterRunner<Rattle>);
 
 }  // namespace gale

@@ -1,5 +1,5 @@
 // fix shake/gale and rattle/gale. The inherited code finds the clusters, counts their degrees of
-// freedom, and does the set-up and minimizations.
+// freedom, and does the set-up.
 
 #ifdef GALE_HAS_RIGID
 
@@ -32,7 +32,7 @@ class FixConstraints : public TallyingTwin<Stock> {
   using TallyingTwin<Stock>::TallyingTwin;
 
   std::string host_only() const override {
-    if (update->whichflag == 2) return "in a minimization";
+    if (this->peratom_flag != 0) return "with store yes";
     // It reads the host's list of clusters, and has them constrained again.
     if (!this->modify->get_fix_by_style("^ehex").empty()) return "with fix ehex";
     return fits_in_box() ? "" : "with a cluster that spans nearly half of the box";
@@ -40,6 +40,12 @@ class FixConstraints : public TallyingTwin<Stock> {
 
   void init() override {
     Stock::init();
+    if (minimizing() && this->thermo_virial != 0) {
+      correct_stock(this->lmp, "the springs of fix shake and rattle give their whole virial");
+    }
+    // Stock would keep the per-atom energies of the last minimization's springs.
+    if (update->whichflag == 1 && corrects_stock(this->lmp))
+      std::fill_n(this->eatom, this->maxeatom, 0.0);
     longest_bond_ = 0;
     for (int i = 0; i < atom->nlocal; ++i) {
       for (int k = 0; k + 1 < size_at(i); ++k) {
@@ -55,14 +61,29 @@ class FixConstraints : public TallyingTwin<Stock> {
     host_list_stale_ = false;
   }
 
-  // Stock lists its clusters once for a whole minimization, by indices that a rebuild changes.
   void min_post_force(int vflag) override {
-    if (corrects_stock(this->lmp)) Stock::pre_neighbor();
-    Stock::min_post_force(vflag);
+    if (ResidentSystem *system = begin_step()) return restrain_on(*system, vflag);
+    if (!corrects_stock(this->lmp)) return Stock::min_post_force(vflag);
+    // Stock lists its clusters once for a whole minimization, by indices that a rebuild changes. It
+    // also tallies half of each spring's virial.
+    owes_energy_ = false;
+    Stock::pre_neighbor();
+    Stock::min_post_force(0);
+    this->ev_init(this->eflag_pre_reverse, vflag);
+    if (this->vflag_either != 0 || this->eflag_atom != 0)
+      tally_springs([&](int i) { return bonds_on_host(i); });
   }
+
+  // A minimization has energies too, and the host shares both out.
+  bool tallies_on_device() const override { return !minimizing(); }
 
   void settle() override {
     ResidentSystem *system = this->instance_.resident;
+    if (std::exchange(owes_energy_, false) && system != nullptr) {
+      const std::vector<double> sums = system->share(system->sums({this, 2}));
+      this->ebond = sums[Restrain::energy];
+      if (this->vflag_global != 0) std::copy_n(sums.begin() + Restrain::virial, 6, this->virial);
+    }
     if (!std::exchange(owes_virial_, false) || system == nullptr) return;
     unchecked_ = false;
     const std::vector<double> sums = system->sums(this);
@@ -73,7 +94,7 @@ class FixConstraints : public TallyingTwin<Stock> {
   // Its energy is that of a minimization alone.
   void bring_tallies(ResidentSystem &system) override {
     TallyingTwin<Stock>::bring_tallies(system);
-    if (this->eatom == nullptr || !host_only().empty()) return;
+    if (this->eatom == nullptr || minimizing() || !host_only().empty()) return;
     this->maxeatom = std::max(this->maxeatom, atom->nmax);
     this->memory->grow(this->eatom, this->maxeatom, "fix:eatom");
     std::fill_n(this->eatom, atom->nlocal, 0.0);
@@ -128,10 +149,7 @@ class FixConstraints : public TallyingTwin<Stock> {
     owes_virial_ = this->vflag_global != 0;
     if (owes_virial_) system.owe_virial(*this);
     if (!statistics && !per_atom) return;
-    std::vector<Tensions> tensions(atom->nlocal);
-    tensions_.download(system, tensions.data());
-    this->instance_.traffic.count_visit(
-        fmt::format("fix {} {}", this->id, stock_name(this->style)));
+    std::vector<Tensions> tensions = fetch_tensions(system);
     if (per_atom) tally_on_atoms(tensions);
     if (statistics) print_statistics(tensions);
   }
@@ -146,6 +164,8 @@ class FixConstraints : public TallyingTwin<Stock> {
 
  private:
   static constexpr int triangle_flag = 1;  // any other flag is the size of the atom's cluster
+
+  bool minimizing() const { return update->whichflag == 2; }
 
   int size_at(int i) const {
     return this->shake_flag[i] == triangle_flag ? 3 : this->shake_flag[i];
@@ -214,6 +234,78 @@ class FixConstraints : public TallyingTwin<Stock> {
                           [](const Cluster &cluster) { return cluster.size > 2; });
   }
 
+  std::vector<Tensions> fetch_tensions(ResidentSystem &system) {
+    std::vector<Tensions> tensions(atom->nlocal);
+    tensions_.download(system, tensions.data());
+    this->instance_.traffic.count_visit(
+        fmt::format("fix {} {}", this->id, stock_name(this->style)));
+    return tensions;
+  }
+
+  void restrain_on(ResidentSystem &system, int vflag) {
+    const bool per_atom = tallies_by_atom(this->thermo_energy != 0 ? this->eflag_pre_reverse : 0,
+                                          this->thermo_virial != 0 ? vflag : 0);
+    const bool statistics = this->output_every != 0 && update->ntimestep == this->next_output;
+    if (per_atom) system.settle_ranks();  // the atoms must not change ranks under their tallies
+    const ClusterAction common = on_clusters(system);
+    Tensions *found = statistics || per_atom ? tensions_.on(system) : nullptr;
+    system.apply({this, 2}, all_atoms, Restrain{common, this->kbond, found});
+    std::vector<Tensions> tensions;
+    if (statistics || per_atom) tensions = fetch_tensions(system);
+    if (statistics) print_statistics(tensions);
+    {
+      // It clears the sums, and sets the step of the next statistics.
+      const Scoped<int> no_clusters(this->nlist, 0);
+      without_atoms(this->lmp, [&] { Stock::min_post_force(vflag); });
+    }
+    owes_energy_ = true;
+    if (this->vflag_global != 0) system.owe_virial(*this);
+    this->virials_.leave_to_host();
+    if (!per_atom) return;
+    this->ev_init(this->eflag_pre_reverse, vflag);
+    const Scoped<int> per_atom_alone(this->vflag_global, 0);
+    tally_springs([&](int i) { return tensions[i]; });
+  }
+
+  // The places in its cluster of a bond's earlier and later atom.
+  static std::array<int, 2> ends_of(const Cluster &cluster, int bond) {
+    return bond == 2 && cluster.triangle ? std::array{1, 2} : std::array{0, bond + 1};
+  }
+
+  Tensions bonds_on_host(int i) const {
+    const Cluster cluster = cluster_at(i);
+    const auto at = [&](int k) {
+      return rows(atom->x)[this->domain->closest_image(i, atom->map(cluster.atoms[k]))];
+    };
+    Tensions tensions{};
+    for (int k = 0; k < cluster.bonds(); ++k)
+      tensions.bond[k] = at(ends_of(cluster, k)[0]) - at(ends_of(cluster, k)[1]);
+    return tensions;
+  }
+
+  // Each end of a spring takes half. `bonds_at` gives the bonds of an atom's cluster.
+  template <class Bonds>
+  void tally_springs(const Bonds &bonds_at) {
+    for (int i = 0; i < atom->nlocal; ++i) {
+      if (size_at(i) == 0) continue;
+      const Cluster cluster = cluster_at(i);
+      Tensions tensions = bonds_at(i);
+      for (int k = 0; k < cluster.bonds(); ++k) {
+        const auto [earlier, later] = ends_of(cluster, k);
+        if (cluster.atoms[earlier] != atom->tag[i] && cluster.atoms[later] != atom->tag[i])
+          continue;
+        const Restraint spring(this->kbond, cluster.lengths[k], tensions.bond[k]);
+        tensions.force[k] = spring.force;
+        Tensor6 whole{};
+        tensions.add_virial(k, whole.value);
+        int ends[1][2] = {{i, atom->nlocal}};
+        this->v_tally(1, &i, 2, whole.value, atom->nlocal, 1, ends, &tensions.force[k],
+                      reinterpret_cast<double(*)[3]>(&tensions.bond[k]));
+        if (this->eflag_atom != 0) this->eatom[i] += spring.energy / 2;
+      }
+    }
+  }
+
   // Each atom takes its own part, as if the others of its cluster were ghosts.
   void tally_on_atoms(std::vector<Tensions> &tensions) {
     const Scoped<int> per_atom_alone(this->vflag_global, 0);
@@ -221,11 +313,12 @@ class FixConstraints : public TallyingTwin<Stock> {
       if (size_at(i) == 0) continue;
       const Cluster cluster = cluster_at(i);
       const auto at = [&](int k) { return cluster.atoms[k] == atom->tag[i] ? i : atom->nlocal; };
-      int ends[3][2] = {{at(0), at(1)},
-                        {at(0), at(2)},
-                        {at(cluster.triangle ? 1 : 0), at(cluster.triangle ? 2 : 3)}};
+      int ends[3][2] = {};
       Tensor6 whole{};
-      for (int k = 0; k < cluster.bonds(); ++k) tensions[i].add_virial(k, whole.value);
+      for (int k = 0; k < cluster.bonds(); ++k) {
+        for (int end = 0; end < 2; ++end) ends[k][end] = at(ends_of(cluster, k)[end]);
+        tensions[i].add_virial(k, whole.value);
+      }
       this->v_tally(1, &i, cluster.size, whole.value, atom->nlocal, cluster.bonds(), ends,
                     tensions[i].force, reinterpret_cast<double(*)[3]>(tensions[i].bond));
     }
@@ -264,6 +357,7 @@ class FixConstraints : public TallyingTwin<Stock> {
   AtomArray<Tensions> tensions_{"tensions of constraints"};
   double longest_bond_ = 0;
   bool host_list_stale_ = false, unchecked_ = false, owes_virial_ = false;
+  bool owes_energy_ = false;  // and the virial, of the springs
 };
 
 class FixShakeGale : public FixConstraints<FixShake> {

@@ -298,6 +298,43 @@ TEST(Corrections, RattleAcrossPeriodicFaces) {
                rattle, "temp+1e3*press");
 }
 
+// Stock has the same springs as bonds, with all of their virial.
+TEST(Corrections, TheVirialOfShakeInAMinimization) {
+  const auto values = [](Simulation &simulation, const std::string &commands) {
+    simulation.run(folders + "include ${cases}/constraints/clusters.lmp\n" + commands + R"(
+      compute s all stress/atom NULL virial
+      compute c all centroid/stress/atom NULL virial
+      compute sums odd reduce sumsq c_s[1] c_s[4] c_c[2]
+      neighbor 1.5 bin
+      fix relax all box/relax aniso 0 vmax 0.001
+      thermo_style custom step pe pxx pxy lx c_sums[*])");
+    Values all;
+    for (const char *run : {"minimize 0 0 0 0", "minimize 0 0 6 60"}) {
+      simulation.run(run);
+      for (const char *name : {"pe", "pxx", "pxy", "lx"}) all.push_back(simulation.value(name));
+      for (const char *sum : {"c_sums[1]", "c_sums[2]", "c_sums[3]"})
+        all.push_back(std::log(simulation.value(sum)));
+    }
+    return all;
+  };
+  const std::string shake = "fix hold all shake 1e-8 50 0 b 2 3 kbond 300";
+  Simulation bonds;
+  const Values expected = values(bonds, "");
+  std::vector<Mode> modes = on_each_team(resident);
+  modes.push_back(offloaded);
+  for (const Mode &mode : modes) {
+    Simulation simulation(mode);
+    EXPECT_LT(worst_error(values(simulation, shake), expected, 1), trajectory_tolerance);
+    EXPECT_EQ(notes_in(simulation.log()), 1);
+  }
+  Simulation plain;
+  const Values faulty = values(plain, shake);
+  EXPECT_GT(worst_error(faulty, expected, 1), 1e-4);
+  Simulation left_alone(resident);
+  left_alone.run("gale device stock");
+  EXPECT_EQ(values(left_alone, shake), faulty);
+}
+
 TEST(Corrections, TheSlabOfFourSiteWater) {
   const std::string system = folders + R"(
     boundary p p f

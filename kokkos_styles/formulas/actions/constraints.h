@@ -29,10 +29,22 @@ struct Tensions {
   }
 };
 
+// What holds a bond in a minimization: k (r - length)^2.
+struct Restraint {
+  double energy, force;  // as in Tensions
+
+  GALE_INLINE Restraint(double k, double length, const Vec3d &bond) {
+    const double r = std::sqrt(dot(bond, bond));
+    const double stretch = r - length;
+    energy = k * stretch * stretch;
+    force = r > 0 ? -2 * k * stretch / r : 0;
+  }
+};
+
 // An action on each cluster. It takes no notice of the selection.
 struct ClusterAction : Action {
   // The places among its sums. Each of the two troubles is told once, as a 1.
-  enum Result : std::uint8_t { virial = 0, singular = 6, out_of_reach, results };
+  enum Result : std::uint8_t { virial = 0, energy = 6, singular, out_of_reach, results };
 
   const Cluster *clusters;
   int cluster_count;
@@ -53,6 +65,15 @@ struct Shake : ClusterAction {
   bool tally;          // whether to sum the virial
   Tensions *tensions;  // for each atom those of its cluster, or null
   Tensor6 *virials;    // gets each member's share, in the host's order; may be null
+};
+
+// Adds the forces of a Restraint on each bond.
+struct Restrain : ClusterAction {
+  static constexpr const char *label = "gale::restrain";
+  static constexpr Columns writes = column::f;
+
+  double stiffness;
+  Tensions *tensions;  // as Shake's
 };
 
 // Changes the velocities, so that no bond is stretching after the next kick.
