@@ -2,13 +2,11 @@
 
 #include <numeric>
 
-#include "bonded/geometry.h"
-
 namespace gale {
 namespace {
 
 using bonded::Evaluated;
-using bonded::Geometry;
+using bonded::Repertoire;
 using Membership = BondedForces::Membership;
 
 // With more torsions than this, evaluating each only once is worth a second launch.
@@ -57,15 +55,16 @@ struct ChooseImages {
 };
 
 // Has a plane for each role and axis, so that a warp of terms writes contiguous blocks.
+template <class Real>
 struct TermForces {
-  Span<double> planes;
+  Span<Real> planes;
   std::int64_t terms;
 
-  GALE_INLINE void store(int term, const Evaluated &e) const {
+  GALE_INLINE void store(int term, const Evaluated<Real> &e) const {
     GALE_UNROLL
     for (int role = 0; role < 4; ++role) {
       if (role >= e.atoms) continue;
-      const Vec3d f = e.force_on(role);
+      const Vec3<Real> f = e.force_on(role);
       const std::int64_t first = 3 * terms * role + term;
       planes[first] = f.x;
       planes[first + terms] = f.y;
@@ -79,19 +78,21 @@ struct TermForces {
   }
 };
 
+template <class Geometry>
 struct EvaluateOnce {
   Geometry geometry;
-  TermForces forces;
+  TermForces<typename Geometry::Number> forces;
 
   GALE_INLINE void operator()(int term) const { forces.store(term, geometry.evaluate(term)); }
 };
 
 // Goes by the caller's order, in which neighbors share their terms.
+template <class Real>
 struct GatherOnAtom {
   using Partial = Sums<double, 3>;
   static constexpr int lane_bits = 2;
 
-  TermForces forces;
+  TermForces<Real> forces;
   Span<const int> start, place;
   Span<const Membership> memberships;
   Span<Vec3d> force;
@@ -110,7 +111,7 @@ struct GatherOnAtom {
 };
 
 // Behind a pair sweep, it begins while that still runs.
-template <bool only_bonds>
+template <class Geometry>
 struct EvaluateOnAtom {
   using Partial = Sums<double, 3>;
   static constexpr bool works_ahead = true;
@@ -133,8 +134,8 @@ struct EvaluateOnAtom {
     Partial sum;
     for (int k = start[row] + lane; k < start[row + 1]; k += lanes) {
       const Membership member = memberships[k];
-      sum.set(0,
-              sum.vector(0) + geometry.evaluate<only_bonds>(member.term()).force_on(member.role()));
+      const auto f = geometry.evaluate(member.term()).force_on(member.role());
+      sum.set(0, sum.vector(0) + f.template as<double>());
     }
     return sum;
   }
@@ -147,11 +148,11 @@ struct EvaluateOnAtom {
 // The sums of a term are its virial and its energy. Those of an end pair follow, with two energies.
 constexpr int term_sums = BondedForces::term_sums, all_sums = BondedForces::all_sums;
 
-template <int N>
-GALE_INLINE void add_tally(const Evaluated &e, Sums<double, N> &sum) {
-  const auto add = [&](int first, const Vec3d &r, const Vec3d &f) {
+template <class Real, int N>
+GALE_INLINE void add_tally(const Evaluated<Real> &e, Sums<Real, N> &sum) {
+  const auto add = [&](int first, const Vec3<Real> &r, const Vec3<Real> &f) {
     sum.set(first, sum.vector(first) + componentwise(r, f));
-    sum.set(first + 3, sum.vector(first + 3) + Vec3d{r.x * f.y, r.x * f.z, r.y * f.z});
+    sum.set(first + 3, sum.vector(first + 3) + Vec3<Real>{r.x * f.y, r.x * f.z, r.y * f.z});
   };
   add(0, e.r1, e.f1);
   add(0, e.r3, e.f3);
@@ -164,21 +165,32 @@ GALE_INLINE void add_tally(const Evaluated &e, Sums<double, N> &sum) {
   }
 }
 
+// A term's own numbers are found in its precision, and terms are summed in double.
+template <int N>
+GALE_INLINE void add_tally(const Evaluated<float> &e, Sums<double, N> &total) {
+  Sums<float, N> own;
+  add_tally(e, own);
+  GALE_UNROLL
+  for (int k = 0; k < N; ++k) total[k] += own[k];
+}
+
+template <class Geometry>
 struct Tally {
   Geometry geometry;
-  TermForces forces;  // may be empty
+  TermForces<typename Geometry::Number> forces;  // may be empty
   int first, owned;
 
   // The engine that owns a term's second atom counts it.
   template <int N>
   GALE_INLINE void operator()(int term, Sums<double, N> &share) const {
-    const Evaluated e = geometry.evaluate(first + term);
+    const auto e = geometry.evaluate(first + term);
     if (forces.planes) forces.store(first + term, e);
     if (geometry.terms[first + term].atoms[1] < owned) add_tally(e, share);
   }
 };
 
 // As in LAMMPS, the atoms of a term share it equally, and an end pair adds to the pair style's.
+template <class Geometry>
 struct TallyOnAtom {
   Geometry geometry;
   Span<const int> start, origin;
@@ -194,7 +206,7 @@ struct TallyOnAtom {
     for (int k = start[row]; k < start[row + 1]; ++k) {
       const Membership member = memberships[k];
       if (member.term() < first || member.term() >= last) continue;
-      Evaluated e = geometry.evaluate(member.term());
+      auto e = geometry.evaluate(member.term());
       if (member.role() == 1 || member.role() == 2) e.ends = {};
       add_tally(e, sum);
     }
@@ -207,10 +219,29 @@ struct TallyOnAtom {
 
 }  // namespace
 
+template <class Real>
+void BondedForces::Coefficients<Real>::set(const BondedSpec &spec) {
+  upload_as(forms, spec.forms, [](const BondedForm &form) {
+    return bonded::Form<Real>{form.kind,    Real(form.a), Real(form.b),
+                              Real(form.c), Real(form.d), Real(form.e)};
+  });
+  upload_as(pieces, spec.pieces, [](const BondedPiece<double> &piece) {
+    BondedPiece<Real> rounded{};
+    std::copy_n(piece.energy, 4, rounded.energy);
+    std::copy_n(piece.slope, 4, rounded.slope);
+    return rounded;
+  });
+  upload_as(end_pairs, spec.end_pairs, [](const EndPair<double> &pair) {
+    return EndPair<Real>{Real(pair.c12), Real(pair.c6)};
+  });
+}
+
 void BondedForces::set(const TermSpec &any, const Workspace &work) {
   const auto &spec = std::get<BondedSpec>(any);
-  forms_.upload(spec.forms);
-  end_pairs_.upload(spec.end_pairs);
+  std::apply([&](auto &...each) { (each.set(spec), ...); }, coefficients_);
+  all_common_ = std::all_of(spec.forms.begin(), spec.forms.end(),
+                            [](const BondedForm &form) { return form.is_common(); });
+  has_ends_ = !spec.end_pairs.empty();
   atom_types_ = spec.atom_types;
   if (!spec.sections) return;
 
@@ -275,23 +306,44 @@ bool BondedForces::may_sit_out(const Workspace &work) const {
   return images_chosen_ && term_forces_.size() == 0 && !work.request.tally;
 }
 
-void BondedForces::add_forces(Workspace &work, const Box &box) {
-  if (any_terms_) work.guests.renew_partners(column::x);
-  if (terms_.size() == 0) return;
-  const bool behind_sweep = images_chosen_ && work.peers.alone() && work.force_passes > 0;
-  if (!images_chosen_) follow(work, box);
+template <class Real, Repertoire repertoire>
+bonded::Geometry<Real, repertoire> BondedForces::geometry_of(Workspace &work,
+                                                             const Box &box) const {
+  const auto &own = std::get<Coefficients<Real>>(coefficients_);
   Particles &atoms = work.atoms;
-  const Geometry geometry{atoms.x.view(),           atoms.type.view(),      atoms.charge.view(),
-                          atoms.places(),           forms_.view(),          terms_.view(),
-                          shifts_.view(),           end_pairs_.view(),      atom_types_,
-                          first_term_[angles],      first_term_[dihedrals], box.edges,
-                          work.bond_clamped.span(), work.bond_broken.span()};
-  const TermForces stored{term_forces_.span(), first_term_.back()};
+  return {atoms.x.view(),
+          atoms.type.view(),
+          atoms.charge.view(),
+          atoms.places(),
+          own.forms.view(),
+          own.pieces.view(),
+          terms_.view(),
+          shifts_.view(),
+          own.end_pairs.view(),
+          atom_types_,
+          first_term_[angles],
+          first_term_[dihedrals],
+          box.edges,
+          work.bond_clamped.span(),
+          work.bond_broken.span(),
+          work.bond_below_table.span(),
+          work.bond_above_table.span()};
+}
+
+template <class Real, Repertoire repertoire>
+void BondedForces::evaluate(Workspace &work, const Box &box, bool behind_sweep) {
+  using Geometry = bonded::Geometry<Real, repertoire>;
+  Particles &atoms = work.atoms;
+  const Geometry geometry = geometry_of<Real, repertoire>(work, box);
+  const TermForces<Real> stored{
+      {term_forces_.size() > 0 ? reinterpret_cast<Real *>(term_forces_.data()) : nullptr,
+       term_forces_.size()},
+      first_term_.back()};
 
   for (Section &section : sections_) {
     if (!work.request.tally || section.count == 0) continue;
-    const Tally tally{geometry, stored, section.first, atoms.owned};
-    section.has_ends = section.kind == dihedrals && end_pairs_.size() > 0;
+    const Tally<Geometry> tally{geometry, stored, section.first, atoms.owned};
+    section.has_ends = section.kind == dihedrals && has_ends_;
     if (section.has_ends) {
       work.with_virial(section.sums_with_ends, 0);
       reduce("gale::bonded_sums_with_ends", section.count,
@@ -302,20 +354,21 @@ void BondedForces::add_forces(Workspace &work, const Box &box) {
   }
   if (stored.planes) {
     if (!work.request.tally)
-      launch("gale::bonded_terms", first_term_.back(), EvaluateOnce{geometry, stored});
-    launch_teams(
-        "gale::bonded_gather", atoms.owned, GatherOnAtom::lane_bits,
-        GatherOnAtom{stored, start_.view(), geometry.place, memberships_.view(), atoms.f.span()});
+      launch("gale::bonded_terms", first_term_.back(), EvaluateOnce<Geometry>{geometry, stored});
+    launch_teams("gale::bonded_gather", atoms.owned, GatherOnAtom<Real>::lane_bits,
+                 GatherOnAtom<Real>{stored, start_.view(), geometry.place, memberships_.view(),
+                                    atoms.f.span()});
   } else {
     const int lane_bits =
         lane_bits_for(atoms.owned, memberships_.size() > 8UL * atoms.owned ? 5 : 2);
-    const auto run = [&](auto only_bonds) {
+    const auto run = [&](auto of_terms) {
       launch_teams("gale::bonded", atoms.owned, lane_bits,
-                   EvaluateOnAtom<decltype(only_bonds)::value>{
-                       geometry, start_.view(), atoms.origin.view(), memberships_.view(),
+                   EvaluateOnAtom<decltype(of_terms)>{
+                       of_terms, start_.view(), atoms.origin.view(), memberships_.view(),
                        atoms.f.span(), 1 << lane_bits, behind_sweep, work.verdict.failed});
     };
-    first_term_[angles] == first_term_.back() ? run(std::true_type{}) : run(std::false_type{});
+    const bool common_bonds = all_common_ && first_term_[angles] == first_term_.back();
+    common_bonds ? run(geometry_of<Real, Repertoire::common_bonds>(work, box)) : run(geometry);
   }
 
   for (int kind = 0; work.request.per_atom && kind < bonded_classes; ++kind) {
@@ -323,11 +376,24 @@ void BondedForces::add_forces(Workspace &work, const Box &box) {
     Buffer<BondedTally> &tallies = by_atom_.try_emplace(kind, "bonded tallies").first->second;
     tallies.resize(atoms.owned);
     launch("gale::bonded_tallies", atoms.owned,
-           TallyOnAtom{geometry, start_.view(), atoms.origin.view(), memberships_.view(), kind,
-                       first_term_[kind], first_term_[kind + 1], tallies.span(),
-                       atoms.energy.span(), atoms.virial.span()});
+           TallyOnAtom<Geometry>{geometry, start_.view(), atoms.origin.view(), memberships_.view(),
+                                 kind, first_term_[kind], first_term_[kind + 1], tallies.span(),
+                                 atoms.energy.span(), atoms.virial.span()});
     work.bonded_tallies[kind] = tallies.data();
   }
+}
+
+void BondedForces::add_forces(Workspace &work, const Box &box) {
+  if (any_terms_) work.guests.renew_partners(column::x);
+  if (terms_.size() == 0) return;
+  const bool behind_sweep = images_chosen_ && work.peers.alone() && work.force_passes > 0;
+  if (!images_chosen_) follow(work, box);
+  const auto evaluate_in = [&](auto real) {
+    all_common_ ? evaluate<decltype(real), Repertoire::common>(work, box, behind_sweep)
+                : evaluate<decltype(real), Repertoire::all>(work, box, behind_sweep);
+  };
+  const Arithmetic &arithmetic = work.request.arithmetic;
+  arithmetic.mixed() && !arithmetic.exact_bonded ? evaluate_in(float{}) : evaluate_in(double{});
 }
 
 std::vector<Totals> BondedForces::totals(const Workspace &work) const {

@@ -1,4 +1,4 @@
-// Bonded forces on a resident system, always in double and with no atomics.
+// Bonded forces on a resident system, with no atomics.
 //
 // Where there are few torsions, each atom evaluates every term that it is part of and keeps its own
 // force. That repeats some arithmetic, but takes one launch for all four classes. Otherwise each
@@ -7,7 +7,9 @@
 
 #include <deque>
 #include <map>
+#include <tuple>
 
+#include "bonded/geometry.h"
 #include "potentials/force_term.h"
 
 namespace gale {
@@ -39,20 +41,35 @@ class BondedForces : public ForceTerm {
     Reduction<all_sums> sums_with_ends;
   };
 
+  template <class Real>
+  struct Coefficients {
+    Buffer<bonded::Form<Real>> forms{"bonded coefficients"};
+    Buffer<BondedPiece<Real>> pieces{"bonded tables"};
+    Buffer<EndPair<Real>> end_pairs{"1-4 coefficients"};
+
+    void set(const BondedSpec &spec);
+  };
+
+  template <class Real, bonded::Repertoire repertoire>
+  bonded::Geometry<Real, repertoire> geometry_of(Workspace &work, const Box &box) const;
+  template <class Real, bonded::Repertoire repertoire>
+  void evaluate(Workspace &work, const Box &box, bool behind_sweep);
+
   std::array<int, bonded_classes + 1> first_term_{};
   std::deque<Section> sections_;
   int atom_types_ = 0;
-  Buffer<BondedForm> forms_{"bonded coefficients"};
-  Buffer<BondedSpec::EndPair> end_pairs_{"1-4 coefficients"};
+  std::tuple<Coefficients<float>, Coefficients<double>> coefficients_;
+  bool all_common_ = true, has_ends_ = false;
   Buffer<BondedTerm> terms_{"bonded terms"};
   Buffer<int> start_{"bonded starts"};  // by the caller's index
   Buffer<Membership> memberships_{"bonded memberships"};
   // For each term, which images of its first, third and fourth atoms go with its second.
   Buffer<Vec3<int>> shifts_{"bonded images"};
   bool images_chosen_ = false;
-  bool any_terms_ = false;                                // on any engine
-  Buffer<double> term_forces_{"forces of bonded terms"};  // empty where the atoms evaluate
-  std::map<int, Buffer<BondedTally>> by_atom_;            // by class
+  bool any_terms_ = false;  // on any engine
+  // Empty where the atoms evaluate. In float, half of it is used.
+  Buffer<double> term_forces_{"forces of bonded terms"};
+  std::map<int, Buffer<BondedTally>> by_atom_;  // by class
 };
 
 }  // namespace gale

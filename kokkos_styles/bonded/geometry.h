@@ -1,62 +1,54 @@
 // From the positions of a term's atoms to its coordinate, and from its forms back to the forces.
 #pragma once
 
+#include "bonded/class2.h"
 #include "bonded/forms.h"
+#include "bonded/table.h"
 #include "formulas/torsion.h"
 #include "neighbors/particles.h"
 
 namespace gale::bonded {
 
-// A term's first, third and fourth atoms, seen from its second. The force on that one balances.
-struct Evaluated {
-  int atoms;
-  Vec3d r1, r3, r4;
-  Vec3d f1, f3, f4;
-  double energy;
-  PairValue ends;  // not part of the above
+// The terms that a kernel can evaluate. The fewer they are, the fewer registers it needs.
+enum class Repertoire : std::uint8_t { common_bonds, common, all };
 
-  GALE_INLINE Vec3d end_force() const { return (r1 - r4) * ends.force_over_r; }  // on the first
-
-  GALE_INLINE Vec3d force_on(int role) const {
-    Vec3d f = -(f1 + f3 + f4);
-    if (role == 0) f = f1 + end_force();
-    if (role == 2) f = f3;
-    if (role == 3) f = f4 - end_force();
-    return f;
-  }
-};
-
+// The differences of positions are taken in double, and all else in `Real`.
+template <class Real, Repertoire repertoire>
 struct Geometry {
+  using Number = Real;
+  using Term = Evaluated<Real>;
+
   Span<const Vec3d> x;
   Span<const int> type;
   Span<const double> charge;
   Span<const int> place;
-  Span<const BondedForm> forms;
+  Span<const Form<Real>> forms;
+  Span<const BondedPiece<Real>> pieces;
   Span<const BondedTerm> terms;
   Span<const Vec3<int>> shifts;
-  Span<const BondedSpec::EndPair> end_pairs;
+  Span<const EndPair<Real>> end_pairs;
   int atom_types;
   int first_angle, first_torsion;
   Triangular edges;
-  Span<int> clamped, broken;
+  Span<int> clamped, broken, below_table, above_table;
 
-  // Without the other kinds of term, a kernel needs half the registers.
-  template <bool only_bonds = false>
-  GALE_INLINE Evaluated evaluate(int index) const {
+  GALE_INLINE Term evaluate(int index) const {
     const BondedTerm term = terms[index];
     const Vec3d anchor = x[place_of(term.atoms[1])];
     const Vec3<int> shift = shifts[index];
-    Evaluated e{};
-    e.atoms = only_bonds || index < first_angle ? 2 : index < first_torsion ? 3 : 4;
-    e.r1 = seen_from(anchor, term.atoms[0], shift.x);
-    if (e.atoms > 2) e.r3 = seen_from(anchor, term.atoms[2], shift.y);
+    Term e{};
+    e.atoms = repertoire == Repertoire::common_bonds || index < first_angle ? 2
+              : index < first_torsion                                       ? 3
+                                                                            : 4;
+    e.r1 = seen_from(anchor, term.atoms[0], shift.x).template as<Real>();
+    if (e.atoms > 2) e.r3 = seen_from(anchor, term.atoms[2], shift.y).template as<Real>();
     if (e.atoms == 2) {
       stretch(term, e);
     } else if (e.atoms == 3) {
       bend(term, e);
     } else {
-      e.r4 = seen_from(anchor, term.atoms[3], shift.z);
-      twist(term, e);
+      e.r4 = seen_from(anchor, term.atoms[3], shift.z).template as<Real>();
+      twist(term, shift, e);
     }
     return e;
   }
@@ -69,57 +61,91 @@ struct Geometry {
     return shift == 0 ? d : d + edges * SiteSource{0, shift}.edges_away();
   }
 
+  // For the kinds that are not common, and cost the other kernels nothing.
+  static GALE_INLINE bool is(const Form<Real> &form, BondedForm::Kind kind) {
+    return repertoire == Repertoire::all && form.kind == kind;
+  }
+  GALE_INLINE const Form<Real> *rows_of(const BondedTerm &term) const {
+    return forms.range(term.first_form, term.forms);
+  }
+
   template <class Formula>
-  GALE_INLINE Value sum_of_forms(const BondedTerm &term, const Formula &formula) const {
-    Value sum{0, 0};
+  GALE_INLINE Value<Real> sum_of_forms(const BondedTerm &term, const Formula &formula) const {
+    Value<Real> sum{0, 0};
     for (int k = 0; k < term.forms; ++k) {
-      const Value value = formula(forms[term.first_form + k]);
+      const Value<Real> value = formula(forms[term.first_form + k]);
       sum = {sum.energy + value.energy, sum.slope + value.slope};
     }
     return sum;
   }
 
-  GALE_INLINE void stretch(const BondedTerm &term, Evaluated &e) const {
+  GALE_INLINE void stretch(const BondedTerm &term, Term &e) const {
     BondStretch overstretch = BondStretch::fine;
-    const Value value = sum_of_forms(
-        term, [&](const BondedForm &form) { return bond(form, dot(e.r1, e.r1), overstretch); });
-    if (overstretch != BondStretch::fine)
+    const Value<Real> value = sum_of_forms(term, [&](const Form<Real> &form) {
+      const Real rsq = dot(e.r1, e.r1);
+      if (is(form, BondedForm::table)) return Table<Real>(form, pieces).bond(rsq, overstretch);
+      if (is(form, BondedForm::class2_bond)) return class2::bond(form, rsq);
+      return bond(form, rsq, overstretch);
+    });
+    if (repertoire == Repertoire::all && overstretch >= BondStretch::below_table) {
+      (overstretch == BondStretch::below_table ? below_table : above_table)[0] = 1;
+    } else if (overstretch != BondStretch::fine) {
       (overstretch == BondStretch::broken ? broken : clamped)[0] = 1;
+    }
     e.energy = value.energy;
     e.f1 = e.r1 * (-2 * value.slope);
   }
 
-  GALE_INLINE void bend(const BondedTerm &term, Evaluated &e) const {
-    const double inverse1 = inverse_sqrt(dot(e.r1, e.r1));
-    const double inverse3 = inverse_sqrt(dot(e.r3, e.r3));
-    const Vec3d u1 = e.r1 * inverse1;
-    const Vec3d u3 = e.r3 * inverse3;
-    const double cosine = clamp(dot(u1, u3), -1.0, 1.0);
-    const Vec3d across = e.r3 - e.r1;
-    double tension = 0;
-    const Value value = sum_of_forms(term, [&](const BondedForm &form) {
-      if (form.kind != BondedForm::urey_bradley) return angle(form, cosine);
-      const Value brace = spring(form, dot(across, across));
+  GALE_INLINE void bend(const BondedTerm &term, Term &e) const {
+    const Bend<Real> arms(e.r1, e.r3);
+    if (is(*rows_of(term), BondedForm::class2_angle)) return class2::angle(rows_of(term), arms, e);
+    const Vec3<Real> across = e.r3 - e.r1;
+    Real tension = 0;
+    const Value<Real> value = sum_of_forms(term, [&](const Form<Real> &form) {
+      if (is(form, BondedForm::table)) return Table<Real>(form, pieces).angle(arms);
+      if (form.kind != BondedForm::urey_bradley) return angle(form, arms);
+      const Value<Real> brace = spring(form, dot(across, across));
       tension += 2 * brace.slope;
-      return Value{brace.energy, 0};
+      return Value<Real>{brace.energy, 0};
     });
     e.energy = value.energy;
-    e.f1 = mad(across, tension, mad(u1, cosine, -u3) * (value.slope * inverse1));
-    e.f3 = mad(across, -tension, mad(u3, cosine, -u1) * (value.slope * inverse3));
+    e.f1 = mad(across, tension, arms.opening1() * (value.slope * arms.inverse1));
+    e.f3 = mad(across, -tension, arms.opening2() * (value.slope * arms.inverse2));
   }
 
-  GALE_INLINE void twist(const BondedTerm &term, Evaluated &e) const {
-    const Torsion phi(e.r1, e.r3, e.r4);
-    const Value value = sum_of_forms(term, [&](const BondedForm &form) {
+  // The force grows without bound as three atoms line up, and float's error as its square. That is
+  // too rare for a measurement to catch, so the planes of such a term are found in double.
+  GALE_INLINE Torsion<Real> torsion_of(const BondedTerm &term, const Vec3<int> &shift,
+                                       const Term &e) const {
+    const Torsion<Real> phi(e.r1, e.r3, e.r4);
+    if constexpr (std::is_same_v<Real, float>) {
+      if (phi.is_nearly_straight()) {
+        const Vec3d anchor = x[place_of(term.atoms[1])];
+        return Torsion<Real>(Torsion<double>(seen_from(anchor, term.atoms[0], shift.x),
+                                             seen_from(anchor, term.atoms[2], shift.y),
+                                             seen_from(anchor, term.atoms[3], shift.z)));
+      }
+    }
+    return phi;
+  }
+
+  GALE_INLINE void twist(const BondedTerm &term, const Vec3<int> &shift, Term &e) const {
+    if (is(*rows_of(term), BondedForm::class2_improper)) return class2::improper(rows_of(term), e);
+    const Torsion<Real> phi = torsion_of(term, shift, e);
+    if (is(*rows_of(term), BondedForm::class2_dihedral))
+      return class2::dihedral(rows_of(term), phi, e);
+    const Value<Real> value = sum_of_forms(term, [&](const Form<Real> &form) {
+      if (is(form, BondedForm::table))
+        return Table<Real>(form, pieces).torsion(phi.cosine(), phi.sine());
       if (form.kind != BondedForm::end_pair) return torsion(form, phi.cosine(), phi.sine());
       const int i = place_of(term.atoms[0]);
       const int j = place_of(term.atoms[3]);
-      const Vec3d across = e.r4 - e.r1;
+      const Vec3<Real> across = e.r4 - e.r1;
       e.ends = end_pair(form, end_pairs[pair_index(atom_types, type[i], type[j])],
-                        charge[i] * charge[j], dot(across, across));
-      return Value{0, 0};
+                        static_cast<Real>(charge[i] * charge[j]), dot(across, across));
+      return Value<Real>{0, 0};
     });
-    const Torsion::Forces forces = phi.forces(value.slope);
+    const auto forces = phi.forces(value.slope);
     e.energy = value.energy;
     e.f1 = forces.f1;
     e.f3 = forces.f3;

@@ -23,8 +23,9 @@ struct Arithmetic {
   // In mixed precision, if set: the special pairs, and those that were closer than this at the
   // last rebuild, take double. Many-body potentials have no such path.
   std::optional<double> exact_within{};
-  bool trial = false;   // the forces are only to be compared
-  double dilation = 1;  // of the distances between pairs, in a trial
+  bool trial = false;         // the forces are only to be compared
+  double dilation = 1;        // of the distances between pairs, in a trial
+  bool exact_bonded = false;  // in mixed precision: the bonded terms take double
 
   bool mixed() const { return precision == Precision::mixed; }
 };
@@ -70,6 +71,7 @@ struct Alarms {
   bool hydrogen_mistyped = false, hydrogen_missing = false;  // of four-site water
   bool out_of_mesh = false;
   bool inside_table = false;  // a pair is closer than its table's inner cutoff
+  bool bond_below_table = false, bond_above_table = false;
 };
 
 // For the owned atoms. The arrays are the engine's, and last until its next call.

@@ -61,9 +61,10 @@ struct Workspace {
   // Waits for the device.
   Alarms take_alarms() const {
     runtime::wait();
-    return {clash.take(),       overflow.take(),          bond_clamped.take(),
-            bond_broken.take(), hydrogen_mistyped.take(), hydrogen_missing.take(),
-            out_of_mesh.take(), inside_table.take()};
+    return {clash.take(),           overflow.take(),          bond_clamped.take(),
+            bond_broken.take(),     hydrogen_mistyped.take(), hydrogen_missing.take(),
+            out_of_mesh.take(),     inside_table.take(),      bond_below_table.take(),
+            bond_above_table.take()};
   }
 
   Peers &peers;
@@ -97,7 +98,7 @@ struct Workspace {
   int force_passes = 0;
   int overwriting_pass = 0;  // the later ones add to its results
   std::array<const BondedTally *, tally_classes> bonded_tallies{};  // by atom
-  Flag clash, overflow, bond_clamped, bond_broken;
+  Flag clash, overflow, bond_clamped, bond_broken, bond_below_table, bond_above_table;
   Flag hydrogen_mistyped, hydrogen_missing, out_of_mesh, inside_table;
 };
 

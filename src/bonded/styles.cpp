@@ -1,23 +1,18 @@
-// The bonded styles. Offloaded, they are the inherited code; resident, they hand over their forms.
+// The bonded styles that are sums of the common forms.
 
 #include <algorithm>
 #include <cmath>
 
-#include "angle_hybrid.h"
 #include "angle_zero.h"
 #include "base/catalog.h"
 #include "base/instance.h"
-#include "bond_hybrid.h"
 #include "bond_zero.h"
-#include "dihedral_hybrid.h"
+#include "bonded/bonded_gale.h"
 #include "dihedral_zero.h"
 #include "force.h"
-#include "improper_hybrid.h"
 #include "improper_zero.h"
-#include "resident/device_style.h"
 #include "stock/bonded_parts.h"
 #include "stock/data.h"
-#include "stock/names.h"
 #ifdef GALE_HAS_MOLECULE
 #include "angle_charmm.h"
 #include "angle_cosine.h"
@@ -40,6 +35,7 @@
 #include "angle_cosine_periodic.h"
 #include "atom.h"
 #include "dihedral_fourier.h"
+#include "dihedral_nharmonic.h"
 #include "neighbor.h"
 #endif
 
@@ -47,54 +43,6 @@ using namespace LAMMPS_NS;
 
 namespace gale {
 namespace {
-
-using Forms = std::vector<BondedForm>;
-
-template <class Stock>
-class BondedGale : public Stock, public DeviceBonded {
- public:
-  using Stock::Stock;
-
-  void settings(int narg, char **arg) override {
-    drop_added_suffix(this->lmp, whole().second);
-    Stock::settings(narg, arg);
-  }
-
-  void read_restart(FILE *file) override {
-    drop_added_suffix(this->lmp, whole().second);
-    Stock::read_restart(file);
-  }
-
-  void write_restart(FILE *file) override {
-    overwrite_with_stock_name(this->lmp, file,
-                              utils::strip_style_suffix(whole().second, this->lmp));
-    Stock::write_restart(file);
-  }
-
-  void write_restart_settings(FILE *file) override {
-    const auto *hybrid = whole().first;
-    for (int k = 0; hybrid != nullptr && k < hybrid->nstyles; ++k) {
-      if (hybrid->styles[k] == this)
-        overwrite_with_stock_name(this->lmp, file, hybrid->keywords[k]);
-    }
-    Stock::write_restart_settings(file);
-  }
-
- protected:
-  // The style of this class that is in force: as a hybrid, if it is one, and by name.
-  auto whole() const {
-    const Force &f = *this->force;
-    if constexpr (std::is_base_of_v<Bond, Stock>) {
-      return std::pair{dynamic_cast<BondHybrid *>(f.bond), f.bond_style};
-    } else if constexpr (std::is_base_of_v<Angle, Stock>) {
-      return std::pair{dynamic_cast<AngleHybrid *>(f.angle), f.angle_style};
-    } else if constexpr (std::is_base_of_v<Dihedral, Stock>) {
-      return std::pair{dynamic_cast<DihedralHybrid *>(f.dihedral), f.dihedral_style};
-    } else {
-      return std::pair{dynamic_cast<ImproperHybrid *>(f.improper), f.improper_style};
-    }
-  }
-};
 
 template <class Stock>
 struct ZeroGale : BondedGale<Stock> {
@@ -241,7 +189,7 @@ struct AngleCosineDeltaGale : BondedGale<AngleCosineDelta> {
       const Vec3d b = x[at[2]] - x[at[1]];
       const double lengths = std::sqrt(dot(a, a) * dot(b, b));
       const double cosine = std::clamp(dot(a, b) / lengths, -1.0, 1.0);
-      const AngleTerm term = delta_angle(forms_of(at[3])[0], cosine);
+      const auto term = delta_angle(forms_of(at[3])[0], cosine, std::sqrt(1 - cosine * cosine));
       Vec3d on_a = (a * (cosine / dot(a, a)) - b * (1 / lengths)) * term.slope;
       Vec3d on_b = (b * (cosine / dot(b, b)) - a * (1 / lengths)) * term.slope;
       const std::array forces{on_a, -(on_a + on_b), on_b};
@@ -278,6 +226,29 @@ struct DihedralFourierGale : BondedGale<DihedralFourier> {
     return forms;
   }
 };
+
+// A polynomial in cos phi. Each power above the fourth is taken out as a multiple of cos n phi.
+struct DihedralNHarmonicGale : BondedGale<DihedralNHarmonic> {
+  using BondedGale::BondedGale;
+  Forms forms_of(int t) const override {
+    std::vector<double> powers(a[t], a[t] + nterms[t]);
+    powers.resize(std::max(nterms[t], 5));
+    Forms forms;
+    for (int n = nterms[t] - 1; n > 4; --n) {
+      const double amplitude = std::ldexp(powers[n], 1 - n);
+      forms.push_back(cosine_torsion(amplitude, n, 1, 0));
+      powers[0] -= amplitude;
+      double chebyshev = powers[n];  // the amplitude times the factor of cos^m phi in cos n phi
+      for (int m = n; m >= 0; m -= 2) {
+        powers[m] -= chebyshev;
+        chebyshev *= -m * (m - 1.0) / (n * n - (m - 2) * (m - 2));
+      }
+    }
+    forms.push_back(
+        {BondedForm::quartic_torsion, powers[0], powers[1], powers[2], powers[3], powers[4]});
+    return forms;
+  }
+};
 #endif
 
 const Offer offer_styles([](Catalog &catalog) {
@@ -306,6 +277,7 @@ const Offer offer_styles([](Catalog &catalog) {
   catalog.add<Angle, AngleCosineDeltaGale>("angle", "cosine/delta/gale");
   catalog.add<Angle, AngleCosinePeriodicGale>("angle", "cosine/periodic/gale");
   catalog.add<Dihedral, DihedralFourierGale>("dihedral", "fourier/gale");
+  catalog.add<Dihedral, DihedralNHarmonicGale>("dihedral", "nharmonic/gale");
 #endif
 });
 

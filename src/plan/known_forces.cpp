@@ -21,15 +21,14 @@ namespace {
 // Besides those that have a twin.
 bool goes_by_positions(const std::string &command, const std::string &style) {
   static const std::map<std::string, std::string> known{
-      {"bond",
-       "class2 fene/nm gaussian gromos harmonic/shift harmonic/shift/cut mm3 nonlinear table"},
+      {"bond", "fene/nm gaussian gromos harmonic/shift harmonic/shift/cut mm3 nonlinear"},
       {"angle",
-       "class2 class2/p6 cosine/shift cosine/shift/exp cosine/squared/restricted fourier "
-       "fourier/simple gaussian mm3 quartic spica table"},
+       "class2/p6 cosine/shift cosine/shift/exp cosine/squared/restricted fourier "
+       "fourier/simple gaussian mm3 quartic spica"},
       {"dihedral",
-       "class2 cosine/shift/exp cosine/squared/restricted helix nharmonic quadratic "
-       "spherical table table/cut"},
-      {"improper", "class2 cossq distance distharm fourier ring sqdistharm umbrella"},
+       "cosine/shift/exp cosine/squared/restricted helix quadratic "
+       "spherical table/cut"},
+      {"improper", "cossq distance distharm fourier ring sqdistharm umbrella"},
       {"kspace", "ewald/disp msm msm/cg pppm/cg pppm/disp pppm/disp/tip4p pppm/stagger"}};
   const std::vector<std::string> names = utils::split_words(known.at(command));
   return std::count(names.begin(), names.end(), style) > 0;

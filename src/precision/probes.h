@@ -14,6 +14,8 @@ class Probe {
   virtual void compare(CompareForces::Stage stage, bool with_edges) = 0;
   virtual NetLoads loads() = 0;
   virtual void follow_host_positions() = 0;
+  // Whether it has bonded terms that float could evaluate.
+  virtual bool has_bonded_terms() const = 0;
 };
 
 // On the host's atoms, which must have their ghosts and lists.
@@ -25,6 +27,7 @@ class HostProbe : public Probe {
   void compare(CompareForces::Stage stage, bool with_edges) override;
   NetLoads loads() override { return movers_.on_host(); }
   void follow_host_positions() override {}
+  bool has_bonded_terms() const override { return false; }
 
  private:
   LAMMPS_NS::LAMMPS *lmp_;
@@ -41,6 +44,7 @@ class ResidentProbe : public Probe {
   void compare(CompareForces::Stage stage, bool with_edges) override;
   NetLoads loads() override { return movers_.on_device(residence_, &residence_); }
   void follow_host_positions() override { residence_.coherence().take_from_host(column::x); }
+  bool has_bonded_terms() const override { return residence_.forces().field().has_bonded(); }
 
  private:
   LAMMPS_NS::LAMMPS *lmp_;

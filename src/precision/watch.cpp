@@ -21,8 +21,9 @@ constexpr double far_below = mixed_limit / 8;
 // rung helps there, and to try one takes the memory of a second list. Torques do not tell, since
 // those of round particles are rounding alone.
 constexpr double hopeless = 1e5;
-// In cutoffs: the pairs that take double on each rung above plain mixed precision, besides the
-// special ones.
+// What takes double, besides all that does on the rungs below.
+enum Rung : std::uint8_t { plain_mixed, bonded_terms, special_pairs };
+// In cutoffs: the close pairs that take double on each rung from that of the special ones on.
 constexpr std::array exact_reaches{0.0, 0.3, 0.55, 0.8};
 // Between looks at how far the atoms are from where they were listed.
 constexpr int unwatched_steps = 32;
@@ -79,7 +80,7 @@ void PrecisionWatch::begin_run(bool dynamics, bool resident, bool set_up) {
   const PairParts parts(lmp);
   const std::optional<Precision> asked = instance_.settings.precision;
   const bool was_active = wanted_ && !barred_;
-  // Only pairs and k-space have a mixed precision.
+  // The pair style decides for k-space and the bonded terms too.
   wanted_ =
       !parts.on_device.empty() && !gives_no_forces(parts.whole) &&
       (asked ? asked == Precision::mixed
@@ -88,7 +89,7 @@ void PrecisionWatch::begin_run(bool dynamics, bool resident, bool set_up) {
   const std::array subject{reinterpret_cast<bigint>(force->pair), atom->natoms, atom->nbonds,
                            bigint{update->whichflag}};
   if (std::exchange(subject_, subject) != subject || barred_) {
-    rung_ = 0;
+    rung_ = plain_mixed;
     age_ = 0;
     failure_.reset();
     fault_.clear();
@@ -102,7 +103,8 @@ void PrecisionWatch::begin_run(bool dynamics, bool resident, bool set_up) {
     set_up_at_ = update->ntimestep;
   }
   if (!wanted_) return;
-  if (set_up && rung_ == 0 && has_pairwise_style(lmp) && has_shells(lmp)) rung_ = 1;
+  if (set_up && rung_ < special_pairs && has_pairwise_style(lmp) && has_shells(lmp))
+    rung_ = special_pairs;
   // It would throw an atom of average mass across the cutoff in one step.
   instance_.clash_force =
       typical_mass(lmp) * force->pair->cutforce / (update->dt * update->dt * force->ftm2v);
@@ -121,8 +123,11 @@ bool PrecisionWatch::is_due() const {
 }
 
 Arithmetic PrecisionWatch::arithmetic_of(int rung) const {
-  if (rung == 0) return {Precision::mixed};
-  return {Precision::mixed, exact_reaches[rung - 1] * force->pair->cutforce};
+  Arithmetic arithmetic{Precision::mixed};
+  arithmetic.exact_bonded = rung >= bonded_terms;
+  if (rung >= special_pairs)
+    arithmetic.exact_within = exact_reaches[rung - special_pairs] * force->pair->cutforce;
+  return arithmetic;
 }
 
 PrecisionWatch::Finding PrecisionWatch::examine(Probe &probe) {
@@ -153,10 +158,19 @@ PrecisionWatch::Finding PrecisionWatch::examine(Probe &probe) {
     return deviation(errors, loads);
   };
 
-  const int last_rung = has_pairwise_style(lmp) ? static_cast<int>(exact_reaches.size()) : 0;
+  const int last_rung =
+      bonded_terms + (has_pairwise_style(lmp) ? static_cast<int>(exact_reaches.size()) : 0);
   if (needs_edges_) find_edges();
-  for (int rung = std::min(rung_, last_rung); rung <= last_rung; ++rung) {
-    if (rung == 1 && atom->molecular == Atom::ATOMIC) continue;
+  int first_rung = std::min(rung_, last_rung);
+  if (first_rung == bonded_terms && !probe.has_bonded_terms()) first_rung = plain_mixed;
+  // Stiff terms fail in a structure that has just been minimized, and pass once it is warm.
+  if (first_rung == bonded_terms) {
+    const double error = deviation_of(plain_mixed).error;
+    if (error <= most_measured / 2) return {plain_mixed, error, {}, loads};
+  }
+  for (int rung = first_rung; rung <= last_rung; ++rung) {
+    if (rung == bonded_terms && !probe.has_bonded_terms()) continue;
+    if (rung == special_pairs && atom->molecular == Atom::ATOMIC) continue;
     Deviation worst = deviation_of(rung);
     if (worst.error > most_measured && !has_edges) {
       find_edges();
@@ -203,10 +217,10 @@ void PrecisionWatch::measure(Probe &probe, bool at_set_up) {
   } else {
     found.fault = fault_;
   }
-  adopt(found, at_set_up);
+  adopt(found, probe, at_set_up);
 }
 
-void PrecisionWatch::adopt(const Finding &finding, bool at_set_up) {
+void PrecisionWatch::adopt(const Finding &finding, const Probe &probe, bool at_set_up) {
   const bool was_mixed = instance_.arithmetic.mixed();
   const int last_rung = std::exchange(rung_, finding.rung);
   const bool mixed = finding.fault.empty();
@@ -214,6 +228,8 @@ void PrecisionWatch::adopt(const Finding &finding, bool at_set_up) {
   loads_ = finding.loads;
   last_error_ = finding.error;
   instance_.arithmetic = mixed ? arithmetic_of(rung_) : Arithmetic{};
+  // A resident run may have been measured on the host, which has the bonded terms in double.
+  if (!probe.has_bonded_terms()) instance_.arithmetic.exact_bonded = true;
   instance_.force_field_changed = false;
   const bool first = !measured_at_;
   if (measured_at_) age_ += std::max<bigint>(update->ntimestep - *measured_at_, 0);
@@ -249,7 +265,8 @@ void PrecisionWatch::watch_strays(Residence &residence) {
 std::string PrecisionWatch::remark() const {
   if (!wanted_) return {};
   if (!fault_.empty()) return "in double: " + fault_;
-  if (rung_ == 0) return {};
+  if (rung_ == plain_mixed) return {};
+  if (rung_ == bonded_terms) return "mixed, with double for bonded terms";
   const double reach = arithmetic_of(rung_).exact_within.value_or(0);
   return "mixed, with double for special pairs" +
          (reach > 0 ? fmt::format(" and for those closer than {:.3g}", reach) : "");

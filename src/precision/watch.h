@@ -1,6 +1,7 @@
 // Chooses the arithmetic of a run, by measuring mixed precision against double on its own atoms.
 //
-// What fails in plain mixed precision may pass once the special and the closest pairs take double.
+// What fails in plain mixed precision may pass once the bonded terms take double, and then the
+// special and the closest pairs.
 // Otherwise all of it does, until a later measurement passes. The steps of the measurements depend
 // on nothing but the motion, so output changes no bit.
 #pragma once
@@ -53,7 +54,7 @@ class PrecisionWatch : protected LAMMPS_NS::Pointers {
   Finding examine(Probe &probe);
   bool clears_failure(const Finding &passed) const;
   Arithmetic arithmetic_of(int rung) const;
-  void adopt(const Finding &finding, bool at_set_up);
+  void adopt(const Finding &finding, const Probe &probe, bool at_set_up);
 
   Instance &instance_ = instance_of(lmp);
   std::array<LAMMPS_NS::bigint, 4>

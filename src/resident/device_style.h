@@ -71,6 +71,8 @@ class DeviceBonded {
  public:
   virtual ~DeviceBonded() noexcept(false) {}
   virtual std::vector<BondedForm> forms_of(int type) const = 0;
+  // Of all its tables. Its forms count them from zero.
+  virtual std::vector<BondedPiece<double>> pieces() const { return {}; }
 };
 
 class DeviceKSpace {

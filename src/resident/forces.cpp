@@ -118,6 +118,10 @@ void ResidentForces::report_alarms() {
   if (alarms.bond_broken) error->one(FLERR, "Bad FENE bond by step {}", update->ntimestep);
   if (alarms.bond_clamped)
     error->warning(FLERR, "FENE bond too long by step {}", update->ntimestep);
+  if (alarms.bond_below_table)
+    error->one(FLERR, "Bond length < table inner cutoff by step {}", update->ntimestep);
+  if (alarms.bond_above_table)
+    error->one(FLERR, "Bond length > table outer cutoff by step {}", update->ntimestep);
   field().pair().report(alarms);
 }
 

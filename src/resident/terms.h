@@ -41,6 +41,7 @@ class ForceField {
   // Stock reads a k-space style's scale, charge sums and waves anew at every step.
   void renew_kspace(Forces &forces, std::int64_t revision);
 
+  bool has_bonded() const { return has_bonded_; }  // on the device
   bool has_host_terms() const { return host_terms_ || has_host_pairs(); }
   bool host_has_only_pairs() const { return has_host_pairs() && !host_terms_; }
   // Adds to the forces on the host's atoms and ghosts.

@@ -135,7 +135,7 @@ std::optional<FourSiteWater> water_of(const TermSpec &term) {
 }
 
 // CHARMM's pair styles hold the coefficients for the ends of dihedrals.
-std::vector<BondedSpec::EndPair> end_pairs_of(Pair &pair, int types) {
+std::vector<EndPair<double>> end_pairs_of(Pair &pair, int types) {
   int dimensions = 0;
   const auto *c12 = static_cast<double **>(pair.extract("lj14_3", dimensions));
   const auto *c6 = static_cast<double **>(pair.extract("lj14_4", dimensions));
@@ -143,7 +143,7 @@ std::vector<BondedSpec::EndPair> end_pairs_of(Pair &pair, int types) {
   if (c12 == nullptr || c6 == nullptr || implicit == nullptr || *implicit != 0) {
     throw std::runtime_error("the pair style has no 1-4 terms that the dihedrals can use");
   }
-  std::vector<BondedSpec::EndPair> table(table_size(types));
+  std::vector<EndPair<double>> table(table_size(types));
   for (int i = 1; i <= types; ++i) {
     for (int j = 1; j <= types; ++j) table[pair_index(types, i, j)] = {c12[i][j], c6[i][j]};
   }
@@ -185,10 +185,15 @@ class BondedTerms : public ResidentTerm {
         for (int type = 1; type <= terms.types; ++type) {
           std::vector<BondedForm> forms;
           if (parts.part_of(type) == part) forms = style.forms_of(type);
+          for (BondedForm &form : forms) {
+            if (form.kind == BondedForm::table) form.a += static_cast<double>(spec.pieces.size());
+          }
           of_type[type] = {{}, static_cast<int>(spec.forms.size()), static_cast<int>(forms.size())};
           spec.forms.insert(spec.forms.end(), forms.begin(), forms.end());
           layout.push_back(of_type[type].forms);
         }
+        const std::vector<BondedPiece<double>> pieces = style.pieces();
+        spec.pieces.insert(spec.pieces.end(), pieces.begin(), pieces.end());
         if (!with_topology) continue;
         // An atom is missing only if `thermo_modify lost/bond` has allowed it.
         sections.back().terms =

@@ -135,6 +135,10 @@ TEST(Conservation, EachFamilyOfStylesInMixedPrecision) {
            {chains("", false, 10, 3) + chain_styles +
                 "pair_modify shift yes\ntimestep 0.001\nfix 1 all nve",
             "temp"},
+           {chains("", false, 10, 3) + chain_styles + "include " + test_folder() +
+                "/cases/force_fields/class2.lmp\npair_modify shift yes\ntimestep 0.001\nfix 1 all "
+                "nve",
+            "temp"},
            {rods(2) + turning, "temp"},
            {rods(2) + turning +
                 "change_box all x scale 1.3 y scale 1.3 z scale 1.3 remap\npair_style resquared "

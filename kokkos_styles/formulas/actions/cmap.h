@@ -74,7 +74,7 @@ struct CrossTermForces : Action {
 
   static constexpr double cells_per_radian = CrossTerms::cells / (2 * M_PI);
 
-  static GALE_INLINE Cell cell_of(const Torsion &angle) {
+  static GALE_INLINE Cell cell_of(const Torsion<double> &angle) {
     const double place = (std::atan2(angle.sine(), angle.cosine()) + M_PI) * cells_per_radian;
     const double first = std::floor(clamp(place, 0.0, CrossTerms::cells - 1.0));
     return {static_cast<int>(first), place - first};
@@ -104,14 +104,14 @@ struct CrossTermForces : Action {
     const Vec3d r1 = r2 + bond(1, 0);
     const Vec3d r4 = bond(2, 3);
     const Vec3d r5 = r4 + bond(3, 4);
-    const Torsion phi(r1 - r2, -r2, r4 - r2);
-    const Torsion psi(r2, r4, r5);
+    const Torsion<double> phi(r1 - r2, -r2, r4 - r2);
+    const Torsion<double> psi(r2, r4, r5);
     constexpr double in_line = 1e-4;  // stock leaves such a term out
     if (phi.least_area_sq() < in_line || psi.least_area_sq() < in_line) return {};
 
     const Height h = height(term, cell_of(phi), cell_of(psi));
-    const Torsion::Forces a = phi.forces(h.by_phi);
-    const Torsion::Forces b = psi.forces(h.by_psi);
+    const Torsion<double>::Forces a = phi.forces(h.by_phi);
+    const Torsion<double>::Forces b = psi.forces(h.by_psi);
     const Vec3d f2 = b.f1 - (a.f1 + a.f3 + a.f4);
     const Vec3d f4 = a.f4 + b.f3;
 
