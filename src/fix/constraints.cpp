@@ -74,6 +74,15 @@ class FixConstraints : public TallyingTwin<Stock> {
       tally_springs([&](int i) { return bonds_on_host(i); });
   }
 
+  // Stock ends a minimization with statistics, from its list of clusters.
+  void post_run() override {
+    if (minimizing() && this->output_every != 0 && std::exchange(host_list_stale_, false)) {
+      const Scoped<double> kept_energy(this->ebond, 0);
+      Stock::pre_neighbor();
+    }
+    TallyingTwin<Stock>::post_run();
+  }
+
   // A minimization has energies too, and the host shares both out.
   bool tallies_on_device() const override { return !minimizing(); }
 

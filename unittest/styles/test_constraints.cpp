@@ -67,8 +67,8 @@ TEST(Constraints, ShakeAddsOneKernelToAStep) {
 
 // With one iteration the lengths spread by far more than rounding.
 TEST(Constraints, StatisticsAreStocks) {
-  const auto statistics = [](Simulation &&simulation) {
-    simulation.run(clusters() + "fix hold all shake 1e-10 1 15 b 2 3 a 1\nrun 30");
+  const auto statistics = [](Simulation &&simulation, const char *steps) {
+    simulation.run(clusters() + "fix hold all shake 1e-10 1 15 b 2 3 a 1 kbond 500\n" + steps);
     std::vector<std::string> found;
     for (const std::string &line : lines_of(simulation.log())) {
       if (starts_with(line, "SHAKE") || starts_with(line, "Bond:") || starts_with(line, "Angle:"))
@@ -76,9 +76,15 @@ TEST(Constraints, StatisticsAreStocks) {
     }
     return found;
   };
-  const std::vector<std::string> expected = statistics(Simulation());
+  const std::vector<std::string> expected = statistics(Simulation(), "run 30");
   EXPECT_EQ(expected.size(), 12);
-  EXPECT_EQ(statistics(Simulation(resident)), expected);
+  EXPECT_EQ(statistics(Simulation(resident), "run 30"), expected);
+
+  // GALE's host code lists the clusters anew after a rebuild, and stock's does not.
+  const char *minimize = "neighbor 0.1 bin\nminimize 0 0 20 200";
+  const std::vector<std::string> minimized = statistics(Simulation(offloaded), minimize);
+  EXPECT_GE(minimized.size(), 4);
+  EXPECT_EQ(statistics(Simulation(resident), minimize), minimized);
 }
 
 TEST(Constraints, TheStockCodeTakesOverWithNoSetUp) {
