@@ -109,7 +109,7 @@ def copy_example(script: Path, setup: Setup, root: Path, edit: Callable[[str], s
 def run(script: Path, setup: Setup, root: Path, with_gale: bool,
         edit: Callable[[str], str] = str) -> Run:
     copy = copy_example(script, setup, root, edit)
-    corrected = "rattle/gale" in read(copy)
+    corrected = any("/gale" in read(path) for path in files_of(copy, setup)[0])
     seconds = GALE_SECONDS if with_gale else STOCK_SECONDS
     environment = {
         **os.environ, "OMPI_MCA_ess_singleton_isolated": "1", "OMPI_MCA_pml": "ob1",

@@ -48,11 +48,15 @@ def shortened_command(command: str) -> list[str]:
             return [f"variable {name} loop {min(int(count), PASSES)}"]
         case ["shell", *rest]:  # some download files, or delete what is to be compared
             return [command] if rest[:1] == ["mkdir"] else []
-        # GALE departs from stock on purpose in these four: docs/reliability.md.
-        case ["fix", _, _, "langevin", *_] | ["dihedral_style", "opls"]:
+        # GALE departs from stock on purpose in these: docs/reliability.md.
+        case ["fix", _, _, "langevin" | "langevin/drude", *_] | ["dihedral_style", "opls"]:
             return ["suffix off", command, "suffix on"]
         case ["pair_style", *rest] if re.search(r"long|tip4p", " ".join(rest)):
-            return [command, "pair_modify table 0"]
+            # The last setting before the cutoffs is alpha_C.
+            hard = re.sub(r"(lj/cut/tip4p/long/soft(?:\s+\S+){7})\s+\S+", r"\1 0.0", command)
+            return [hard, "pair_modify table 0"]
+        case ["pair_style", "born/coul/dsf/cs" | "born/coul/wolf/cs", *_]:
+            return [command, "displace_atoms shells move 0.01 0.02 0.03 units box"]
         case ["neighbor", "0" | "0.0", style]:
             return [f"neighbor 0.01 {style}"]
         case ["if", *_]:
@@ -72,5 +76,6 @@ def nudged(script: str) -> str:
 
 
 def with_corrections(script: str) -> str:
-    """With GALE's host code for `fix rattle`, whose stock code has a fault: docs/reliability.md."""
+    """With GALE's host code where the stock code has a fault: docs/reliability.md."""
+    script = re.sub(r"(/coul/long/soft)(?=\s)", r"\1/gale", script)
     return re.sub(r"^(fix\s+\S+\s+\S+\s+rattle)\b", r"\1/gale", script, flags=re.M)

@@ -24,7 +24,7 @@ if(GALE_LAMMPS_SINGLE_FFT)
 endif()
 set(GALE_LAMMPS_INCLUDE_DIRS "${GALE_LAMMPS_SOURCE}/src")
 foreach(package ASPHERE KSPACE MANYBODY MOLECULE RIGID EXTRA-PAIR EXTRA-MOLECULE EXTRA-FIX
-                EXTRA-COMPUTE COLVARS CLASS2)
+                EXTRA-COMPUTE COLVARS CLASS2 CORESHELL DRUDE FEP)
   if(package IN_LIST GALE_LAMMPS_PACKAGES)
     string(REPLACE "-" "_" macro "GALE_HAS_${package}")
     target_compile_definitions(gale_lammps_headers INTERFACE ${macro})

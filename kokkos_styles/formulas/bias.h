@@ -10,7 +10,7 @@ struct Bias {
   // The flow is `constant`, plus `gradient` times the distance from `origin`, plus that of the bin.
   Vec3d constant{}, origin{};
   Triangular gradient{};
-  const int *bin_of = nullptr;  // in the host's order
+  const int *bin_of = nullptr;  // in the host's order; if null, each atom has a bin of its own
   const Vec3d *bin_flow = nullptr;
   RegionShape region{};  // outside it nothing is thermal
 
@@ -18,7 +18,10 @@ struct Bias {
     const Vec3d x = atoms.x[i];
     if (!region.holds(atoms.x, i)) return {};
     Vec3d v = atoms.v[i] - (gradient * (x - origin) + constant);
-    if (bin_of != nullptr) v = v - bin_flow[bin_of[atoms.host_index(i)]];
+    if (bin_flow != nullptr) {
+      const int own = atoms.host_index(i);
+      v = v - bin_flow[bin_of != nullptr ? bin_of[own] : own];
+    }
     return {thermal_axes.x ? v.x : 0, thermal_axes.y ? v.y : 0, thermal_axes.z ? v.z : 0};
   }
 };

@@ -12,10 +12,15 @@ struct Periods {
   explicit Periods(const Box &box)
       : edges(box.edges), inverse(box.edges.inverse()), periodic(box.periodic) {}
 
+  // The whole edges that come nearest to a distance.
+  GALE_INLINE Vec3d crossings(const Vec3d &distance) const {
+    const Vec3d s = inverse * distance;
+    return {periodic.x ? std::rint(s.x) : 0, periodic.y ? std::rint(s.y) : 0,
+            periodic.z ? std::rint(s.z) : 0};
+  }
+
   GALE_INLINE Vec3d image_near(const Vec3d &x, const Vec3d &other) const {
-    const Vec3d s = inverse * (x - other);
-    return x - edges * Vec3d{periodic.x ? std::rint(s.x) : 0, periodic.y ? std::rint(s.y) : 0,
-                             periodic.z ? std::rint(s.z) : 0};
+    return x - edges * crossings(x - other);
   }
 };
 

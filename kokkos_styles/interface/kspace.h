@@ -38,6 +38,7 @@ struct KSpaceSpec {
   double prefactor = 0;  // the unit conversion, with any scale
   double net_charge = 0, squared_charges = 0;
   double absolute_charges = 0;  // the sum of magnitudes, which no point of a mesh can exceed
+  double faint_charge = 0;      // charges up to this size count in those sums alone
   std::int64_t atoms = 0;       // on all engines
   Slab slab = Slab::none;
   double stretch = 1;  // of the box along z, which leaves a gap between a slab and its images

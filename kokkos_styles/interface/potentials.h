@@ -66,6 +66,52 @@ struct TabulatedSpec {
   CentralSpec electrostatics;    // or one of these, with no Lennard-Jones term
   // Some stock styles leave the special_bonds factor out of one or both.
   bool weighs_force = true, weighs_energy = true;
+  bool for_shells = false;  // the Coulomb term is CORESHELL's, which lets two atoms coincide
+};
+
+// Terms that stay finite where two atoms overlap, for a solute that fades in or out.
+struct SoftCoreSpec {
+  enum class Form : std::uint8_t { none, lennard_jones, class2, morse };
+  // With D = place + steepness r^6, Lennard-Jones is 4 strength (1/D^2 - 1/D) - rest, and class 2
+  // is strength (2/D^1.5 - 3/D) - rest. With x = exp(steepness (place - r)), Morse is
+  // strength x (x - 2) + rest x^3.
+  struct Dispersion {
+    double cutoff_sq, strength, steepness, place, rest;
+  };
+  // prefactor / sqrt(core_sq + r^2)
+  struct Electrostatics {
+    double cutoff_sq, prefactor, core_sq;
+  };
+
+  Form form = Form::none;
+  std::vector<Dispersion> dispersion;
+  double switch_from_sq = -1;                  // as in CentralSpec
+  std::vector<Electrostatics> electrostatics;  // empty for none
+  double screening = 0;                        // g_ewald; 0 for a plain cutoff
+};
+
+// Atoms that carry a shell or a Drude particle.
+struct PolarizableSpec {
+  // Whose distances the Ewald term lengthens a little, so that two atoms may coincide.
+  enum class Ewald : std::uint8_t { none, spreads_specials, spreads_all };
+  enum class Damping : std::uint8_t { none, thole, tang_toennies };
+  struct Pair {
+    LennardJonesPair lennard_jones;
+    CoulombPair coulomb;  // of the Ewald term and of the damping
+    double rate;          // at which the damping fades with distance
+    int order;            // of Tang and Toennies's series
+  };
+  // A core or its Drude particle. All is zero for any other atom.
+  struct Pole {
+    double induced;  // the part of its charge that belongs to the dipole
+    int partner;
+  };
+
+  Ewald ewald = Ewald::none;
+  double screening = 0;
+  Damping damping = Damping::none;
+  std::vector<Pair> pairs;
+  std::shared_ptr<const std::vector<Pole>> poles;  // by atom ID; for a damping
 };
 
 // The tables of pair_style table, as stock has made them.
@@ -90,7 +136,9 @@ struct TableSpec {
 };
 
 struct Tip4pSpec {
-  CentralSpec dispersion, electrostatics;  // between the atoms, and between the charges
+  using Part = std::variant<CentralSpec, SoftCoreSpec>;
+
+  Part dispersion, electrostatics;  // between the atoms, and between the charges
   FourSiteWater water;
 };
 
@@ -155,6 +203,6 @@ struct BornSpec {
 };
 
 using PotentialSpec = std::variant<CentralSpec, TabulatedSpec, TableSpec, Tip4pSpec, GayBerneSpec,
-                                   ReSquaredSpec, EamSpec, BornSpec>;
+                                   ReSquaredSpec, EamSpec, BornSpec, SoftCoreSpec, PolarizableSpec>;
 
 }  // namespace gale

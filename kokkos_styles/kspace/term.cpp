@@ -35,6 +35,13 @@ Slab correct_for_slab(const Charges &charges, double net, Reduction<2> &moments)
   return slab;
 }
 
+struct DropFaintCharges {
+  Span<const double> from;
+  Span<double> to;
+  double faint;
+  GALE_INLINE void operator()(int i) const { to[i] = std::abs(from[i]) > faint ? from[i] : 0; }
+};
+
 struct AddForces {
   Span<const Vec3d> from;
   Span<Vec3d> to;
@@ -74,7 +81,7 @@ Solver &KSpaceTerm::solver_in(Precision precision) {
 }
 
 void KSpaceTerm::note_positions(const Workspace &work) {
-  marked_ = work.peers.alone() && !spec_.water;
+  marked_ = work.peers.alone() && !spec_.water && spec_.faint_charge == 0;
   if (marked_) runtime::mark();
 }
 
@@ -88,9 +95,12 @@ void KSpaceTerm::add_forces(Workspace &work, const Box &box) {
 
   if (spec_.water) sites_.locate(*spec_.water, work, box);
   on_sites_.zeroed(spec_.water ? atoms.owned : 0);
+  strong_.resize(spec_.faint_charge > 0 ? atoms.owned : 0);
+  launch("gale::drop_faint_charges", static_cast<int>(strong_.size()),
+         DropFaintCharges{atoms.charge.view(), strong_.span(), spec_.faint_charge});
   Charges charges{atoms.owned,
                   spec_.water ? sites_.positions() : atoms.x.view(),
-                  atoms.charge.view(),
+                  spec_.faint_charge > 0 ? strong_.view() : atoms.charge.view(),
                   Cell(box, spec_.stretch),
                   0.25 / (spec_.splitting * spec_.splitting),
                   spec_.prefactor,

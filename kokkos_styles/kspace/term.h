@@ -22,6 +22,7 @@ class KSpaceTerm : public ForceTerm {
   std::array<std::unique_ptr<Solver>, 2> solvers_;  // by precision, made when first needed
   ChargeSites sites_;
   Buffer<Vec3d> on_sites_{"forces on charge sites"};
+  Buffer<double> strong_{"charges on the mesh"};
   Buffer<BondedTally> tallies_{"per-atom k-space tallies"};
   KSpaceSums sums_;
   bool marked_ = false, summed_ = false;

@@ -133,6 +133,32 @@ struct EwaldCoulomb {
   }
 };
 
+// CORESHELL and DRUDE add this to r^2, so that a shell may sit on its core.
+constexpr double shell_rsq = 1e-20;
+
+// Their Ewald term, whose fit to erfc holds at short range too. Some pairs count as a little
+// farther apart than they are.
+template <class Real>
+struct ShellEwald {
+  static constexpr double self = 0;
+  Real alpha;
+  bool spreads_all;  // and not the special pairs alone
+
+  GALE_INLINE Term<Real> operator()(Real product, Real factor, Real r, Real inverse_r) const {
+    constexpr Real gap = Real(1e-6);
+    const bool spread = spreads_all || factor < 1;
+    const Real x = alpha * (spread ? r + gap : r);
+    const Real gaussian = std::exp(-x * x);
+    const Real t = 1 / mad(Real(0.995473818), x, Real(1));
+    const Real fit = polynomial(1 - t, 1.0, -0.1335096380159268, -0.257839507, -0.137203639,
+                                -0.00888822059, -0.00580844129, 0.114652755);
+    const Real kept = mad(t * fit, gaussian, factor - 1);
+    const Real bare = product * (spread ? 1 / (r + gap) : inverse_r);
+    const Real eased = spread ? bare / mad(gap * inverse_r, gap * inverse_r, Real(1)) : bare;
+    return {bare * kept, eased * mad(Real(ewald_two_over_root_pi) * x, gaussian, kept)};
+  }
+};
+
 // Wolf's force is shifted and its energy is not sloped to match, so one is not the other's
 // gradient.
 template <class Real, bool exact_erfc>

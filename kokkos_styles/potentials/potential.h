@@ -127,6 +127,8 @@ std::unique_ptr<Potential> make_potential(const TabulatedSpec &, Precision preci
 std::unique_ptr<Potential> make_potential(const TableSpec &, Precision precision);
 std::unique_ptr<Potential> make_potential(const EamSpec &, Precision precision);
 std::unique_ptr<Potential> make_potential(const BornSpec &, Precision precision);
+std::unique_ptr<Potential> make_potential(const SoftCoreSpec &, Precision precision);
+std::unique_ptr<Potential> make_potential(const PolarizableSpec &, Precision precision);
 
 template <template <class> class Kind>
 std::unique_ptr<Potential> in_precision(Precision precision) {

@@ -44,7 +44,7 @@ struct TabulatedPass : Pass<Real> {
 
   CurvesByTypes<Real, links> dispersion;
   Coulomb electrostatics;
-  Real prefactor;
+  Real prefactor, added_rsq;
   Span<const Real> charges;
   SpecialFactors<Real> special_force, special_energy, special_coulomb;
   int types;
@@ -81,10 +81,10 @@ struct TabulatedPass : Pass<Real> {
       sum.add_pair_energy(coulomb, acts ? product * unit.energy : 0);
     } else if constexpr (charged) {
       const Real product = other.rsq < use.coulomb_cutoff_sq ? prefactor * me.charge : 0;
-      const Real inverse_r = inverse_sqrt(other.rsq);
-      const Term<Real> term =
-          electrostatics(product * charges[other.site], special_coulomb[other.level],
-                         other.rsq * inverse_r, inverse_r);
+      const Real rsq = other.rsq + added_rsq;
+      const Real inverse_r = inverse_sqrt(rsq);
+      const Term<Real> term = electrostatics(
+          product * charges[other.site], special_coulomb[other.level], rsq * inverse_r, inverse_r);
       force_over_r = mad(term.force_times_r, inverse_r * inverse_r, force_over_r);
       sum.add_pair_energy(coulomb, term.energy);
     }
@@ -124,6 +124,7 @@ class Tabulated : public Potential {
       longest_sq_ = larger(longest_sq_, pair.cutoff_sq);
     weighs_force_ = spec.weighs_force;
     weighs_energy_ = spec.weighs_energy;
+    for_shells_ = spec.for_shells;
   }
 
   void evaluate(Workspace &work) override {
@@ -144,6 +145,10 @@ class Tabulated : public Potential {
         return run("gale::tabulated_coul_shifted", work,
                    shifted_coulomb<Real, true>(electrostatics_, work));
       case Kind::ewald: {
+        if (for_shells_) {
+          return run("gale::tabulated_coul_long_cs", work,
+                     ShellEwald<Real>{Real(electrostatics_.screening), false});
+        }
         const EwaldCoulomb<Real> ewald(electrostatics_);
         if (has_links_) return run("gale::tabulated_coul_long", work, ewald);
         return run<in_double>("gale::tabulated_coul_long", work, ewald);
@@ -208,6 +213,7 @@ class Tabulated : public Potential {
               view<links>(dispersion_),
               electrostatics,
               Real(common_.prefactor),
+              Real(for_shells_ ? shell_rsq : 0),
               work.sites.charges<Real>(),
               SpecialFactors<Real>(weighs_force_ ? request.special_lj : whole),
               SpecialFactors<Real>(weighs_energy_ ? request.special_lj : whole),
@@ -219,7 +225,7 @@ class Tabulated : public Potential {
   double reach_sq_ = 0, longest_sq_ = 0;  // without and with the Coulomb terms
   std::vector<std::shared_ptr<const Curve>> curves_;
   std::vector<int> first_of_;  // by curve
-  bool has_links_ = false, weighs_force_ = true, weighs_energy_ = true;
+  bool has_links_ = false, weighs_force_ = true, weighs_energy_ = true, for_shells_ = false;
   CentralSpec electrostatics_;
   CoulombPair common_{};
   Buffer<Piece<Real>> slopes_{"tabulated forces"};

@@ -19,15 +19,22 @@ struct MoveToCharges {
 
 class Tip4p : public Potential {
  public:
-  explicit Tip4p(Precision precision)
-      : electrostatics_(make_potential(CentralSpec{}, precision)),
-        dispersion_(make_potential(CentralSpec{}, precision)) {}
+  explicit Tip4p(Precision precision) : precision_(precision) {}
 
   void set(int types, const PotentialSpec &any) override {
     const auto &spec = std::get<Tip4pSpec>(any);
     water_ = spec.water;
-    electrostatics_->set(types, spec.electrostatics);
-    dispersion_->set(types, spec.dispersion);
+    const bool same_kind = std::exchange(kind_, spec.dispersion.index()) == spec.dispersion.index();
+    const auto set_part = [&](std::unique_ptr<Potential> &potential, const Tip4pSpec::Part &part) {
+      std::visit(
+          [&](const auto &own) {
+            if (!same_kind) potential = make_potential(own, precision_);
+            potential->set(types, own);
+          },
+          part);
+    };
+    set_part(electrostatics_, spec.electrostatics);
+    set_part(dispersion_, spec.dispersion);
   }
 
   void evaluate(Workspace &work) override {
@@ -53,6 +60,8 @@ class Tip4p : public Potential {
   bool accumulates() const override { return false; }
 
  private:
+  Precision precision_;
+  std::size_t kind_ = std::variant_npos;  // of both parts
   FourSiteWater water_{};
   ChargeSites charges_;
   std::unique_ptr<Potential> electrostatics_, dispersion_;

@@ -1,8 +1,8 @@
 // Turns a stock k-space style into its GALE twin. The twin supplies describe().
 #pragma once
 
+#include <array>
 #include <cmath>
-#include <numeric>
 #include <utility>
 
 #include "atom.h"
@@ -75,11 +75,7 @@ class KSpaceGale : public Stock, public DeviceKSpace {
   KSpaceSpec spec(std::optional<std::int64_t> revision) override {
     const LAMMPS_NS::Atom &atoms = *this->atom;
     if (std::exchange(this->natoms_original, atoms.natoms) != atoms.natoms) this->qsum_qsq();
-    if (std::exchange(summed_at_, revision) != revision || !revision) {
-      absolute_charges_ = std::accumulate(atoms.q, atoms.q + atoms.nlocal, 0.0,
-                                          [](double sum, double q) { return sum + std::abs(q); });
-      MPI_Allreduce(MPI_IN_PLACE, &absolute_charges_, 1, MPI_DOUBLE, MPI_SUM, this->world);
-    }
+    if (std::exchange(summed_at_, revision) != revision || !revision) sum_charges();
     host_has_computed_ = false;
     KSpaceSpec spec;
     spec.splitting = this->g_ewald;
@@ -87,6 +83,7 @@ class KSpaceGale : public Stock, public DeviceKSpace {
     spec.net_charge = this->qsum;
     spec.squared_charges = this->qsqsum;
     spec.absolute_charges = absolute_charges_;
+    spec.faint_charge = has_faint_charges_ ? faint_charge() : 0;
     spec.atoms = atoms.natoms;
     spec.slab = static_cast<KSpaceSpec::Slab>(this->slabflag);
     spec.stretch = this->slab_volfactor;
@@ -110,6 +107,8 @@ class KSpaceGale : public Stock, public DeviceKSpace {
  protected:
   // Sets the method, and whatever else is the style's own.
   virtual void describe(KSpaceSpec &spec) const = 0;
+  // The style passes over charges up to this size.
+  virtual double faint_charge() const { return 0; }
   // As host_only().
   virtual std::string uncovered(Backend & /*module*/) const { return {}; }
 
@@ -121,6 +120,19 @@ class KSpaceGale : public Stock, public DeviceKSpace {
  private:
   Backend *module() {
     return guarded(this->lmp, [&] { return placement_.module(); });
+  }
+
+  void sum_charges() {
+    const double faint = faint_charge();
+    std::array<double, 2> sums{};  // of all, and of the faint ones
+    for (int i = 0; i < this->atom->nlocal; ++i) {
+      const double size = std::abs(this->atom->q[i]);
+      sums[0] += size;
+      if (size <= faint) sums[1] += size;
+    }
+    MPI_Allreduce(MPI_IN_PLACE, sums.data(), 2, MPI_DOUBLE, MPI_SUM, this->world);
+    absolute_charges_ = sums[0];
+    has_faint_charges_ = sums[1] > 0;
   }
 
   KSpaceEngine &engine() {
@@ -159,6 +171,7 @@ class KSpaceGale : public Stock, public DeviceKSpace {
   Backend *engine_for_ = nullptr;
   std::optional<std::int64_t> summed_at_;  // the revision of the charges below
   double absolute_charges_ = 0;
+  bool has_faint_charges_ = false;
   bool announced_ = false, host_has_computed_ = false;
 };
 

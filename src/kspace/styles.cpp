@@ -5,10 +5,13 @@
 #include <climits>
 
 #include "base/catalog.h"
+#include "base/scoped.h"
 #include "ewald.h"
 #include "interface/math.h"
 #include "kspace/kspace_gale.h"
+#include "neighbor.h"
 #include "pppm.h"
+#include "pppm_cg.h"
 #include "pppm_tip4p.h"
 
 using namespace LAMMPS_NS;
@@ -36,6 +39,12 @@ class Mesh : public KSpaceGale<Stock> {
     find_reach();
   }
 
+ protected:
+  void compute_on_host(int eflag, int vflag) override {
+    if (std::exchange(setup_is_due_, false)) Stock::setup();
+    KSpaceGale<Stock>::compute_on_host(eflag, vflag);
+  }
+
  private:
   // Of all ranks' parts of the mesh together.
   void find_reach() {
@@ -43,11 +52,6 @@ class Mesh : public KSpaceGale<Stock> {
     highest_ = {this->nxhi_out, this->nyhi_out, this->nzhi_out};
     MPI_Allreduce(MPI_IN_PLACE, &lowest_.x, 3, MPI_INT, MPI_MIN, this->world);
     MPI_Allreduce(MPI_IN_PLACE, &highest_.x, 3, MPI_INT, MPI_MAX, this->world);
-  }
-
-  void compute_on_host(int eflag, int vflag) override {
-    if (std::exchange(setup_is_due_, false)) Stock::setup();
-    KSpaceGale<Stock>::compute_on_host(eflag, vflag);
   }
 
   std::string uncovered(Backend &module) const override {
@@ -83,6 +87,22 @@ class Mesh : public KSpaceGale<Stock> {
 
   bool setup_is_due_ = false;
   Vec3<int> lowest_{}, highest_{};
+};
+
+class SparseMesh : public Mesh<PPPMCG> {
+ public:
+  using Mesh::Mesh;
+
+ private:
+  double faint_charge() const override { return smallq; }
+
+  // Stock lists the charged atoms on the step of a rebuild, and misses any that is charged later.
+  void compute_on_host(int eflag, int vflag) override {
+    const Scoped<int> ago(neighbor->ago, corrects_stock(lmp) ? 0 : neighbor->ago);
+    // Its first call would otherwise print statistics, perhaps into a thermo table.
+    if (on_engine()) num_charged = 0;
+    Mesh::compute_on_host(eflag, vflag);
+  }
 };
 
 class WaterMesh : public Mesh<PPPMTIP4P> {
@@ -148,6 +168,7 @@ class Waves : public KSpaceGale<Ewald> {
 
 const Offer offer_styles([](Catalog &catalog) {
   catalog.add<KSpace, Mesh<PPPM>>("kspace", "pppm/gale");
+  catalog.add<KSpace, SparseMesh>("kspace", "pppm/cg/gale");
   catalog.add<KSpace, WaterMesh>("kspace", "pppm/tip4p/gale");
   catalog.add<KSpace, Waves>("kspace", "ewald/gale");
 });

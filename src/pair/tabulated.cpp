@@ -17,14 +17,27 @@ using namespace LAMMPS_NS;
 namespace gale {
 namespace {
 
-enum class CoulombTerm : std::uint8_t { none, cut, long_range, dsf, wolf, tabulated };
+enum class CoulombTerm : std::uint8_t {
+  none,
+  cut,
+  long_range,
+  dsf,
+  wolf,
+  long_range_cs,
+  dsf_cs,
+  wolf_cs,
+  tabulated
+};
 
 constexpr CentralSpec::Coulomb kind_of(CoulombTerm term) {
   switch (term) {
     case CoulombTerm::cut: return CentralSpec::Coulomb::cut;
-    case CoulombTerm::long_range: return CentralSpec::Coulomb::ewald;
-    case CoulombTerm::dsf: return CentralSpec::Coulomb::dsf;
-    case CoulombTerm::wolf: return CentralSpec::Coulomb::wolf;
+    case CoulombTerm::long_range:
+    case CoulombTerm::long_range_cs: return CentralSpec::Coulomb::ewald;
+    case CoulombTerm::dsf:
+    case CoulombTerm::dsf_cs: return CentralSpec::Coulomb::dsf;
+    case CoulombTerm::wolf:
+    case CoulombTerm::wolf_cs: return CentralSpec::Coulomb::wolf;
     default: return CentralSpec::Coulomb::none;
   }
 }
@@ -49,6 +62,8 @@ class PairTabulated : public PairWithCoulomb<Stock, kind_of(term)> {
   PotentialSpec coefficients(const TypePairs &pairs) override {
     TabulatedSpec spec = tabulation_.spec(pairs);
     spec.electrostatics = electrostatics(pairs);
+    spec.for_shells = term == CoulombTerm::long_range_cs || term == CoulombTerm::dsf_cs ||
+                      term == CoulombTerm::wolf_cs;
     return spec;
   }
 

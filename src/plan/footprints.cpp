@@ -7,6 +7,7 @@
 #include <set>
 #include <typeinfo>
 
+#include "base/words.h"
 #include "compute_pe.h"
 #include "compute_pressure.h"
 #include "compute_temp.h"
@@ -35,6 +36,12 @@ constexpr Footprint sampling(int traits, Fields reads = 0) {
 constexpr Footprint on_its_steps(When when) { return {everything, everything, when}; }
 constexpr Footprint attributes{0, 0, When::always, Footprint::attributes};
 
+// The last `after` of fix adapt/fep counts.
+bool acts_after(const Words &words) {
+  const auto keyword = std::find(words.rbegin() + 1, words.rend() - 3, "after");
+  return keyword != words.rend() - 3 && among(utils::lowercase(keyword[-1]), "yes on true 1");
+}
+
 // What depends on the arguments.
 void adjust(const std::string &style, Listed &entry) {
   const auto has = [&](const char *word) {
@@ -43,7 +50,8 @@ void adjust(const std::string &style, Listed &entry) {
   Footprint &footprint = entry.footprint;
   if (style == "halt" && has("bondmax")) footprint.reads |= ghosts;
   if (style == "store/state" && has("com")) footprint.reads |= unwrapped;
-  if (style == "adapt" && has("atom"))
+  if (style == "adapt/fep" && acts_after(entry.words)) footprint.when = When::after_every_nevery;
+  if (among(style, "adapt adapt/fep") && has("atom"))
     footprint.writes |= column::charge | column::mass | column::radius;
   if (style == "chunk/atom" && utils::strmatch(entry.words[3], "^bin/"))
     footprint.reads |= has("reduced") ? x | rounding : x;
@@ -93,21 +101,6 @@ bool is_part_of_lammps(void *function) {
 // without.
 const Words naming_styles{"adapt", "adapt/fep", "fep", "pair", "pressure", "ti"};
 
-void use_present_names(LAMMPS *lmp, Words &words) {
-  Force &force = *lmp->force;
-  for (auto word = words.begin() + 3; word != words.end(); ++word) {
-    const std::string name = stock_name(*word);
-    const bool written = force.pair_match(*word, 1, 1) != nullptr ||
-                         force.bond_match(*word) != nullptr || force.angle_match(*word) != nullptr;
-    if (written) continue;
-    if (name + "/gale" == force.pair_style) {
-      *word = force.pair_style;
-    } else if (suffix_is_in_force(lmp)) {
-      *word = name;
-    }
-  }
-}
-
 template <class Style, std::map<std::string, Definition> Instance::*recorded>
 struct Recorder {
   using Creator = Style *(*)(LAMMPS *, int, char **);
@@ -124,8 +117,9 @@ struct Recorder {
     Words words(arg, arg + narg);  // constructors may write to their arguments
     Words given = words;
     show_stock_names(lmp, /*for_a_run=*/false);
-    if (std::count(naming_styles.begin(), naming_styles.end(), words[2]) > 0)
-      use_present_names(lmp, given);
+    if (std::count(naming_styles.begin(), naming_styles.end(), words[2]) > 0) {
+      for (std::size_t k = 3; k < given.size(); ++k) given[k] = present_name(lmp, given[k]);
+    }
     std::vector<char *> pointers;
     for (std::string &word : given) pointers.push_back(word.data());
     Style *made = original(arg[2])(lmp, narg, given == words ? arg : pointers.data());
@@ -167,6 +161,7 @@ const std::map<std::string, Footprint> &fix_footprints() {
       {"store/state", attributes},
       {"store/force", {f}},
       {"property/atom", {}},
+      {"drude", {}},
 
       {"lineforce", on_group(f, f)},
       {"planeforce", on_group(f, f)},
@@ -187,6 +182,7 @@ const std::map<std::string, Footprint> &fix_footprints() {
       {"ti/spring", {unwrapped, f}},
 
       {"adapt", {0, field::coefficients, When::every_nevery}},
+      {"adapt/fep", {0, field::coefficients, When::every_nevery}},
       {"GROUP", {0, column::mask, When::every_nevery}},
       {"bond/break", on_its_steps(When::every_nevery)},
       {"bond/create", on_its_steps(When::every_nevery)},
@@ -282,6 +278,17 @@ std::optional<Listed> listed(LAMMPS *lmp, const Compute &compute) {
     entry->footprint.reads |= rounding;
   }
   return entry;
+}
+
+std::string present_name(LAMMPS *lmp, const std::string &word) {
+  Force &force = *lmp->force;
+  if (force.pair_match(word, 1, 1) != nullptr || force.bond_match(word) != nullptr ||
+      force.angle_match(word) != nullptr) {
+    return word;
+  }
+  const std::string name = stock_name(word);
+  if (name + "/gale" == force.pair_style) return force.pair_style;
+  return suffix_is_in_force(lmp) ? name : word;
 }
 
 void record_definitions(LAMMPS *lmp) {

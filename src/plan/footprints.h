@@ -22,6 +22,7 @@ namespace gale {
 enum class When : std::uint8_t {
   always,
   every_nevery,
+  after_every_nevery,  // one step later, and on step 0
   at_next_sample,
   at_next_reneighbor,
 };
@@ -54,6 +55,9 @@ struct Listed {
 };
 std::optional<Listed> listed(LAMMPS_NS::LAMMPS *lmp, const LAMMPS_NS::Fix &fix);
 std::optional<Listed> listed(LAMMPS_NS::LAMMPS *lmp, const LAMMPS_NS::Compute &compute);
+
+// The name that a pair or bonded style has now, if the word names one with or without the suffix.
+std::string present_name(LAMMPS_NS::LAMMPS *lmp, const std::string &word);
 
 // Has the instance keep the arguments of those styles, which most do not keep themselves.
 void record_definitions(LAMMPS_NS::LAMMPS *lmp);

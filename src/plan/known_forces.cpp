@@ -29,7 +29,7 @@ bool goes_by_positions(const std::string &command, const std::string &style) {
        "cosine/shift/exp cosine/squared/restricted helix quadratic "
        "spherical table/cut"},
       {"improper", "cossq distance distharm fourier ring sqdistharm umbrella"},
-      {"kspace", "ewald/disp msm msm/cg pppm/cg pppm/disp pppm/disp/tip4p pppm/stagger"}};
+      {"kspace", "ewald/disp msm msm/cg pppm/disp pppm/disp/tip4p pppm/stagger"}};
   const std::vector<std::string> names = utils::split_words(known.at(command));
   return std::count(names.begin(), names.end(), style) > 0;
 }

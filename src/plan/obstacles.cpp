@@ -146,7 +146,10 @@ std::vector<std::string> differencing_styles(LAMMPS *lmp) {
         style == "born/matrix" ? listed(lmp, *compute) : std::nullopt;
     const bool analytic =
         entry && std::count(entry->words.begin(), entry->words.end(), "numdiff") == 0;
-    if (style == "fep" || style == "fep/ta" || (style == "born/matrix" && !analytic)) {
+    if (stock_name(style) == "fep" && !is_device_twin(*compute)) {
+      const auto *twin = dynamic_cast<const DeviceStyle *>(compute);
+      found.push_back(title_of(*compute) + (twin != nullptr ? " " + twin->host_only() : ""));
+    } else if (style == "fep/ta" || (style == "born/matrix" && !analytic)) {
       found.push_back(title_of(*compute));
     }
   }

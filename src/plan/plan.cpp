@@ -30,12 +30,16 @@ namespace {
 
 bool is_around_rebuilds(Hook hook) { return hook >= pre_exchange && hook <= post_neighbor; }
 
+bool goes_by_nevery(const Task &task) {
+  return task.when == When::every_nevery || task.when == When::after_every_nevery;
+}
+
 // 0 for a task that keeps to no period.
 int period_of(const Task &task, Hook hook) {
   if (task.when == When::at_next_sample || task.when == When::at_next_reneighbor ||
       is_around_rebuilds(hook))
     return 0;
-  return std::max(task.when == When::every_nevery ? task.fix->nevery : task.period, 1);
+  return std::max(goes_by_nevery(task) ? task.fix->nevery : task.period, 1);
 }
 
 std::string how_often(const Task &task, Hook hook) {
@@ -267,8 +271,7 @@ class Planner {
 
   void describe(const Task &task, Hook hook) {
     const Fix &fix = *task.fix;
-    const bool travels =
-        brings_atoms(task.reads) && (task.when != When::every_nevery || fix.nevery > 0);
+    const bool travels = brings_atoms(task.reads) && (!goes_by_nevery(task) || fix.nevery > 0);
     const std::string twin_name = stock_name(fix.style) + "/gale";
     const std::string group = group_kept_by(fix);
     const auto *twin = dynamic_cast<const DeviceFix *>(task.fix);
@@ -314,6 +317,8 @@ bool Task::acts_on(bigint step) const {
   switch (when) {
     case When::always: return true;
     case When::every_nevery: return fix->nevery > 0 && step % fix->nevery == 0;
+    case When::after_every_nevery:
+      return fix->nevery > 0 && (step == 0 || (step - 1) % fix->nevery == 0);
     default: return step == *next_step;
   }
 }

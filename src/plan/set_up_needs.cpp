@@ -27,6 +27,7 @@ std::optional<Visitor> known_set_up(const std::string &style) {
             "nve nve/limit nve/sphere nve/asphere nvt nvt/sphere nvt/asphere npt npt/sphere "
             "npt/asphere nph nph/sphere nph/asphere temp/berendsen temp/csvr temp/rescale "
             "press/berendsen box/relax deform move momentum recenter wall/reflect halt "
+            "drude drude/transform/direct drude/transform/inverse langevin/drude "
             "property/atom STORE/ATOM STORE/GLOBAL MINIMIZE GALE_JOIN"))
     return Visitor{};
   // They take a sample.
@@ -79,6 +80,8 @@ Visitor needs_of_set_up(LAMMPS *lmp, const StepPlan &plan) {
   }
   // Some evaluate themselves, as msd/chunk does.
   for (Compute *compute : computes_of(*lmp->modify)) {
+    // A fix's set-up may sample it, and the stock code then has the pair style compute.
+    if (stock_name(compute->style) == "fep") return {{}, field::everything, field::everything};
     const Fields reads = Needs(lmp).add_compute(compute).fields();
     if (utils::strmatch(compute->style, "/chunk") || reads.has_any(field::stock_code))
       all.reads |= reads | of_evaluation;

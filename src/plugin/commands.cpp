@@ -26,6 +26,7 @@
 #include "stock/pair_lists.h"
 #include "stock/reneighbor.h"
 #include "update.h"
+#include "velocity.h"
 #include "write_data.h"
 
 using namespace LAMMPS_NS;
@@ -152,6 +153,15 @@ struct BalanceGale : Balance {
   }
 };
 
+// It makes the ghosts for a temperature named temp/cs.
+struct VelocityGale : Velocity {
+  using Velocity::Velocity;
+  void command(int narg, char **arg) override {
+    show_stock_names(lmp, /*for_a_run=*/false);
+    Velocity::command(narg, arg);
+  }
+};
+
 template <class Wrapped>
 Command *make(LAMMPS *lmp) {
   return new Wrapped(lmp);
@@ -171,6 +181,7 @@ void wrap_commands(LAMMPS *lmp) {
   commands["write_data"] = make<WriteDataGale>;
   commands["read_data"] = make<ReadDataGale>;
   commands["balance"] = make<BalanceGale>;
+  commands["velocity"] = make<VelocityGale>;
   take_over_text_dumps(lmp);
   take_over_dumps_with_variables(lmp);
 }

@@ -143,8 +143,10 @@ void Tabulation::find_weights(PairProbe &probe, const TypePairs &pairs) {
   struct Verdict {
     bool weighs = true, ignores = true;
     void add(double whole, double halved) {
-      weighs = weighs && !(std::abs(2 * halved - whole) > 1e-10 * std::abs(whole));
-      ignores = ignores && !(std::abs(halved - whole) > 1e-10 * std::abs(whole));
+      // The core-shell styles add 1e-12 to the squared distance of a special pair.
+      const double margin = tabulation_limit / 10 * std::abs(whole);
+      weighs = weighs && !(std::abs(2 * halved - whole) > margin);
+      ignores = ignores && !(std::abs(halved - whole) > margin);
     }
   } forces, energies, coulombs;
   for_each_pair(pairs, [&](int i, int j) {
