@@ -84,7 +84,7 @@ class ComputeFepGale : public ComputeTwin<ComputeFEP> {
       if (*std::max_element(engines.begin(), engines.end()) > 0)
         return "with four-site water on several engines";
     }
-    return obstacle_in_ghosts(lmp);
+    return obstacle_in_ghosts(lmp, /*in_present_box=*/true);
   }
 
   Perturbation::State state_of(const PairParts &parts) const {

@@ -88,7 +88,7 @@ class ComputeGroupGroupGale : public ComputeTwin<ComputeGroupGroup> {
       if (is_scaled || !agrees_on_single_pairs(part))
         return "with pair_style " + stock_name(force->pair_style);
     }
-    return obstacle_in_ghosts(lmp);
+    return obstacle_in_ghosts(lmp, /*in_present_box=*/true);
   }
 
   bool groups_overlap() const {

@@ -32,12 +32,13 @@ std::string obstacle_to_neighbors(LAMMPS *lmp, double cutoff, int nearest) {
                         : "";
 }
 
-std::string obstacle_in_ghosts(LAMMPS *lmp) {
+std::string obstacle_in_ghosts(LAMMPS *lmp, bool in_present_box) {
   for (Fix *fix : fixes_of(*lmp->modify)) {
     if (fix->box_change == 0 || (lmp->modify->get_fix_mask(fix) & FixConst::END_OF_STEP) == 0)
       continue;
     const auto *strain = dynamic_cast<const FixDeform *>(fix);
-    if (strain == nullptr || strain->remapflag == Domain::X_REMAP) return "with " + title_of(*fix);
+    if (in_present_box || strain == nullptr || strain->remapflag == Domain::X_REMAP)
+      return "with " + title_of(*fix);
   }
   return {};
 }

@@ -13,8 +13,10 @@ namespace gale {
 // as DeviceStyle::host_only() puts it. Only the `nearest` of them matter, unless that is 0.
 std::string obstacle_to_neighbors(LAMMPS_NS::LAMMPS *lmp, double cutoff, int nearest = 0);
 // For a compute that meets each pair once: a fix that moves the atoms at the end of a step, since
-// stock's distances then depend on which end of a pair is the ghost.
-std::string obstacle_in_ghosts(LAMMPS_NS::LAMMPS *lmp);
+// stock's distances then depend on which end of a pair is the ghost. For one that makes
+// images `in_present_box`, so is a fix that moves the box alone, which stock's ghosts do not
+// follow.
+std::string obstacle_in_ghosts(LAMMPS_NS::LAMMPS *lmp, bool in_present_box = false);
 
 template <class Stock>
 class NeighborTwin : public AtomComputeTwin<Stock> {
