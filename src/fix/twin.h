@@ -100,7 +100,12 @@ class FixTwin : private Arguments, public Stock, public DeviceFix {
   }
 
  protected:
-  ResidentSystem *device() const { return ResidentSystem::of(instance_); }
+  // Null where the stock code has to do the work.
+  ResidentSystem *device() const {
+    ResidentSystem *system = ResidentSystem::of(instance_);
+    const LAMMPS_NS::Fix *fix = this;
+    return system != nullptr && system->caller().visitor != fix ? system : nullptr;
+  }
 
   virtual std::string obstacle_in_variables() const {
     for (const std::string &word : FixTwin::inputs()) {

@@ -25,8 +25,9 @@ struct Caller {
   bool needs_stock = false;   // it may call any style in any way, so all run their stock code
   bool late = false;          // the device has begun the next step, and has only kept some results
 
-  Sequel *sequel = nullptr;  // takes what is pushed, which is then queued with the forces
-  bool has_sequels = false;  // the run, on some steps
+  Sequel *sequel = nullptr;       // takes what is pushed, which is then queued with the forces
+  bool has_sequels = false;       // the run, on some steps
+  const void *visitor = nullptr;  // a fix that has been given the host's atoms
 
   static constexpr Caller stock() { return {false, false, true}; }
 };

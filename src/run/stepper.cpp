@@ -162,6 +162,7 @@ void Stepper::perform(const Task &task, Hook hook, int eflag, int vflag, Fields 
   Caller caller{task.way == Task::on_device || !task.writes.empty(), task.reads.empty()};
   caller.sequel = sequel_;
   caller.has_sequels = has_sequels_;
+  if (task.way != Task::on_device) caller.visitor = task.fix;
   const bool rests = task.by_ids && hook == end_of_step && rests_at_end_of_step(*task.fix);
   if (rests || !task.acts_on(update->ntimestep)) return visit({}, std::ref(code), caller);
   if (task.when == When::at_next_sample) residence_.system().check_fixes();  // it may write a file
