@@ -77,7 +77,7 @@ class ComputeRdfGale : public ComputeTwin<ComputeRDF> {
     if (parts.on_device.empty() || (cutflag == 0 && !rules_of_whole_list(lmp)))
       return "with a neighbor list of the host";
     if (parts.list_rules().all_pairs) return "with a pair style that has no neighbor list";
-    return obstacle_in_ghosts(lmp);
+    return obstacle_in_ghosts(lmp, /*in_present_box=*/own_list().has_value());
   }
 
   // Nothing, if the pair style's list will do.
