@@ -47,6 +47,13 @@ struct Parallelepiped {
     return Contact::along(inward(face), depth(face));
   }
 
+  // Whether the plane of any face is that far ahead of the point, and so is the whole body.
+  GALE_INLINE bool is_beyond(double reach) const {
+    bool beyond = false;
+    for (int face = 0; face < faces; ++face) beyond = beyond || depth(face) < -reach;
+    return beyond;
+  }
+
   GALE_INLINE Contact from_without(int face) const {
     const Vec3d foot = x - inward(face) * depth(face);
     const int axis = face / 2;
@@ -139,9 +146,11 @@ GALE_INLINE Contact from_ellipsoid(Vec3d x, const Vec3d &a) {
   return Contact::at(componentwise(x, over) * (s - least * least));
 }
 
-// Calls `meet` for each contact of a point with a part that is no compound, however distant.
+// Calls `meet` for each contact of a point with a part that is no compound. Those beyond `reach`
+// may be left out.
 template <class Meet>
-GALE_INLINE void for_each_contact(const RegionPart &part, const Vec3d &point, const Meet &meet) {
+GALE_INLINE void for_each_contact(const RegionPart &part, const Vec3d &point, double reach,
+                                  const Meet &meet) {
   const RegionShape &shape = part.shape;
   const Solid &solid = part.solid;
   const Vec3d x = shape.to_own_frame(point);
@@ -161,7 +170,8 @@ GALE_INLINE void for_each_contact(const RegionPart &part, const Vec3d &point, co
   };
   const Vec3d d = x - solid.origin;
   if (shape.kind == RegionShape::block || solid.kind == Solid::prism) {
-    touch(Parallelepiped{x, shape.lo, shape.hi, solid.tilts});
+    const Parallelepiped body{x, shape.lo, shape.hi, solid.tilts};
+    if (within || !body.is_beyond(reach)) touch(body);
   } else if (shape.kind == RegionShape::cylinder) {
     touch(Frustum{shape.radial(x), shape.axis, x[shape.axis], shape.lo.x, shape.hi.x, shape.radius,
                   shape.radius});

@@ -180,7 +180,7 @@ struct RegionWall : Action {
     for (int k = 0; k < count; ++k) {
       const RegionPart part = parts != nullptr ? parts[k] : whole;
       if (part.is_compound) continue;
-      for_each_contact(part, x, [&](const Contact &contact) {
+      for_each_contact(part, x, potential.cutoff, [&](const Contact &contact) {
         if (contact.distance >= potential.cutoff) return;
         if (parts == nullptr || is_exposed(parts, k, x - contact.offset)) feel(contact);
       });
