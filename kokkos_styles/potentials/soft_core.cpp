@@ -3,7 +3,7 @@
 // One kernel serves all forms. Its branches go the same way in all threads.
 
 #include "potentials/coulomb.h"
-#include "potentials/sweep.h"
+#include "potentials/trio_sweep.h"
 
 namespace gale {
 namespace {
@@ -125,17 +125,17 @@ class SoftCore : public Potential {
   }
 
   void evaluate(Workspace &work) override {
-    sweep("gale::soft_core", work, work.neighbors,
-          SoftCorePass<Real>{{},
-                             table_.view(),
-                             charged_ ? work.sites.charges<Real>() : Span<const Real>{},
-                             SpecialFactors<Real>(work.request.special_lj),
-                             SpecialFactors<Real>(work.request.special_coulomb),
-                             form_,
-                             switch_from_sq_,
-                             screening_,
-                             types_,
-                             reach_sq_});
+    sweep_molecules("gale::soft_core", work,
+                    SoftCorePass<Real>{{},
+                                       table_.view(),
+                                       charged_ ? work.sites.charges<Real>() : Span<const Real>{},
+                                       SpecialFactors<Real>(work.request.special_lj),
+                                       SpecialFactors<Real>(work.request.special_coulomb),
+                                       form_,
+                                       switch_from_sq_,
+                                       screening_,
+                                       types_,
+                                       reach_sq_});
   }
 
   double reach() const override { return std::sqrt(double{reach_sq_}); }

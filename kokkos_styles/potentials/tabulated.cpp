@@ -5,7 +5,7 @@
 
 #include "formulas/curve.h"
 #include "potentials/coulomb.h"
-#include "potentials/sweep.h"
+#include "potentials/trio_sweep.h"
 
 namespace gale {
 namespace {
@@ -48,6 +48,7 @@ struct TabulatedPass : Pass<Real> {
   Span<const Real> charges;
   SpecialFactors<Real> special_force, special_energy, special_coulomb;
   int types;
+  Real reach_sq;
 
   struct Center {
     int row;
@@ -207,18 +208,23 @@ class Tabulated : public Potential {
   void run(const char *label, Workspace &work, const Coulomb &electrostatics) {
     const std::array<double, 4> whole{1, 1, 1, 1};
     const Request &request = work.request;
-    sweep(label, work, work.neighbors,
-          TabulatedPass<Real, Coulomb, links, one_type>{
-              {},
-              view<links>(dispersion_),
-              electrostatics,
-              Real(common_.prefactor),
-              Real(for_shells_ ? shell_rsq : 0),
-              work.sites.charges<Real>(),
-              SpecialFactors<Real>(weighs_force_ ? request.special_lj : whole),
-              SpecialFactors<Real>(weighs_energy_ ? request.special_lj : whole),
-              SpecialFactors<Real>(request.special_coulomb),
-              types_});
+    const TabulatedPass<Real, Coulomb, links, one_type> pass{
+        {},
+        view<links>(dispersion_),
+        electrostatics,
+        Real(common_.prefactor),
+        Real(for_shells_ ? shell_rsq : 0),
+        work.sites.charges<Real>(),
+        SpecialFactors<Real>(weighs_force_ ? request.special_lj : whole),
+        SpecialFactors<Real>(weighs_energy_ ? request.special_lj : whole),
+        SpecialFactors<Real>(request.special_coulomb),
+        types_,
+        Real(longest_sq_)};
+    if constexpr (std::is_same_v<Coulomb, EwaldCoulomb<Real>>) {
+      sweep_molecules(label, work, pass);
+    } else {
+      sweep(label, work, work.neighbors, pass);
+    }
   }
 
   int types_ = 0;
