@@ -144,6 +144,16 @@ def molecular(options: Options) -> Rows:
                    ours.device_bytes / ours.atoms]
 
 
+def boundaries(options: Options) -> Rows:
+    yield ["workload", "atoms", "GALE", "seconds for the process"]
+    by_default = gale("device cuda", "cuda, mixed, resident")
+    for title, job in [("in.segregation", workload("segregation")),
+                       ("the same with sgcmc", workload("segregation", mc="sgcmc")),
+                       ("in.gbsearch, 20 trials", workload("gbsearch", trials=20))]:
+        ours = median(by_default, job, options.repeats)
+        yield [title, ours.atoms, ours.rate, ours.whole_seconds]
+
+
 def tables(options: Options) -> Rows:
     yield ["workload", "GALE"]
     for title, job in [("in.lj_mie", workload("lj_mie")),
@@ -247,5 +257,5 @@ def threads(options: Options) -> Rows:
 SUITES: dict[str, Callable[[Options], Rows]] = {
     suite.__name__: suite
     for suite in (everyday, formulas, structure, defaults, small, visits, dumps, headline, checked,
-                  water, molecular, tables, silica, double, ensembles, born, offload, sizes, cpu,
-                  threads, ranks, halos, model, gpus)}
+                  water, molecular, boundaries, tables, silica, double, ensembles, born, offload,
+                  sizes, cpu, threads, ranks, halos, model, gpus)}

@@ -6,6 +6,7 @@ import shutil
 import statistics
 import subprocess
 import tempfile
+import time
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -44,6 +45,7 @@ class Timing:
     device_bytes: float
     visits: int  # to the host, in a resident run
     halo: dict[str, float]  # an engine's bytes in a step, and each stage's microseconds
+    whole_seconds: float = 0  # of the process
 
     @property
     def rate(self) -> float:
@@ -70,7 +72,7 @@ def read_halo(output: str) -> dict[str, float]:
     if not lines:
         return {}
     stages = re.findall(r" ([A-Za-z ]+) ([\d.]+)", lines[-1][1])
-    return {"bytes": float(lines[-1][0]), **{stage: float(time) for stage, time in stages}}
+    return {"bytes": float(lines[-1][0]), **{stage: float(took) for stage, took in stages}}
 
 
 def read_timing(output: str) -> Timing:
@@ -92,19 +94,22 @@ def run_once(program: Program, workload: Workload) -> Timing:
     environment = {**os.environ, "OMP_NUM_THREADS": str(program.threads), **program.environment}
     with tempfile.TemporaryDirectory() as folder:  # some workloads write files
         shutil.copytree(workload.script.parent, folder, dirs_exist_ok=True)
+        start = time.perf_counter()
         done = subprocess.run(command, cwd=folder, env=environment, text=True,
                               stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
                               stderr=subprocess.STDOUT, check=False)
+        whole_seconds = time.perf_counter() - start
     if done.returncode != 0 or not re.search(program.proof, done.stdout):
         raise RunFailed(f"{' '.join(command)}\nended with status {done.returncode}, and was to "
                         f"print '{program.proof}':\n{done.stdout[-1500:]}")
-    return read_timing(done.stdout)
+    return replace(read_timing(done.stdout), whole_seconds=whole_seconds)
 
 
 def medians(programs: list[Program], workload: Workload, repeats: int) -> list[Timing]:
     """The programs take turns, so that a change in the machine's load falls on all alike."""
     rounds = [[run_once(program, workload) for program in programs] for _ in range(repeats)]
-    return [replace(timings[0], seconds=statistics.median(t.seconds for t in timings))
+    return [replace(timings[0], seconds=statistics.median(t.seconds for t in timings),
+                    whole_seconds=statistics.median(t.whole_seconds for t in timings))
             for timings in zip(*rounds)]
 
 

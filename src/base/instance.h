@@ -49,6 +49,11 @@ struct Instance {
   double clash_force = HUGE_VAL;
   bool force_field_changed = false;  // since the last measurement
   std::shared_ptr<PrecisionWatch> watch;
+
+  // Amid resident steps only a fix asks for the forces on the host's atoms, to take differences.
+  Arithmetic offloaded_arithmetic() const {
+    return resident != nullptr ? Arithmetic{} : arithmetic;
+  }
 };
 
 // The reference lasts as long as the process.

@@ -8,10 +8,9 @@
 #include "compute_group_group.h"
 #include "force.h"
 #include "formulas/actions/group_pairs.h"
-#include "modify.h"
+#include "pair/single_pairs.h"
 #include "resident/pair_parts.h"
 #include "stock/data.h"
-#include "stock/foreign_pair.h"
 
 using namespace LAMMPS_NS;
 
@@ -52,42 +51,11 @@ class ComputeGroupGroupGale : public ComputeTwin<ComputeGroupGroup> {
     return specs;
   }
 
-  bool may_be_scaled(Pair &pair) const {
-    int dimensions = 0;
-    auto *const *scale = static_cast<double **>(pair.extract("scale", dimensions));
-    if (scale == nullptr || dimensions != 2) return false;
-    bool scaled = !modify->get_fix_by_style("^adapt").empty();
-    for (int i = 1; i <= atom->ntypes; ++i) {
-      for (int j = i; j <= atom->ntypes; ++j)
-        scaled = scaled || (pair.setflag[i][j] != 0 && scale[i][j] != 1);
-    }
-    return scaled;
-  }
-
-  // Stock asks the style for single pairs. Some then give other values than in their forces, as a
-  // style of another plugin may.
-  bool agrees_on_single_pairs(const PairParts::Part &part) const {
-    const PotentialSpec spec = part.device->spec().potential;
-    bool differs = part.pair == nullptr ||
-                   dynamic_cast<const ForeignPair *>(part.pair) != nullptr ||
-                   may_be_scaled(*part.pair);
-    for (const char *style : {"coul/dsf", "^lj/smooth/linear", "^lj/sf", "^lj/spica", "^lj/sdk"})
-      differs = differs || force->pair_match(style, 0, 1) != nullptr;
-    return !differs &&
-           (std::holds_alternative<CentralSpec>(spec) ||
-            std::holds_alternative<TabulatedSpec>(spec) || std::holds_alternative<TableSpec>(spec));
-  }
-
   std::string obstacle() const override {
     if (kspaceflag != 0 || pairflag == 0) return "with kspace";
     const std::optional<ListRules> rules = rules_of_whole_list(lmp);
     if (!rules || rules->all_pairs) return "with a neighbor list of the host";
-    const PairParts parts(lmp);
-    for (const PairParts::Part &part : parts.on_device) {
-      const bool is_scaled = utils::strmatch(force->pair_style, "^hybrid/[sm]");
-      if (is_scaled || !agrees_on_single_pairs(part))
-        return "with pair_style " + stock_name(force->pair_style);
-    }
+    if (!is_sum_of_single_pairs(lmp)) return "with pair_style " + stock_name(force->pair_style);
     return obstacle_in_ghosts(lmp, /*in_present_box=*/true);
   }
 

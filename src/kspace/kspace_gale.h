@@ -37,7 +37,8 @@ class KSpaceGale : public Stock, public DeviceKSpace {
     if (!instance_of(this->lmp).arithmetic.trial && !std::exchange(announced_, true)) announce();
     if (!offloads()) return compute_on_host(eflag, vflag);
     Request request;
-    if (has_device_pair(this->lmp)) request.arithmetic = instance_of(this->lmp).arithmetic;
+    if (has_device_pair(this->lmp))
+      request.arithmetic = instance_of(this->lmp).offloaded_arithmetic();
     request.tally = eflag != 0 || vflag != 0;
     request.per_atom =
         (eflag & LAMMPS_NS::ENERGY_ATOM) != 0 || (vflag & LAMMPS_NS::VIRIAL_ATOM) != 0;

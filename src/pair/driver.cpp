@@ -143,11 +143,13 @@ ListRules PairDriver::list_rules() const {
 
 Request PairDriver::begin_evaluation(int eflag, int vflag) {
   ++evaluations_;
+  offloaded_last_ = false;
   return request_for(lmp, eflag, vflag);
 }
 
 void PairDriver::evaluated_by(const std::weak_ptr<Dynamics> &dynamics) {
   resident_ = dynamics;
+  offloaded_last_ = false;
   spare_memory_ = module().keep_spare_memory();
   offload_.reset();
 }
@@ -158,7 +160,7 @@ void PairDriver::start(int eflag, int vflag) {
   const bool unmeasured =
       update->setupflag != 0 && instance_.force_field_changed && !instance_.arithmetic.trial;
   const Scoped<Arithmetic> safe(instance_.arithmetic,
-                                unmeasured ? Arithmetic{} : instance_.arithmetic);
+                                unmeasured ? Arithmetic{} : instance_.offloaded_arithmetic());
   guarded(lmp, [&] {
     const auto &plan = instance_.plan;
     Backend &chosen = backend_for_own_atoms(lmp, module(), !plan || !plan->resident());
@@ -171,8 +173,7 @@ void PairDriver::start(int eflag, int vflag) {
     offload_->start(
         style_.traits(), [this] { return list_rules(); }, begin_evaluation(eflag, vflag));
   });
-  resident_.reset();
-  running_ = true;
+  offloaded_last_ = running_ = true;
 }
 
 void PairDriver::compute(int eflag, int vflag) {
@@ -236,7 +237,7 @@ void PairDriver::report(const Alarms &alarms) {
 
 std::vector<double> PairDriver::quantity(PairQuantity which) {
   return guarded(lmp, [&] {
-    if (const auto dynamics = resident_.lock()) {
+    if (const auto dynamics = offloaded_last_ ? nullptr : resident_.lock()) {
       return dynamics->forces().quantity(which, HybridView::index_in(force->pair, &pair_));
     }
     return offload_ ? offload_->quantity(which) : std::vector<double>{};

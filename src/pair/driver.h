@@ -83,6 +83,7 @@ class PairDriver : protected LAMMPS_NS::Pointers, public DevicePair {
   std::optional<Offload> offload_;
   std::weak_ptr<Dynamics> resident_;
   bool coefficients_stale_ = true, deferred_ = false, running_ = false;
+  bool offloaded_last_ = false;  // of the two engines
 };
 
 }  // namespace gale

@@ -9,6 +9,7 @@
 #include "compute.h"
 #include "memory.h"
 #include "modify.h"
+#include "pair/eam_splines.h"
 #include "pair/pair_gale.h"
 #include "pair/tables/arc_fit.h"
 #include "pair_eam.h"
@@ -31,16 +32,6 @@ std::vector<EamSpec::Spline> cubics(double ***splines, int count, int points) {
     }
   }
   return result;
-}
-
-// Past its last interval, a spline keeps its end value and slope.
-std::pair<double, double> value_and_slope(const EamSpec::Spline &spline, double per_length,
-                                          double r) {
-  const double interval =
-      std::min(std::floor(r * per_length), static_cast<double>(spline.size() - 1));
-  const double p = std::min(r * per_length - interval, 1.0);
-  const auto &[a, b, c, d] = spline[static_cast<std::size_t>(interval)];
-  return {((a * p + b) * p + c) * p + d, ((3 * a * p + 2 * b) * p + c) * per_length};
 }
 
 void add_arcs(EamSpec::Tables &tables) {
@@ -92,7 +83,15 @@ class PairEamGale : public PairGale<Stock> {
       const auto users = this->modify->get_compute_by_style(pattern);
       if (!users.empty()) return fmt::format("compute {} needs the stock code", users[0]->style);
     }
-    return this->modify->get_fix_by_style("^sgcmc").empty() ? "" : "fix sgcmc needs the stock code";
+    // Only its twin fetches the densities.
+    for (const Fix *fix : this->modify->get_fix_by_style("^sgcmc")) {
+      const auto *twin = dynamic_cast<const DeviceFix *>(fix);
+      if (twin == nullptr) return "fix sgcmc needs the stock code; use sgcmc/gale or -sf gale";
+      const Words &words = twin->definition();
+      if (std::count(words.begin(), words.end(), "atomic/energy") > 0)
+        return "fix sgcmc with atomic/energy needs the stock code";
+    }
+    return {};
   }
 
   void init_style() override {
@@ -162,7 +161,8 @@ class PairEamGale : public PairGale<Stock> {
   // Few callers need the densities on the host, so they come down only when asked for.
   void fill_host_arrays(bool on_all_ranks = false) {
     PairDriver &driver = this->driver();
-    if (driver.device() == Device::stock || filled_ == driver.evaluations()) return;
+    const bool filled = filled_ == driver.evaluations() && this->nmax >= this->atom->nmax;
+    if (driver.device() == Device::stock || filled) return;
     filled_ = driver.evaluations();
     this->embedstep = this->update->ntimestep;
     const std::vector<double> density = driver.quantity(PairQuantity::density);

@@ -189,6 +189,14 @@ const std::map<std::string, Footprint> &fix_footprints() {
       {"bond/create/angle", on_its_steps(When::every_nevery)},
       {"deposit", on_its_steps(When::at_next_reneighbor)},
       {"evaporate", on_its_steps(When::at_next_reneighbor)},
+
+      {"atom/swap", on_its_steps(When::at_next_reneighbor)},
+      {"mol/swap", on_its_steps(When::at_next_reneighbor)},
+      {"gcmc", on_its_steps(When::at_next_reneighbor)},
+      {"widom", on_its_steps(When::at_next_reneighbor)},
+      {"charge/regulation", on_its_steps(When::at_next_reneighbor)},
+      {"bond/swap", on_its_steps(When::every_nevery)},
+      {"sgcmc", on_its_steps(When::every_nevery)},
   };
   return table;
 }

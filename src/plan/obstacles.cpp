@@ -1,10 +1,10 @@
 #include "plan/obstacles.h"
 
 #include <algorithm>
-#include <set>
 
 #include "atom.h"
 #include "atom_vec.h"
+#include "base/words.h"
 #include "compute.h"
 #include "force.h"
 #include "integrate.h"
@@ -129,16 +129,24 @@ std::vector<Obstacle> obstacles_to_residence(LAMMPS *lmp) {
   return found;
 }
 
+bool has_monte_carlo(LAMMPS *lmp) {
+  const auto fixes = fixes_of(*lmp->modify);
+  return std::any_of(fixes.begin(), fixes.end(), [](const Fix *fix) {
+    return among(stock_name(fix->style),
+                 "atom/swap mol/swap bond/swap gcmc widom sgcmc charge/regulation");
+  });
+}
+
 std::vector<std::string> differencing_styles(LAMMPS *lmp) {
-  static const std::set<std::string> fixes{
-      "numdiff", "numdiff/virial", "gcmc", "gemc", "atom/swap",         "mol/swap", "neighbor/swap",
-      "widom",   "sgcmc",          "hmc",  "tfmc", "charge/regulation", "bond/swap"};
   std::vector<std::string> found;
   for (Fix *fix : fixes_of(*lmp->modify)) {
     // Such a fix acts in a step, and has no hook in a minimization.
     const bool idle = lmp->update->whichflag == 2 &&
                       (lmp->modify->get_fix_mask(fix) & FixConst::MIN_POST_FORCE) == 0;
-    if (fixes.count(fix->style) > 0 && !idle) found.push_back(title_of(*fix));
+    // Without EAM, sgcmc sets the run up anew for each attempt.
+    const bool evaluates =
+        among(stock_name(fix->style), "numdiff numdiff/virial gemc neighbor/swap hmc tfmc sgcmc");
+    if (evaluates && !idle && !is_device_twin(*fix)) found.push_back(title_of(*fix));
   }
   for (const Compute *compute : computes_of(*lmp->modify)) {
     const std::string style = compute->style;

@@ -231,7 +231,8 @@ class Planner {
     }
     if (twin != nullptr && twin->host_only().empty()) {
       task.way = Task::on_device;
-      needs.add_references(twin->inputs());
+      needs.add_references(twin->inputs()).add(twin->reads_on_host());
+      plan_.sorts_atoms = plan_.sorts_atoms || !twin->reads_on_host().empty();
       // An input that needs stock code has the twin run its own stock code too.
       task.writes =
           needs.fields().has_any(field::stock_code) ? field::everything : twin->writes_on_host();

@@ -61,11 +61,7 @@ void HostProbe::compare(CompareForces::Stage stage, bool with_edges) {
       CompareForces{{}, stage, vectors, reference_.data(), with_edges ? bend_.data() : nullptr});
 }
 
-void ResidentProbe::evaluate(Arithmetic arithmetic) {
-  arithmetic.trial = true;
-  const Scoped<Arithmetic> trial(instance_of(lmp_).arithmetic, arithmetic);
-  residence_.forces().compute_without_alarms();
-}
+void ResidentProbe::evaluate(Arithmetic arithmetic) { residence_.forces().try_out(arithmetic); }
 
 void ResidentProbe::compare(CompareForces::Stage stage, bool with_edges) {
   const int vectors = vectors_of_an_atom(*lmp_->atom);

@@ -85,7 +85,7 @@ void PrecisionWatch::begin_run(bool dynamics, bool resident, bool set_up) {
       !parts.on_device.empty() && !gives_no_forces(parts.whole) &&
       (asked ? asked == Precision::mixed
              : dynamics && PairDriver::of(parts.on_device[0].pair)->device() == Device::cuda &&
-                   differencing_styles(lmp).empty());
+                   differencing_styles(lmp).empty() && (resident || !has_monte_carlo(lmp)));
   const std::array subject{reinterpret_cast<bigint>(force->pair), atom->natoms, atom->nbonds,
                            bigint{update->whichflag}};
   if (std::exchange(subject_, subject) != subject || barred_) {

@@ -12,6 +12,7 @@
 #include "fix.h"
 #include "interface/backend.h"
 #include "pair.h"
+#include "resident/fields.h"
 
 namespace gale {
 
@@ -42,6 +43,8 @@ bool is_device_twin(const Style &style) {
 
 class DeviceFix : public DeviceStyle {
  public:
+  // What its device code works with on the host, in the order that the atoms have in stock.
+  virtual Fields reads_on_host() const { return {}; }
   // The host's arrays that its device code writes, and that the loop then sends up.
   virtual Columns writes_on_host() const { return 0; }
   // Whether the rebuild that is about to happen needs this fix's pre_exchange() on the host's

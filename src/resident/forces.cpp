@@ -66,7 +66,9 @@ void ResidentForces::compute(int eflag, int vflag, const Sequel &sequel) {
   totals_due_ = request.tally;
 }
 
-void ResidentForces::compute_without_alarms() {
+void ResidentForces::try_out(Arithmetic arithmetic) {
+  arithmetic.trial = true;
+  const Scoped<Arithmetic> trial(instance_.arithmetic, arithmetic);
   report_alarms();
   compute(0, 0);
   residence_.dynamics().forces().alarms();

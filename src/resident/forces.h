@@ -25,7 +25,7 @@ class ResidentForces : protected LAMMPS_NS::Pointers {
   // Keeps the device busy meanwhile. Only a rebuild may come before the same compute().
   void start(int eflag, int vflag, const Sequel &sequel);
   void compute(int eflag, int vflag, const Sequel &sequel = {});
-  void compute_without_alarms();
+  void try_out(Arithmetic arithmetic);  // an evaluation that is no step's, and raises no alarm
   // Adds to the forces on the host's atoms and ghosts.
   void compute_host_terms(int eflag, int vflag);
   // Gives the styles their energies and virials. It waits, so it is best called after a sum.

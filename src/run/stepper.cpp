@@ -124,12 +124,13 @@ void Stepper::visit(const Visitor &visitor, const std::function<void()> &code, C
     mirror.gather(all_columns);
     const Checksums before(mirror.arrays(), all_columns & ~(visitor.writes.columns() | rounded));
     const std::int64_t listings = coherence_.listings();
+    const bigint rebuilds = neighbor->ncalls;
     const HiddenResults hidden(lmp, residence_, visitor.reads, visitor.name);
     code();
     mirror.gather(all_columns);
-    // A /gale style may have had the ranks trade atoms.
+    // A /gale style may have had the ranks trade atoms, or the device wrap them.
     const bool traded = comm->nprocs > 1 && coherence_.listings() != listings;
-    if (!traded) before.verify(lmp, mirror.arrays(), visitor.name);
+    if (!traded && neighbor->ncalls == rebuilds) before.verify(lmp, mirror.arrays(), visitor.name);
   } else {
     code();
   }

@@ -72,8 +72,8 @@ TEST(Announcements, InfoGivesThePlanOfTheLastRun) {
         "fix 3 (ave/time): on the host, with no atoms\n", "thermo: from the device's sums\n"}) {
     EXPECT_THAT(simulation.log(), HasSubstr(line));
   }
-  simulation.run("fix 4 all widom 1 1 1 29 200\nrun 0\ngale info");
-  EXPECT_THAT(simulation.log(), HasSubstr("offloaded: fix 4 (widom)"));
+  simulation.run("fix 4 all numdiff/virial 1 1e-4\nrun 0\ngale info");
+  EXPECT_THAT(simulation.log(), HasSubstr("offloaded: fix 4 (numdiff/virial)"));
 }
 
 TEST(Announcements, TheTorqueOfASphereIsNotedWhereItApplies) {

@@ -21,7 +21,7 @@ TEST(ChangingAtoms, GcmcFromAnEmptyBoxAcceptsTheSameMoves) {
                             "delete_atoms group all\ncompute_modify thermo_temp dynamic/dof "
                             "yes\nfix 2 all gcmc 2 10 10 1 29 1.5 -1.0 0.3" +
                             energy,
-                        "run 30", "f_2[2] f_2[4] f_2[6]", "fix 2 (gcmc)"};
+                        "run 30", "f_2[2] f_2[4] f_2[6]"};
     EXPECT_GT(stock_outcome(script).global.at("atoms"), 10);
     expect_same_trajectory(script);
   }
@@ -29,7 +29,7 @@ TEST(ChangingAtoms, GcmcFromAnEmptyBoxAcceptsTheSameMoves) {
 
 TEST(ChangingAtoms, AtomSwapAcceptsTheSameMoves) {
   const Script script{alloy() + eam_fs + "fix 1 all nve\nfix 2 all atom/swap 5 6 17 9000 types 1 2",
-                      "run 30", "f_2[2]", "fix 2 (atom/swap)"};
+                      "run 30", "f_2[2]"};
   EXPECT_GT(stock_outcome(script).global.at("f_2[2]"), 3);
   expect_same_trajectory(script);
 }

@@ -367,6 +367,28 @@ TEST(Corrections, TheSlabOfFourSiteWater) {
   }
 }
 
+// A box with room for the atoms gives stock's right answer.
+TEST(Corrections, AtomSwapKeepsTheAtomsOfAShrinkWrappedBox) {
+  const auto slab = [](const std::string &boundary) {
+    return folders +
+           "processors * * 1\ninclude ${systems}/lj.lmp\nchange_box all boundary p p f z " +
+           "delta -3 3 units box\nchange_box all boundary p p " + boundary +
+           "\natom_modify sort 0 0\nfix 1 all nve\nfix 2 all atom/swap 5 10 5 2.0 types 1 2\nrun "
+           "20";
+  };
+  Simulation stock;
+  stock.run(slab("f"));
+  for (const Mode &mode : {resident, offloaded}) {
+    Simulation simulation(mode);
+    simulation.run(slab("s"));
+    EXPECT_LT(worst_error(simulation.per_atom("f", 3), stock.per_atom("f", 3), 3),
+              trajectory_tolerance);
+    EXPECT_EQ(notes_in(simulation.log()), 1);
+  }
+  EXPECT_THAT(Simulation(resident).error_of("gale device stock\n" + slab("s")),
+              HasSubstr("Lost atoms"));
+}
+
 TEST(Corrections, ShakeInAMinimizationIsStocksUnderDeviceStock) {
   if (ranks() > 1) GTEST_SKIP() << "once atoms change places, stock's outdated indices crash it";
   const std::string script = folders + R"(

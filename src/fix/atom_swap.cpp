@@ -1,0 +1,183 @@
+// fix atom/swap/gale
+//
+// The stock class picks the atoms and draws the numbers. An attempt costs two atoms' neighbors,
+// where stock evaluates the whole system.
+
+#include "base/catalog.h"
+
+#ifdef GALE_HAS_MC
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "atom.h"
+#include "base/exactly.h"
+#include "compute_pe.h"
+#include "domain.h"
+#include "dump.h"
+#include "fix/twin.h"
+#include "fix_atom_swap.h"
+#include "force.h"
+#include "output.h"
+#include "pair/type_trials.h"
+#include "plan/needs.h"
+#include "random_park.h"
+#include "stock/data.h"
+#include "stock/reneighbor.h"
+#include "update.h"
+
+using namespace LAMMPS_NS;
+
+namespace gale {
+namespace {
+
+class FixAtomSwapGale : public FixTwin<FixAtomSwap> {
+ public:
+  using FixTwin::FixTwin;
+
+  void init() override {
+    FixAtomSwap::init();
+    obstacle_in_forces_ = TypeTrials::obstacle(lmp);
+    refits_box_ = domain->nonperiodic == 2 &&
+                  correct_stock(lmp, fmt::format("fix {} (atom/swap) loses no atom through a "
+                                                 "shrink-wrapped face",
+                                                 id));
+  }
+
+  std::string host_only() const override {
+    if (!obstacle_in_forces_.empty()) return obstacle_in_forces_;
+    if (atom->rmass_flag != 0) return "with masses for each atom";
+    const auto *energy = c_pe != nullptr ? exactly<ComputePE>(*c_pe) : nullptr;
+    if (energy == nullptr || energy->pairflag == 0) return "with another compute thermo_pe";
+    for (Fix *fix : fixes_of(*modify)) {
+      if (takes_part(*fix)) return "with " + title_of(*fix);
+    }
+    // Newer releases mark the swapped atoms there.
+    const bool draws =
+        std::any_of(output->dump, output->dump + output->ndump,
+                    [](const Dump *dump) { return among(dump->style, "image movie"); });
+    return draws ? "with dump image" : "";
+  }
+
+  Words inputs() const override { return reference_to(region); }
+  Fields reads_on_host() const override { return column::v; }
+  Columns writes_on_host() const override { return column::type | column::charge | column::v; }
+
+  void pre_exchange() override {
+    if (next_reneighbor != update->ntimestep) return;
+    if (instance_.resident == nullptr || !host_only().empty()) {
+      if (refits_box_) exchange_atoms(lmp);
+      return FixAtomSwap::pre_exchange();
+    }
+    if (!bring_atoms()) return;  // the host rebuilds, and calls this again
+    TypeTrials trials(lmp);
+    semi_grand_flag != 0 ? update_semi_grand_atoms_list() : update_swap_atoms_list();
+    const bool possible = semi_grand_flag != 0 ? nswap > 0 : niswap > 0 && njswap > 0;
+    for (int k = 0; possible && k < ncycles; ++k) {
+      const bool accepted = semi_grand_flag != 0 ? try_a_type(trials) : try_a_swap(trials);
+      accepted ? trials.keep() : trials.undo();
+      nswap_successes += accepted ? 1 : 0;
+    }
+    nswap_attempts += ncycles;
+    next_reneighbor = update->ntimestep + nevery;
+  }
+
+ private:
+  // Whether stock's evaluations could get an energy from the fix, or leave a trace in it.
+  bool takes_part(Fix &fix) const {
+    using namespace FixConst;
+    if (fix.thermo_energy != 0 && fix.energy_global_flag != 0) return true;
+    const int hooks = modify->get_fix_mask(&fix) & (PRE_NEIGHBOR | PRE_FORCE | POST_FORCE);
+    const std::string style = stock_name(fix.style);
+    if (style == "GROUP") return true;
+    if (hooks == 0 || utils::strmatch(style, "^GALE_")) return false;
+    // The host's noise is stock's, and each evaluation draws some.
+    if (style == "langevin") return !is_device_twin(fix);
+    return !utils::strmatch(style, "^wall/") &&
+           !among(style,
+                  "setforce addforce aveforce lineforce planeforce enforce2d gravity efield "
+                  "viscous indent spring spring/self");
+  }
+
+  bool bring_atoms() {
+    const bool evaluates = TypeTrials::starts_from_evaluation(lmp);
+    ResidentSystem *system = device();
+    if (system == nullptr) {
+      reneighbor_host(lmp);
+      if (evaluates) force->pair->compute(0, 0);
+      return true;
+    }
+    if (!system->relist()) return false;
+    if (evaluates) system->try_forces({});
+    system->fetch(column::x | column::v, {});
+    return true;
+  }
+
+  bool try_a_swap(TypeTrials &trials) {
+    const std::array picked{pick_i_swap_atom(), pick_j_swap_atom()};
+    double change = 0;
+    for (int k = 0; k < 2; ++k) change += trials.change(picked[k], type_list[1 - k]);
+    if (!(random_equal->uniform() < std::exp(-beta * change))) return false;
+    for (int k = 0; k < 2; ++k) {
+      if (picked[k] < 0) continue;
+      keep_kinetic_energy(picked[k], type_list[k]);
+      if (atom->q_flag != 0) atom->q[picked[k]] = qtype[1 - k];
+    }
+    trade_places(picked);
+    return true;
+  }
+
+  // The atom's owner alone draws its type and decides.
+  bool try_a_type(TypeTrials &trials) {
+    const int picked = pick_semi_grand_atom();
+    const int before = picked >= 0 ? atom->type[picked] : 0;
+    int after = before;
+    while (picked >= 0 && after == before)
+      after = type_list[static_cast<int>(nswaptypes * random_unequal->uniform())];
+    const double change = trials.change(picked, after);
+    const bool accepted = picked >= 0 && random_unequal->uniform() <
+                                             std::exp(beta * (mu[after] - mu[before] - change));
+    if (accepted) keep_kinetic_energy(picked, before);
+    return on_any_rank(world, accepted);
+  }
+
+  void keep_kinetic_energy(int index, int type_before) {
+    Vec3d &v = rows(atom->v)[index];
+    if (ke_flag != 0) v = v * sqrt_mass_ratio[type_before][atom->type[index]];
+  }
+
+  // Leaves stock's two lists of candidates as a new search of all atoms would.
+  void trade_places(const std::array<int, 2> &picked) {
+    const std::array lists{local_swap_iatom_list, local_swap_jatom_list};
+    std::array counts{niswap_local, njswap_local};
+    for (int k = 0; k < 2; ++k) {
+      if (picked[k] < 0) continue;
+      int *const left = lists[k] + counts[k]--;
+      int *const gap = std::lower_bound(lists[k], left, picked[k]);
+      std::copy(gap + 1, left, gap);
+      int *const end = lists[1 - k] + counts[1 - k]++;
+      int *const place = std::lower_bound(lists[1 - k], end, picked[k]);
+      std::copy_backward(place, end, end + 1);
+      *place = picked[k];
+    }
+    std::array<int, 2> up_to_here{};
+    MPI_Scan(counts.data(), up_to_here.data(), 2, MPI_INT, MPI_SUM, world);
+    niswap_local = counts[0];
+    njswap_local = counts[1];
+    niswap_before = up_to_here[0] - counts[0];
+    njswap_before = up_to_here[1] - counts[1];
+  }
+
+  std::string obstacle_in_forces_;
+  bool refits_box_ = false;
+};
+
+const Offer offer_atom_swap([](Catalog &catalog) {
+  catalog.add<Fix, FixAtomSwapGale>("fix", "atom/swap/gale");
+});
+
+}  // namespace
+}  // namespace gale
+
+#endif

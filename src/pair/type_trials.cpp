@@ -1,0 +1,157 @@
+#include "pair/type_trials.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "atom.h"
+#include "force.h"
+#include "neighbor.h"
+#include "pair/driver.h"
+#include "pair/eam_splines.h"
+#include "pair/single_pairs.h"
+#include "stock/data.h"
+#include "stock/hybrid_view.h"
+#include "stock/names.h"
+
+using namespace LAMMPS_NS;
+
+namespace gale {
+namespace {
+
+std::optional<EamSpec> metal_of(LAMMPS *lmp) {
+  PairDriver *driver = PairDriver::of(lmp->force->pair);
+  if (driver == nullptr || !driver->on_engine() || !driver->style().traits().many_body) return {};
+  const PotentialSpec spec = driver->spec().potential;
+  const auto *metal = std::get_if<EamSpec>(&spec);
+  return metal != nullptr ? std::optional(*metal) : std::nullopt;
+}
+
+// A hybrid's single() refuses special factors of a sub-style's own.
+bool goes_by_types_alone(Pair *whole) {
+  const auto *hybrid = dynamic_cast<PairHybrid *>(whole);
+  int index = 0;
+  for (const PairDriver *driver : PairDriver::all_of(whole)) {
+    if (driver->style().traits().charged) return false;
+    if (hybrid != nullptr && HybridView::has_own_factors(*hybrid, index++)) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+std::string TypeTrials::obstacle(LAMMPS *lmp) {
+  const Neighbor &neighbor = *lmp->neighbor;
+  if (lmp->atom->nbonds > 0 || lmp->force->bond != nullptr) return "with bonds";
+  if (neighbor.nex_type + neighbor.nex_group + neighbor.nex_mol > 0)
+    return "with neigh_modify exclude";
+  if (metal_of(lmp) || (is_sum_of_single_pairs(lmp) && goes_by_types_alone(lmp->force->pair)))
+    return lmp->force->kspace == nullptr ? "" : "with kspace";
+  return "with pair_style " + stock_name(lmp->force->pair_style);
+}
+
+bool TypeTrials::starts_from_evaluation(LAMMPS *lmp) { return metal_of(lmp).has_value(); }
+
+TypeTrials::TypeTrials(LAMMPS *lmp)
+    : Pointers(lmp),
+      grid_(rows(atom->x), atom->nlocal, box_of(lmp), force->pair->cutforce),
+      metal_(metal_of(lmp)) {
+  if (metal_) densities_ = PairDriver::of(force->pair)->quantity(PairQuantity::density);
+}
+
+// An atom meets each of its own images twice, once from either side.
+TypeTrials::Effect TypeTrials::on_pairs(const Change &change, int index) const {
+  Pair &pair = *force->pair;
+  const auto before = static_cast<int>(change.before);
+  const auto after = static_cast<int>(change.after);
+  double sum = 0;
+  grid_.around(change.x, index, [&](int j, double rsq) {
+    const auto energy = [&](int own, int other) {
+      double unused = 0;
+      return rsq < pair.cutsq[own][other] ? pair.single(j, j, own, other, rsq, 1, 1, unused) : 0;
+    };
+    sum += j == index ? (energy(after, after) - energy(before, before)) / 2
+                      : energy(after, atom->type[j]) - energy(before, atom->type[j]);
+  });
+  return {sum, 0};
+}
+
+TypeTrials::Effect TypeTrials::on_metal(const Change &change, int index) {
+  const EamSpec &metal = *metal_;
+  const EamSpec::Tables &tables = *metal.tables;
+  const auto before = static_cast<int>(change.before);
+  const auto after = static_cast<int>(change.after);
+  Effect effect{};
+  grid_.around(change.x, index, [&](int j, double rsq) {
+    if (rsq >= tables.cutoff_sq) return;
+    const double r = std::sqrt(rsq);
+    const auto density = [&](int at, int from) {
+      const int spline = metal.pairs[pair_index(atom->ntypes, at, from)].density;
+      return value_and_slope(tables.density[spline], tables.inverse_dr, r).first;
+    };
+    const auto energy = [&](int own, int other) {
+      const EamSpec::Pair &pair = metal.pairs[pair_index(atom->ntypes, own, other)];
+      return pair.scale * value_and_slope(tables.pair[pair.pair], tables.inverse_dr, r).first / r;
+    };
+    if (j == index) {
+      effect.energy += (energy(after, after) - energy(before, before)) / 2;
+      effect.own_density += density(after, after) - density(before, before);
+      return;
+    }
+    const int other = atom->type[j];
+    const double changed = densities_[j] + (density(other, after) - density(other, before));
+    effect.energy += (energy(after, other) - energy(before, other)) +
+                     (embedding(other, changed) - embedding(other, densities_[j]));
+    effect.own_density += density(after, other) - density(before, other);
+    set_density(j, changed);
+  });
+  return effect;
+}
+
+double TypeTrials::embedding(int type, double density) const {
+  const EamSpec &metal = *metal_;
+  const EamSpec::Tables &tables = *metal.tables;
+  const auto [value, slope] =
+      value_and_slope(tables.embedding[metal.embedding[type]], tables.inverse_drho, density);
+  return metal.pairs[pair_index(atom->ntypes, type, type)].scale *
+         (value + slope * std::max(density - tables.rho_max, 0.0));
+}
+
+void TypeTrials::set_density(int index, double density) {
+  old_densities_.emplace_back(index, std::exchange(densities_[index], density));
+}
+
+double TypeTrials::change(int index, int type) {
+  const auto sum_over_ranks = [&](auto &numbers) {
+    MPI_Allreduce(MPI_IN_PLACE, &numbers, sizeof numbers / sizeof(double), MPI_DOUBLE, MPI_SUM,
+                  world);
+  };
+  Change change{};
+  if (index >= 0) {
+    change = {rows(atom->x)[index], 1.0 * atom->type[index], 1.0 * type,
+              metal_ ? densities_[index] : 0};
+    old_types_.emplace_back(index, std::exchange(atom->type[index], type));
+  }
+  sum_over_ranks(change);
+  Effect effect = metal_ ? on_metal(change, index) : on_pairs(change, index);
+  sum_over_ranks(effect);
+  if (!metal_) return effect.energy;
+  const double density = change.density + effect.own_density;
+  if (index >= 0) set_density(index, density);
+  return effect.energy + (embedding(static_cast<int>(change.after), density) -
+                          embedding(static_cast<int>(change.before), change.density));
+}
+
+void TypeTrials::keep() {
+  old_densities_.clear();
+  old_types_.clear();
+}
+
+void TypeTrials::undo() {
+  std::for_each(old_densities_.rbegin(), old_densities_.rend(),
+                [&](const auto &old) { densities_[old.first] = old.second; });
+  std::for_each(old_types_.rbegin(), old_types_.rend(),
+                [&](const auto &old) { atom->type[old.first] = old.second; });
+  keep();
+}
+
+}  // namespace gale

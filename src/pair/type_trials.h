@@ -1,0 +1,54 @@
+// The change in the pair energy when an atom takes another type, from its neighbors alone.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "base/point_grid.h"
+#include "interface/potentials.h"
+#include "pointers.h"
+
+namespace gale {
+
+// It works in double on the host's owned atoms, which must stay where they are. Each rank sums
+// over its own, so there is no need of ghosts.
+class TypeTrials : protected LAMMPS_NS::Pointers {
+ public:
+  // What keeps a change from being local, as in "with bonds", or nothing.
+  static std::string obstacle(LAMMPS_NS::LAMMPS *lmp);
+  // Whether the pair style has to be evaluated for these atoms first, in double.
+  static bool starts_from_evaluation(LAMMPS_NS::LAMMPS *lmp);
+
+  explicit TypeTrials(LAMMPS_NS::LAMMPS *lmp);
+
+  // Collective. One rank names an atom and its new type, and the others pass -1.
+  double change(int index, int type);
+  // For all changes since either was last called.
+  void keep();
+  void undo();
+
+ private:
+  struct Change {
+    Vec3d x;
+    double before, after;  // the types
+    double density;
+  };
+  struct Effect {
+    double energy, own_density;
+  };
+
+  Effect on_pairs(const Change &change, int index) const;
+  Effect on_metal(const Change &change, int index);
+  double embedding(int type, double density) const;
+  void set_density(int index, double density);
+
+  PointGrid grid_;
+  std::optional<EamSpec> metal_;
+  std::vector<double> densities_;
+  std::vector<std::pair<int, double>> old_densities_;
+  std::vector<std::pair<int, int>> old_types_;
+};
+
+}  // namespace gale
