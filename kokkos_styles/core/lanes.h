@@ -17,6 +17,15 @@ GALE_INLINE std::uint32_t lanes_where([[maybe_unused]] int lane, const Test &tes
 #endif
 }
 
+// Among whichever lanes happen to make this call together.
+GALE_INLINE bool holds_for_all_here(bool holds) {
+#ifdef __CUDA_ARCH__
+  return __all_sync(__activemask(), holds) != 0;
+#else
+  return holds;
+#endif
+}
+
 GALE_INLINE int lowest_lane(std::uint32_t bits) {
 #ifdef __CUDA_ARCH__
   return __ffs(static_cast<int>(bits)) - 1;

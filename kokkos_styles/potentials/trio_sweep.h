@@ -1,5 +1,5 @@
-// The loop that takes a pass over the rows of trios, in float. A warp has one trio, and each lane
-// meets a neighbor with all three members.
+// The loop that takes a pass over the rows of trios, in float. A team of lanes has one trio, and
+// each meets a neighbor with all three members.
 #pragma once
 
 #include "neighbors/trio_search.h"
@@ -44,12 +44,15 @@ struct TrioSweep : SweepBase<P, tally> {
   TrioRows list;
   Span<const int> centers;
   Verdict verdict;
+  int lane_bits;
 
   TrioSweep(const P &pass, Workspace &work, const TrioRows &list)
       : SweepBase<P, tally>(pass, work),
         list(list),
         centers(work.sites.centers().view()),
-        verdict(work.verdict) {
+        verdict(work.verdict),
+        lane_bits(getenv("LANES") ? atoi(getenv("LANES"))
+                                  : larger(lane_bits_for(list.count, 5), 3)) {
     this->energy = {};
     this->virial = {};
     work.verdict.for_host = {};
@@ -68,8 +71,8 @@ struct TrioSweep : SweepBase<P, tally> {
   struct Walk {
     const TrioSweep &sweep;
     const std::uint32_t *entries;
-    unsigned place, last;
-    std::uint32_t entry = fetch(0), next = fetch(warp_size);
+    unsigned lanes, place, last;
+    std::uint32_t entry = fetch(0), next = fetch(lanes);
     Site<float> site = sweep.sites[entry & TrioRows::site_bits];
     float charge = sweep.load(entry & TrioRows::site_bits);
 
@@ -80,8 +83,8 @@ struct TrioSweep : SweepBase<P, tally> {
     template <class Meet>
     GALE_INLINE void up_to(unsigned end, const Meet &meet) {
       GALE_NO_UNROLL
-      for (; place < end; place += warp_size) {
-        const std::uint32_t later = fetch(2 * warp_size);
+      for (; place < end; place += lanes) {
+        const std::uint32_t later = fetch(2 * lanes);
         const std::uint32_t coming = opaque(next & TrioRows::site_bits);
         const Site<float> next_site = sweep.sites[coming];
         const float next_charge = sweep.load(coming);
@@ -117,9 +120,10 @@ struct TrioSweep : SweepBase<P, tally> {
     if (trio.size == 0) return sum;
     constexpr int sector = 8;  // the entries that one request brings
     GALE_NO_UNROLL
-    for (int k = row.first + lane * sector; k < row.end; k += warp_size * sector)
+    for (int k = row.first + lane * sector; k < row.end; k += sector << lane_bits)
       prefetch(entries + k);
-    Walk walk{*this, entries, static_cast<unsigned>(row.first + lane), row.end - 1U};
+    Walk walk{*this, entries, 1U << lane_bits, static_cast<unsigned>(row.first + lane),
+              row.end - 1U};
     const TrioSites own(trio, centers, this->sites);
     Center center[members];
     Vec3<float> offset[members];
@@ -166,7 +170,8 @@ struct TrioSweep : SweepBase<P, tally> {
         meet(k, neighbor(k, this->sites[own.site[k]].minus(walk.site, this->quantum), level));
       }
     });
-    if (others_are_bare) {
+    // Both ways give the same bits, so a warp's teams keep together.
+    if (P::has_bare_atoms && holds_for_all_here(others_are_bare)) {
       walk.up_to(row.outer + lane, [&] { meet_all(true); });
     } else {
       walk.up_to(row.outer + lane, [&] { meet_all(false); });
@@ -210,15 +215,14 @@ struct TrioSweep : SweepBase<P, tally> {
 // own.
 template <class P>
 void sweep_trios(const char *label, Workspace &work, const ListedNeighbors &list, const P &pass) {
-  constexpr int lane_bits = 5;
   work.guests.await();
   in_stage(work.peers, Peers::interior, [&] {
-    const int trios = list.trios.count;
     if (!work.request.tally) {
-      return launch_teams<6>(label, trios, lane_bits, TrioSweep<P, false>(pass, work, list.trios));
+      const TrioSweep<P, false> kernel(pass, work, list.trios);
+      return launch_teams<6>(label, list.trios.count, kernel.lane_bits, kernel);
     }
-    launch_teams<5>(label, trios, lane_bits, TrioSweep<P, true>(pass, work, list.trios),
-                    work.tally_of_this_pass());
+    const TrioSweep<P, true> kernel(pass, work, list.trios);
+    launch_teams<5>(label, list.trios.count, kernel.lane_bits, kernel, work.tally_of_this_pass());
     if (!work.request.per_atom) return;
     ListSweep<P, true> by_atom(pass, work, list);
     work.suits_epilogue = false;

@@ -42,20 +42,29 @@ const std::string oxygens = "\npair_coeff * * 0 1\npair_coeff 1 1 0.1553 3.166\n
 const std::string exact_erfc = "pair_modify table 0\n";
 
 TEST(Trios, WaterOfEachKind) {
-  for (const std::string &styles : {
-           std::string(),
-           std::string("pair_coeff 2 2 0.046 0.4\npair_coeff 1 2 0.0836 1.7753"),
-           std::string("change_box all triclinic xy final 3 yz final -2 remap units box\n"
-                       "kspace_style pppm 1e-4"),
-           "pair_style lj/charmm/coul/long 6 8" + oxygens + exact_erfc,
-           "kspace_style none\npair_style lj/cut/coul/dsf 0.2 8" + oxygens,
-           "pair_style lj/cut/tip4p/long 1 2 1 1 0.15 7.1" + oxygens + exact_erfc +
-               "kspace_style pppm/tip4p 1e-4",
-           "pair_style buck/coul/long 7\npair_coeff * * 0 1 0\npair_coeff 1 1 5e4 0.3 300\n" +
-               exact_erfc,
-       }) {
-    expect_parity_in_trios(liquid(styles));
-  }
+  const std::vector<std::string> kinds{
+      "",
+      "pair_coeff 2 2 0.046 0.4\npair_coeff 1 2 0.0836 1.7753",
+      "change_box all triclinic xy final 3 yz final -2 remap units box\nkspace_style pppm 1e-4",
+      "pair_style lj/charmm/coul/long 6 8" + oxygens + exact_erfc,
+      "kspace_style none\npair_style lj/cut/coul/dsf 0.2 8" + oxygens,
+      "pair_style buck/coul/long 7\npair_coeff * * 0 1 0\npair_coeff 1 1 5e4 0.3 300\n" +
+          exact_erfc,
+      "kspace_style none\npair_style lj/cut/coul/cut/soft 2 0.5 10 8\npair_coeff * * 0 1 1\n"
+      "pair_coeff 1 1 0.1553 3.166 0.6"};
+  for (const std::string &styles : kinds) expect_parity_in_trios(liquid(styles));
+}
+
+TEST(Trios, WaterWithFourSites) {
+  const Script script{liquid("pair_style lj/cut/tip4p/long 1 2 1 1 0.15 7.1" + oxygens +
+                             exact_erfc + "kspace_style pppm/tip4p 1e-4"),
+                      "run 1"};
+  const Outcome stock = stock_outcome(script);
+  const auto compare = [&] {
+    for (const Mode &mode : on_each_team(mixed_resident))
+      expect_close(gale_outcome(script, mode), stock, mixed_tolerance);
+  };
+  EXPECT_GT(trio_sweeps_in(compare), 0);
 }
 
 TEST(Trios, ChainsWithSpecialPairsAndExclusions) {
