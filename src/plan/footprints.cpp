@@ -49,6 +49,7 @@ void adjust(const std::string &style, Listed &entry) {
   };
   Footprint &footprint = entry.footprint;
   if (style == "halt" && has("bondmax")) footprint.reads |= ghosts;
+  if (style == "neb") entry.words.push_back("c_" + entry.words[0] + "_pe");
   if (style == "store/state" && has("com")) footprint.reads |= unwrapped;
   if (style == "adapt/fep" && acts_after(entry.words)) footprint.when = When::after_every_nevery;
   if (among(style, "adapt adapt/fep") && has("atom"))
@@ -180,6 +181,7 @@ const std::map<std::string, Footprint> &fix_footprints() {
       {"restrain", {x, f, When::always, Footprint::by_ids | Footprint::one_place}},
       {"smd", {unwrapped, f}},
       {"ti/spring", {unwrapped, f}},
+      {"neb", {x | f | ghosts, f}},
 
       {"adapt", {0, field::coefficients, When::every_nevery}},
       {"adapt/fep", {0, field::coefficients, When::every_nevery}},

@@ -31,7 +31,7 @@ void add_loop(LAMMPS *lmp, std::vector<Obstacle> &found) {
                                 : dynamic_cast<const DeviceLoop *>(update.integrate);
   if (loop == nullptr && minimizing) {
     found.push_back({fmt::format("min_style {} runs on the host", update.minimize_style),
-                     "cg, sd and fire are resident"});
+                     "cg, sd, fire and quickmin are resident"});
   } else if (loop == nullptr) {
     found.push_back({fmt::format("run_style {} runs on the host", update.integrate_style),
                      "verlet is resident"});

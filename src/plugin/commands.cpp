@@ -45,7 +45,7 @@ void say_if_nothing_is_accelerated(LAMMPS *lmp) {
   const std::string style = force.pair_style;
   std::string reason = fmt::format("GALE has no pair style {}", style);
   if (gives_no_forces(force.pair))
-    reason = "a run without pair forces needs the suffix gale, and verlet, cg, sd or fire";
+    reason = "a run without pair forces needs the suffix gale, and verlet or a resident min_style";
   if (styles.size() > 1 || (styles.size() == 1 && styles[0] != force.pair))
     reason = "none of its sub-styles is GALE's";
   if (force.pair_map->count(style + "/gale") > 0) {

@@ -2,44 +2,34 @@
 // bias-corrected form: Echeverri Restrepo and Andric, Comput. Mater. Sci. 218, 111978 (2023).
 
 #include "min_fire.h"
-#include "resident/operations.h"
+#include "run/damped_min.h"
 #include "run/minimizers.h"
-#include "run/resident_min.h"
 
 using namespace LAMMPS_NS;
 
 namespace gale {
 namespace {
 
-class FireMin : public ResidentMin<MinFire> {
+class FireMin : public DampedMin<MinFire, FireExtremes> {
  public:
-  using ResidentMin::ResidentMin;
+  using DampedMin::DampedMin;
 
  private:
-  // What the atoms were doing at the last evaluation.
-  struct Motion {
-    double force_sq, power, speed_sq;
-    double fastest, strongest;  // components of a velocity, and of a force over its mass
-  };
-
   int descend(int last) override {
     alpha_final = 0;
     if (integrator == LEAPFROG) start_half_a_step_back();
-    take_sums();
-    read_sums();
+    measure_motion();
     while (niter < last) {
-      require_finite(motion_.force_sq);
+      require_finite(motion().force_sq);
       if (!begin_iteration()) return TIMEOUT;
       FireStep step;
-      if (motion_.power > 0) {
+      if (over_replicas(motion().power) > 0) {
         go_on_downhill(step);
       } else if (!halt()) {
         return MAXVDOTF;
       }
       advance_by(step);
-      require_finite(motion_.force_sq);
-      if (steps_downhill() > delaystep && energy_has_settled()) return ETOL;
-      if (forces_have_vanished(motion_.force_sq)) return FTOL;
+      if (const auto reason = reason_to_stop(steps_downhill() > delaystep)) return *reason;
       write_due_output();
     }
     return MAXITER;
@@ -64,9 +54,9 @@ class FireMin : public ResidentMin<MinFire> {
       bias -= std::pow(1 - alpha, static_cast<double>(steps_downhill()));
     }
     step.keep = (1 - alpha) / bias;
-    if (motion_.force_sq > 1e-20) {
-      step.toward_force = alpha * std::sqrt(motion_.speed_sq / motion_.force_sq) / bias;
-    }
+    const double speed_sq = over_replicas(motion().speed_sq);
+    const double force_sq = over_replicas(motion().force_sq);
+    if (force_sq > 1e-20) step.toward_force = alpha * std::sqrt(speed_sq / force_sq) / bias;
     if (steps_downhill() > delaystep) {
       update->dt = dt = std::min(dt * dtgrow, dtmax);
       alpha *= alphashrink;
@@ -87,12 +77,12 @@ class FireMin : public ResidentMin<MinFire> {
     return true;
   }
 
-  // So that no coordinate moves by more than dmax. The corrected form limits the speeds instead.
+  // The corrected form limits the speeds instead.
   double allowed_time() {
-    if (abcflag != 0) return dt;
-    if (flagv0 != 0) probe(0);
-    const double speed = flagv0 != 0 ? motion_.strongest * dt * force->ftm2v : motion_.fastest;
-    return dt * speed > dmax ? dmax / speed : dt;
+    if (abcflag != 0) return time_at(0, dt);
+    if (flagv0 == 0) return time_at(motion().extremes[0], dt);
+    probe(0);
+    return time_at(motion().extremes[1] * dt * force->ftm2v, dt);
   }
 
   void advance_by(FireStep &step) {
@@ -100,34 +90,8 @@ class FireMin : public ResidentMin<MinFire> {
     step.from_rest = std::exchange(flagv0, 0) != 0;
     const double kick = step.drift * force->ftm2v / (integrator == VERLET ? 2 : 1);
     (integrator == EULEREXPLICIT ? step.second_kick : step.first_kick) = kick;
-    system().apply(this, all_atoms, step);
-    eprevious = ecurrent;
-    ecurrent = probe(integrator == VERLET ? kick : 0);
+    take_step(step, integrator == VERLET ? kick : 0);
   }
-
-  // Evaluates the forces, kicks the atoms with them, and returns the energy.
-  double probe(double kick) {
-    const double energy = evaluate([&] {
-      if (kick != 0) system().push(advance(Operation::kick, all_atoms, false, kick));
-      take_sums();
-    });
-    ++neval;
-    read_sums();
-    return energy;
-  }
-
-  void take_sums() {
-    system().apply({this, 1}, all_atoms, FireProducts{});
-    system().apply({this, 2}, all_atoms, FireExtremes{});
-  }
-
-  void read_sums() {
-    const std::vector<double> products = system().sums({this, 1});
-    const std::vector<double> extremes = system().sums({this, 2});
-    motion_ = {products[0], products[1], products[2], extremes[0], extremes[1]};
-  }
-
-  Motion motion_{};
 };
 
 }  // namespace

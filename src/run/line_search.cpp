@@ -92,15 +92,25 @@ class LineSearchMin : public ResidentMin<Stock>, public SearchVectors {
     return restarts || now.force_sq + beta * now.along <= 0 ? 0 : beta;
   }
 
+  // Returns the largest component of the new direction. Two of the searches ask only whether that
+  // is over dmax, so a bound that is not saves the wait for it.
+  double steer(double beta) {
+    system().apply({this, 1}, all_atoms, Steer{{}, beta});
+    fastest_ = std::sqrt(atoms_.force_sq) + (beta > 0 ? beta * fastest_ : 0);
+    if (this->linestyle == Min::FORCEZERO || fastest_ >= this->dmax)
+      fastest_ = std::max(system().sums({this, 1})[0], 0.0);
+    return fastest_;
+  }
+
   // Returns zero, or a reason to stop.
   int search_line(double beta) {
     for (int k = 0; k < nextra_global; ++k) {
       gextra[k] = fextra[k];
       hextra[k] = fextra[k] + beta * hextra[k];
     }
-    const double fastest = system().measure({this, 1}, all_atoms, Steer{{}, beta})[0];
+    const double fastest = steer(beta);
     start_edges_ = box_of(this->lmp).edges;
-    Coordinate shown{0, 0, std::max(fastest, 0.0), 0, this->neval};
+    Coordinate shown{0, 0, fastest, 0, this->neval};
     show_slope(shown, atoms_.force_sq + beta * atoms_.along);
 
     const Scoped<Coordinate *> searching(shown_, &shown);
@@ -147,6 +157,7 @@ class LineSearchMin : public ResidentMin<Stock>, public SearchVectors {
   }
 
   Products atoms_{};
+  double fastest_ = 0;
   Coordinate *shown_ = nullptr;  // during a search
   Triangular start_edges_{};
 };

@@ -7,6 +7,7 @@
 
 #include "min_cg.h"
 #include "min_fire.h"
+#include "min_quickmin.h"
 #include "min_sd.h"
 #include "update.h"
 
@@ -21,10 +22,11 @@ struct Minimizer {
   Min *(*make)(LAMMPS *);
 };
 
-std::array<Minimizer, 3> minimizers() {
+std::array<Minimizer, 4> minimizers() {
   return {{{"cg", typeid(MinCG), make_cg},
            {"sd", typeid(MinSD), make_sd},
-           {"fire", typeid(MinFire), make_fire}}};
+           {"fire", typeid(MinFire), make_fire},
+           {"quickmin", typeid(MinQuickMin), make_quickmin}}};
 }
 
 // All that min_modify sets.

@@ -35,9 +35,7 @@ class ResidentMin : public Stock, public ResidentLoop {
 
   // These commands work on the host's atoms between their many short minimizations.
   std::string host_only() const override {
-    if (update->multireplica != 0 || update->restrict_output != 0) {
-      return "neb, prd, tad and hyper minimize on the host";
-    }
+    if (update->restrict_output != 0) return "prd, tad and hyper minimize on the host";
     return atom->natoms == 0 ? "there are no atoms" : "";
   }
 
@@ -49,7 +47,6 @@ class ResidentMin : public Stock, public ResidentLoop {
   // Stock's serves what only the host can minimize, and refuses what no one can.
   void setup(int flag) override {
     residence_.reset();
-    just_loaded_ = false;
     if (!has_device_pair(lmp) || lmp->kokkos != nullptr || this->nextra_atom > 0 ||
         !SetUp::may_be_resident(lmp))
       return Stock::setup(flag);
@@ -59,7 +56,6 @@ class ResidentMin : public Stock, public ResidentLoop {
     if (set_up.on_device()) {
       this->ev_set(update->ntimestep);
       residence_ = set_up.finish(this->eflag, this->vflag, flag, search_vectors());
-      just_loaded_ = true;
     } else {
       Stock::setup_minimal(0);
       const Scoped<int> unfinished(update->setupflag, 1);
@@ -69,6 +65,11 @@ class ResidentMin : public Stock, public ResidentLoop {
     this->einitial = this->ecurrent = per_atom_if_asked(total_energy());
     this->fnorm2_init = std::sqrt(this->fnorm_sqr());
     this->fnorminf_init = std::sqrt(this->fnorm_inf());
+  }
+
+  void setup_minimal(int flag) override {
+    residence_.reset();
+    Stock::setup_minimal(flag);
   }
 
   void run(int iterations) override {
@@ -109,13 +110,13 @@ class ResidentMin : public Stock, public ResidentLoop {
   template <class Code>
   double evaluate(const Code &take_sums) {
     timer->stamp();
-    if (stepper_->reneighbor()) follow_rebuild();
     this->ev_set(update->ntimestep);
-    stepper_->compute_forces(this->eflag, this->vflag);
+    if (stepper_->reneighbor_and_compute_forces(this->eflag, this->vflag)) follow_rebuild();
     stepper_->serve(post_force, this->eflag, this->vflag);
     take_sums();
     double energy = 0;
-    stepper_->visit(energy_, [&] { energy = total_energy(); });
+    stepper_->visit(
+        energy_, [&] { energy = total_energy(); }, Caller{/*acts=*/true});
     timer->stamp(LAMMPS_NS::Timer::PAIR);
     return per_atom_if_asked(energy);
   }
@@ -190,7 +191,8 @@ class ResidentMin : public Stock, public ResidentLoop {
   }
 
   void run_resident(int iterations) {
-    if (!std::exchange(just_loaded_, false) || !residence_) {
+    // Only `neb` calls again, and between its calls it changes nothing.
+    if (!residence_ || !residence_->coherence().fits_host()) {
       release_systems(lmp);
       guarded(lmp, [&] { residence_ = Residence::set_up(lmp, search_vectors()); });
     }
@@ -207,7 +209,6 @@ class ResidentMin : public Stock, public ResidentLoop {
 
   Stepper *stepper_ = nullptr;
   Visitor energy_;
-  bool just_loaded_ = false;  // by the set-up
 };
 
 }  // namespace gale

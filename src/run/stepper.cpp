@@ -61,13 +61,15 @@ Stepper::Stepper(LAMMPS *lmp, Residence &residence)
       forces_follow_test_ && plan_->tasks[pre_reverse].empty() && plan_->tasks[post_force].empty();
 }
 
-void Stepper::take(const std::function<void()> &steps) {
+void Stepper::take(const std::function<void()> &steps, std::optional<Fields> wanted) {
   const Scoped<ResidentSystem *> active(instance_.resident, &residence_.system());
   try {
     guarded(lmp, [&] {
       with_dumps_in_background(lmp, steps);
       residence_.regulators().await_box();
-      coherence_.come_home(/*with_ghosts=*/false);
+      if (!wanted) return coherence_.come_home(/*with_ghosts=*/false);
+      coherence_.fetch(*wanted, {});
+      forces_.collect_totals();
     });
   } catch (const LAMMPSAbortException &) {
     if (comm->nprocs == 1) rescue_atoms();  // other ranks would not take part
@@ -205,17 +207,18 @@ void Stepper::ask_ahead(std::initializer_list<Hook> some, Sequel &sequel) {
   for (const Hook hook : some) serve(hook);
 }
 
-void Stepper::reneighbor_and_compute_forces(int eflag, int vflag, Sequel sequel) {
+bool Stepper::reneighbor_and_compute_forces(int eflag, int vflag, Sequel sequel) {
   const auto complete = [&] {
     if (sequel.opens_next_step) sequel.distance = residence_.rebuilds().next_test();
   };
-  reneighbor([&] {
+  const bool rebuilt = reneighbor([&] {
     complete();
     if (forces_follow_test_ && !watch_.looks_now()) forces_.start(eflag, vflag, sequel);
     late_.take();
   });
   complete();
   compute_forces(eflag, vflag, sequel);
+  return rebuilt;
 }
 
 bool Stepper::reneighbor(const std::function<void()> &meanwhile) {

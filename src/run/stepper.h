@@ -5,6 +5,7 @@
 #include <initializer_list>
 #include <map>
 #include <memory>
+#include <optional>
 
 #include "compute/measured_variables.h"
 #include "plan/plan.h"
@@ -20,16 +21,14 @@ class Stepper : protected LAMMPS_NS::Pointers {
   // With the present plan of the instance.
   Stepper(LAMMPS_NS::LAMMPS *lmp, Residence &residence);
 
-  // Runs the steps. However they end, the host has the atoms afterwards.
-  void take(const std::function<void()> &steps);
+  // Runs the steps. However they end, the host has the atoms afterwards, or what is `wanted` of
+  // them if more steps follow.
+  void take(const std::function<void()> &steps, std::optional<Fields> wanted = {});
 
   void serve(Hook hook, int eflag = 0, int vflag = 0);
-  // Rebuilds the lists if that is due, and returns whether it was.
-  bool reneighbor(const std::function<void()> &meanwhile = [] {});
-  // The same and then the forces, which the device begins while the host hears whether to rebuild.
-  void reneighbor_and_compute_forces(int eflag, int vflag, Sequel sequel = {});
-  // With pre_force and pre_reverse.
-  void compute_forces(int eflag, int vflag, const Sequel &sequel = {});
+  // Rebuilds the lists if that is due, and returns whether it was. The device begins the forces
+  // while the host hears that.
+  bool reneighbor_and_compute_forces(int eflag, int vflag, Sequel sequel = {});
 
   // Whether all that is due at these hooks only queues work, and so can be asked ahead of the
   // forces.
@@ -51,6 +50,9 @@ class Stepper : protected LAMMPS_NS::Pointers {
   void perform(const Task &task, Hook hook, int eflag, int vflag, Fields withheld = 0);
   GroupView &view_for(const Task &task);
   void visit_group(const Task &task, const std::function<void()> &code, const Caller &caller);
+  bool reneighbor(const std::function<void()> &meanwhile);
+  // With pre_force and pre_reverse.
+  void compute_forces(int eflag, int vflag, const Sequel &sequel);
   void renew_scales();
   const Task *needs_host_rebuild() const;
   void rebuild_on_host(const std::string &cause);

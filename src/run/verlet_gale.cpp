@@ -1,13 +1,18 @@
 #include "run/verlet_gale.h"
 
 #include <functional>
+#include <optional>
 #include <tuple>
 #include <utility>
 
 #include "base/backends.h"
+#include "base/words.h"
 #include "force.h"
+#include "input.h"
+#include "modify.h"
 #include "neighbor.h"
 #include "output.h"
+#include "plan/needs.h"
 #include "precision/watch.h"
 #include "resident/topology.h"
 #include "run/offloaded_verlet.h"
@@ -34,6 +39,7 @@ class VerletGale : public OffloadedVerlet, public ResidentLoop {
   void setup(int flag) override {
     residence_.reset();
     just_set_up_ = false;
+    tempering_ = input->command != nullptr && among(input->command, "temper temper/npt");
     if (!has_device_pair(lmp) || lmp->kokkos != nullptr) return Verlet::setup(flag);
     print_heading(lmp, "Verlet run", flag != 0);
     SetUp set_up(lmp);
@@ -60,30 +66,37 @@ class VerletGale : public OffloadedVerlet, public ResidentLoop {
   void run(int steps) override {
     if (steps == 0) return;
     const bool fresh = std::exchange(just_set_up_, false);
+    const bool after_exchange = !fresh && tempering_ && residence_;
     const bool after_minimization = instance_.plan && instance_.plan->minimizing;
     const bool was_resident = is_resident();
-    if (!fresh) resume_run(lmp);
+    if (!fresh && !after_exchange) resume_run(lmp);
     if (!is_resident()) {
       if (residence_) reneighbor_with_forces(lmp);
       if (was_resident) relist_bonded_hybrids(lmp);
       residence_.reset();
       return run_offloaded(steps);
     }
-    if (!fresh) guarded(lmp, [&] { resume(after_minimization); });
+    if (after_exchange) {
+      residence_->coherence().touch(column::v);
+    } else if (!fresh) {
+      guarded(lmp, [&] { resume(after_minimization); });
+    }
     Stepper stepper(lmp, *residence_);
     try {
       VerletStep step(lmp, stepper);
-      stepper.take([&] {
-        repeat(steps, [&](const auto &goes_on) { step.take(eflag, vflag, std::cref(goes_on)); });
-      });
+      const auto take_step = [&](const auto &goes_on) {
+        step.take(eflag, vflag, std::cref(goes_on));
+      };
+      stepper.take([&] { repeat(steps, take_step); }, needs_of_exchange());
     } catch (...) {
       residence_.reset();
       throw;
     }
   }
 
-  // Commands such as temper take many short runs in a row, and read no ghosts between them.
+  // Commands such as prd take many short runs in a row, and read no ghosts between them.
   void cleanup() override {
+    tempering_ = false;
     if (residence_ && residence_->coherence().fits_host()) {
       guarded(lmp, [&] { residence_->coherence().come_home(/*with_ghosts=*/true); });
       if (update->nsteps > 0) sum_thermo_on_host();
@@ -112,6 +125,13 @@ class VerletGale : public OffloadedVerlet, public ResidentLoop {
     return has_device_pair(lmp) && plan && plan->resident();
   }
 
+  // Between two of its runs, temper reads the energy and scales the velocities.
+  std::optional<Fields> needs_of_exchange() const {
+    if (!tempering_) return {};
+    return Needs(lmp).add_compute(modify->get_compute_by_id("thermo_pe")).fields() | column::v |
+           field::fix_data;
+  }
+
   // Between runs, $(temp) is the last line's value, or is summed again if a dump has followed that
   // line. Both must have the same bits.
   void sum_thermo_on_host() {
@@ -138,7 +158,7 @@ class VerletGale : public OffloadedVerlet, public ResidentLoop {
   }
 
   Instance &instance_ = instance_of(lmp);
-  bool just_set_up_ = false;
+  bool just_set_up_ = false, tempering_ = false;
 };
 
 Integrate *make_verlet(LAMMPS *lmp, int narg, char **arg) { return new VerletGale(lmp, narg, arg); }

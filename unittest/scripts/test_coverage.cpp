@@ -22,7 +22,7 @@ const std::map<std::string, std::string> fixes_left_out{
     {"pimd/langevin/bosonic", "takes partitions"},
     {"pimd/nvt/bosonic", "takes partitions"},
     {"neighbor/swap", "takes the VORONOI package"},
-    {"neb", "takes partitions; Ranks.NebOverPartitions runs it"},
+    {"neb", "takes partitions; Ranks.NebTakesStocksPath audits it"},
     {"imd", "talks to another program"},
     {"ipi", "talks to another program"},
     {"acks2/reax", "another name of acks2/reaxff"},
@@ -82,7 +82,7 @@ TEST(Coverage, EachFixOfLammpsHasACaseOrAReason) {
 TEST(Coverage, EachListedStyleIsAudited) {
   const std::vector<std::string> info = lines_of(Simulation(resident).run("gale info").log());
   for (const auto &[command, plural] : {std::pair{"fix", "fixes"}, {"compute", "computes"}}) {
-    Names audited;
+    Names audited{"neb"};  // among the fixes left out
     for (const Case &test : cases_under(test_folder() + "/cases/needs")) {
       if (contains(test.settings, "audit on")) add_styles(command, test, audited);
     }

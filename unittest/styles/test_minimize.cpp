@@ -54,7 +54,7 @@ const std::string relax = "\nminimize 0 1e-6 3000 10000";
 TEST(Minimize, EveryStyle) {
   for (const std::string style : {"cg", "sd", "fire", "hftn", "quickmin"}) {
     const std::string choice = "min_style " + style;
-    const bool on_host = style == "hftn" || style == "quickmin";
+    const bool on_host = style == "hftn";
     expect_same_minimum({slab, choice + relax, "", on_host ? choice : ""});
   }
 }

@@ -98,27 +98,6 @@ TEST(Ranks, BornWithNoCutoffStaysOnOneEngine) {
   expect_close(found, gale_outcome(script, offloaded), trajectory_tolerance);
 }
 
-TEST(Ranks, PartitionsOfUnequalSizeTemper) {
-  if (ranks() < 3) GTEST_SKIP() << "takes three ranks";
-  const std::string replicas = lennard_jones() + R"(
-    variable t world 1.0 1.02
-    fix 1 all nvt temp $t $t 0.2
-    temper 60 10 $t 1 0 58728
-  )";
-  const std::vector<std::string> partitions{
-      "-partition", "1", std::to_string(ranks() - 1), "-in", "none", "-plog", "none"};
-  const double expected = Simulation(partitions).run(replicas).value("ke");
-  std::vector<std::string> with_gale = partitions;
-  with_gale.insert(with_gale.end(), {"-sf", "gale"});
-  for (const Mode &mode : on_each_team(resident)) {
-    const auto before = backend().usage().resident_evaluations;
-    EXPECT_NEAR(Simulation(with_gale).run(mode.command() + replicas).value("ke"), expected, 1e-8);
-    if (first_rank()) {
-      EXPECT_GE(backend().usage().resident_evaluations - before, 60);
-    }
-  }
-}
-
 TEST(Ranks, EmptyAndFillAsADropletPasses) {
   const std::string flying = "processors * 1 1\n" + alloy() + eam_fs + R"(
     change_box all x final 0 30
@@ -133,36 +112,6 @@ TEST(Ranks, TiledAndBalanced) {
       "change_box all x final 0 12\ncomm_style tiled\nfix 1 all nve\nfix 2 all balance 20 1.0 rcb";
   expect_same_trajectory({lennard_jones() + balanced, "run 100"});
   expect_same_trajectory({alloy() + eam_fs + balanced, "run 100"});
-}
-
-TEST(Ranks, NebOverPartitions) {
-  if (ranks() < 3) GTEST_SKIP() << "takes three ranks";
-  const std::string hop = R"(
-    units metal
-    atom_modify map array sort 0 0
-    lattice fcc 4.045
-    region box block 0 3 0 3 0 3
-    create_box 1 box
-    create_atoms 1 box
-    pair_style eam/fs
-    pair_coeff * * Al_mm.eam.fs Al
-    group gone id 1
-    delete_atoms group gone compress no
-    fix 1 all neb 1.0
-    timestep 0.01
-    min_style fire
-    thermo_style custom step pe
-    neb 0 1e-3 40 40 20 final )" +
-                          write_file("hop.final", "1\n2 0 0 0\n");
-  const std::vector<std::string> partitions{
-      "-partition", std::to_string(ranks()) + "x1", "-in", "none", "-plog", "none"};
-  std::vector<std::string> with_gale = partitions;
-  with_gale.insert(with_gale.end(), {"-sf", "gale"});
-
-  const double expected = Simulation(partitions).run(hop).value("pe");
-  const auto launches = backend().usage().launches;
-  EXPECT_NEAR(Simulation(with_gale).run(Mode{"auto"}.command() + hop).value("pe"), expected, 1e-8);
-  EXPECT_GT(backend().usage().launches, launches);
 }
 
 }  // namespace

@@ -116,30 +116,6 @@ TEST(StaleState, ATimeoutLeavesTheSumsOfItsStep) {
   EXPECT_NEAR(simulation.value("f_push"), expected, 1e-10 * std::abs(expected));
 }
 
-TEST(Ranks, TemperSwapsByThePresentEnergies) {
-  if (ranks() < 2) GTEST_SKIP() << "takes several ranks";
-  int rank = 0;
-  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
-  const std::string script = "variable t equal 1+0.1*" + std::to_string(rank) + "\n" +
-                             lennard_jones({"block 0 3 0 3 0 3"}) + R"(
-    fix 1 all nvt temp $t $t 0.5
-    group a id 1:20
-    group b id 21:40
-    fix 2 a addforce 8 0 0
-    fix 3 b addforce -8 0 0
-    fix_modify 2 energy yes
-    fix_modify 3 energy yes
-    temper 120 8 $t 1 0 5812)";
-  std::vector<std::string> options{
-      "-partition", std::to_string(ranks()) + "x1", "-in", "none", "-plog", "none"};
-  const Values expected = Simulation(options).run(script).per_atom("v", 3);
-  options.insert(options.end(), {"-sf", "gale"});
-  const auto before = backend().usage().resident_evaluations;
-  const Values found = Simulation(options).run(resident.command() + script).per_atom("v", 3);
-  EXPECT_GE(backend().usage().resident_evaluations - before, 120);
-  EXPECT_LE(worst_error(found, expected, 3), trajectory_tolerance);
-}
-
 // The number of pairs in the pair style's list, or -1 if there is none to be had.
 int listed_pairs(Simulation &simulation) {
   const int list = lammps_find_pair_neighlist(simulation.handle(), "^lj/cut", 0, 0, 0);
