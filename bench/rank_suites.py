@@ -1,7 +1,7 @@
 """The suites with several ranks, and the model of several GPUs that docs/ranks.md explains."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from jobs import Options, Rows, resident, workload
 from timing import Program, Timing, gale, median, medians, run_once
@@ -28,6 +28,20 @@ def ranks(options: Options) -> Rows:
     for name in ["lj", "gayberne", "tension", "water"]:
         one, eight = medians([resident(), team(8, 1, "gpus 0")], workload(name), options.repeats)
         yield [f"in.{name}", one.rate, eight.rate, 100 * eight.rate / one.rate]
+
+
+def replicas(options: Options) -> Rows:
+    counts = (2, 8)
+    yield ["atoms a replica", "in.glass alone", *(f"{count} replicas, in all" for count in counts)]
+    alone = team(1, 1, "gpus 0")
+    for size in (6, 13, 40):
+        plain = median(alone, workload("glass", n=size), options.repeats)
+        row: list[object] = [plain.atoms, plain.rate]
+        for count in counts:
+            partitions = ["-partition", f"{count}x1", "-screen", "none"]
+            program = replace(alone, command=[*alone.command, *partitions], ranks=count)
+            row.append(count * median(program, workload("temper", n=size), options.repeats).rate)
+        yield row
 
 
 def halos(_: Options) -> Rows:

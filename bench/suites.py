@@ -9,7 +9,7 @@ from pathlib import Path
 
 from gromacs import water_rate
 from jobs import Options, Rows, resident, workload
-from rank_suites import gpus, halos, model, ranks
+from rank_suites import gpus, halos, model, ranks, replicas
 from timing import (WORKLOADS, Program, Timing, Workload, gale, gpu_package, median, medians,
                     run_once, stock)
 
@@ -258,4 +258,4 @@ SUITES: dict[str, Callable[[Options], Rows]] = {
     suite.__name__: suite
     for suite in (everyday, formulas, structure, defaults, small, visits, dumps, headline, checked,
                   water, molecular, boundaries, tables, silica, double, ensembles, born, offload,
-                  sizes, cpu, threads, ranks, halos, model, gpus)}
+                  sizes, cpu, threads, ranks, replicas, halos, model, gpus)}
