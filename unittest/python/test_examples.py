@@ -184,8 +184,9 @@ class Examples(unittest.TestCase):
         self.assert_coloured("ellipsoid_polymer.png")
 
     def test_grain_boundary(self):
-        self.run_example("grain_boundary", "eam/fs on host, double",
-                         nx=1, ny=1, xshifts=4, yshifts=1)
+        self.run_example("grain_boundary",
+                         ("eam/fs on host, double", "eam/alloy on host, double, resident"),
+                         nx=1, ny=1, xshifts=4, yshifts=1, steps=2000)
         scan = self.table("energies.txt")
         np.testing.assert_allclose(scan["energy"], [489.846, 653.067, 489.964, 489.887], atol=0.01)
         np.testing.assert_array_less(scan["force"], 1e-4)
