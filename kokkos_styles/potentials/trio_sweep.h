@@ -51,8 +51,7 @@ struct TrioSweep : SweepBase<P, tally> {
         list(list),
         centers(work.sites.centers().view()),
         verdict(work.verdict),
-        lane_bits(getenv("LANES") ? atoi(getenv("LANES"))
-                                  : larger(lane_bits_for(list.count, 5), 3)) {
+        lane_bits(larger(lane_bits_for(list.count, 5), 4)) {
     this->energy = {};
     this->virial = {};
     work.verdict.for_host = {};
