@@ -134,10 +134,11 @@ struct Recorder {
     for (const auto &[style, footprint] : table) styles.insert(style);
     for (const std::string &style : styles) {
       const auto found = creators.find(style);
-      if (found == creators.end() || !is_part_of_lammps(reinterpret_cast<void *>(found->second)))
-        continue;
-      if (original(style) == nullptr) original(style) = found->second;
-      found->second = create;
+      if (found == creators.end()) continue;
+      // The question is slow to answer, and would come anew after each `clear`.
+      if (original(style) == nullptr && is_part_of_lammps(reinterpret_cast<void *>(found->second)))
+        original(style) = found->second;
+      if (original(style) == found->second) found->second = create;
     }
   }
 };
