@@ -3,9 +3,11 @@
 #ifdef GALE_HAS_KSPACE
 
 #include <climits>
+#include <cmath>
 
 #include "base/catalog.h"
 #include "base/scoped.h"
+#include "domain.h"
 #include "ewald.h"
 #include "interface/math.h"
 #include "kspace/kspace_gale.h"
@@ -46,12 +48,22 @@ class Mesh : public KSpaceGale<Stock> {
   }
 
  private:
-  // Of all ranks' parts of the mesh together.
+  // Of all ranks' parts of the mesh together. Stock's may end just half a skin beyond the box,
+  // which an atom of a sound run can pass before the next check. The device's is whole, so along a
+  // periodic axis it goes on for as far again.
   void find_reach() {
     lowest_ = {this->nxlo_out, this->nylo_out, this->nzlo_out};
     highest_ = {this->nxhi_out, this->nyhi_out, this->nzhi_out};
     MPI_Allreduce(MPI_IN_PLACE, &lowest_.x, 3, MPI_INT, MPI_MIN, this->world);
     MPI_Allreduce(MPI_IN_PLACE, &highest_.x, 3, MPI_INT, MPI_MAX, this->world);
+    const auto more = [&](int axis, int points) {
+      const double spacing = this->domain->prd[axis] / points;
+      return this->domain->periodicity[axis] *
+             static_cast<int>(std::ceil(this->neighbor->skin / 2 / spacing));
+    };
+    const Vec3<int> margin{more(0, this->nx_pppm), more(1, this->ny_pppm), more(2, this->nz_pppm)};
+    lowest_ = lowest_ - margin;
+    highest_ = highest_ + margin;
   }
 
   std::string uncovered(Backend &module) const override {

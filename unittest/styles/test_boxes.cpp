@@ -153,6 +153,31 @@ TEST(Boxes, LengthsBeyondTheRangeOfFloatSwitchToDouble) {
   expect_close(outcome, stock_outcome(argon), trajectory_tolerance);
 }
 
+// On this mesh, stock's points end 0.59 beyond the box. All atoms move alike, so no list goes
+// stale.
+TEST(Boxes, AnAtomJustBeyondStocksMeshKeepsItsForce) {
+  const auto drifting = [](const std::string &every) {
+    return salt() + "neigh_modify delay 0 check no every " + every + R"(
+      pair_style lj/cut/coul/long 7
+      pair_coeff * * 0.1 2.7
+      pair_modify table 0
+      kspace_style pppm 1e-4
+      kspace_modify mesh 16 16 16
+      fix 1 all move linear 0.045 -0.045 0.045 units box
+      run 10
+    )";
+  };
+  Simulation stops;
+  EXPECT_THAT(stops.error_of(drifting("100")), HasSubstr("Out of range atoms"));
+  Simulation stock;
+  const Values expected = stock.run(drifting("1")).per_atom("f", 3);
+  for (const Mode &mode : {resident, offloaded}) {
+    Simulation simulation(mode);
+    EXPECT_LT(worst_error(simulation.run(drifting("100")).per_atom("f", 3), expected, 3), 1e-10);
+    EXPECT_THAT(simulation.log(), HasSubstr("Neighbor list builds = 0"));
+  }
+}
+
 TEST(Boxes, AGasCompressedTwentyfold) {
   const std::string gas = lennard_jones({"block 0 4 0 4 0 4", "", 2, 0.04}) + nve +
                           "fix 2 all deform 1 x scale 0.368 y scale 0.368 z scale 0.368\n";
