@@ -38,6 +38,7 @@ struct Instance {
 
   std::shared_ptr<const StepPlan> plan;  // of the present run, or the last
   ResidentSystem *resident = nullptr;    // while steps are being taken on the device
+  ResidentSystem *unmoved = nullptr;     // while fixes that move no atom are being set up
   std::shared_ptr<DevicePair> no_pair;   // serves `pair_style none` and `zero`
   Traffic traffic;
   bool announced = false, wants_summary = true;

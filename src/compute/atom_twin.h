@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "atom.h"
+#include "base/scoped.h"
 #include "compute/atom_sources.h"
 #include "compute/twin.h"
 #include "update.h"
@@ -21,6 +22,11 @@ class AtomComputeTwin : public ComputeTwin<Stock>, public AtomSource {
   void compute_peratom() override {
     // The stock code sets these only when its own arrays grow.
     if (std::exchange(shows_own_, false)) std::tie(this->vector_atom, this->array_atom) = stock_;
+    // A fix's first sample of these would take the host as long as thousands of steps.
+    Instance &instance = this->instance_;
+    const bool is_first_sample = instance.unmoved != nullptr && this->looks_at_neighbors();
+    const Scoped<ResidentSystem *> active(instance.resident,
+                                          is_first_sample ? instance.unmoved : instance.resident);
     ResidentSystem *system = this->device();
     if (system == nullptr) return compute_on_host();
     std::vector<AtomValue> columns;

@@ -93,8 +93,7 @@ std::unique_ptr<Residence> SetUp::finish(int eflag, int vflag, int output_flag,
     if (reads.has_any(field::ghosts)) clear_host_forces(lmp, atom->nlocal);
     if (reads.has_any(field::stock_code)) fetch_pair_quantities();
 
-    modify->setup_pre_reverse(eflag, vflag);
-    modify->setup(vflag);
+    set_up_fixes(moves_atoms ? nullptr : &residence->system(), eflag, vflag);
     if (fixes.writes.has_any(field::stock_code)) {
       // One may have had the pair style compute, which then goes by its own engine.
       if (coherence.fits_host()) residence->forces().follow_styles();
@@ -123,6 +122,12 @@ void SetUp::evaluate(Residence &residence, int eflag, int vflag) {
   residence.forces().field().pair().begin_on_host(eflag, vflag);
   residence.forces().collect_totals();
   residence.forces().report_alarms();
+}
+
+void SetUp::set_up_fixes(ResidentSystem *unmoved, int eflag, int vflag) {
+  const Scoped<ResidentSystem *> lent(instance_.unmoved, unmoved);
+  modify->setup_pre_reverse(eflag, vflag);
+  modify->setup(vflag);
 }
 
 // Stock code may ask for them on one rank alone.

@@ -26,6 +26,7 @@ class SetUp : protected LAMMPS_NS::Pointers {
 
  private:
   void evaluate(Residence &residence, int eflag, int vflag);
+  void set_up_fixes(ResidentSystem *unmoved, int eflag, int vflag);
   void fetch_pair_quantities();
   void write_output(Residence &residence, int flag);
 

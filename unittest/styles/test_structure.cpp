@@ -79,6 +79,26 @@ TEST(Structure, ATieIsBrokenInOneWayOnAnyTeamAndInAnyOrder) {
   EXPECT_EQ(in_surface, 80);
 }
 
+// The ties show whose code has run.
+TEST(Structure, TheSampleOfASetUpIsTheDevices) {
+  const std::string slab = lattice("fcc", "boundary p p f") + R"(
+    compute c all centro/atom fcc
+    variable weighted atom id*c_c
+    compute sum all reduce sum v_weighted
+    fix first all ave/time 100 1 100 c_sum
+    fix last all ave/time 3 1 3 c_sum
+    run 3
+  )";
+  Simulation stock;
+  const double of_stock = stock.run(slab).value("f_first");
+  for (const Mode &mode : on_each_team(mixed_resident)) {
+    Simulation simulation(mode);
+    const double found = simulation.run(slab).value("f_first");
+    EXPECT_NEAR(found, simulation.value("f_last"), 1e-12 * found);
+    EXPECT_GT(std::abs(found - of_stock), 1e-6 * found);
+  }
+}
+
 TEST(Structure, ACrowdedAtomGetsStocksWarning) {
   Simulation simulation(resident);
   simulation.run(lattice("fcc") +
