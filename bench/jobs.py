@@ -24,4 +24,6 @@ def workload(name: str, **variables: object) -> Workload:
 
 
 def resident(precision: str = "mixed") -> Program:
-    return gale(f"device cuda precision {precision}", f"cuda, {precision}, resident")
+    """A start whose forces cancel, as on a lattice, is in double until the atoms have moved."""
+    later = rf"double, resident[\s\S]*from step \d+, in {precision} precision"
+    return gale(f"device cuda precision {precision}", f"cuda, ({precision}, resident|{later})")
