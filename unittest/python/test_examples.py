@@ -184,12 +184,14 @@ class Examples(unittest.TestCase):
         self.assert_coloured("ellipsoid_polymer.png")
 
     def test_grain_boundary(self):
-        self.run_example("grain_boundary",
-                         ("eam/fs on host, double", "eam/alloy on host, double, resident"),
-                         nx=1, ny=1, xshifts=4, yshifts=1, steps=2000)
+        self.run_example("grain_boundary", "eam/fs on host, double, resident",
+                         nx=2, ny=1, xshifts=2, yshifts=1, solute=0.01, steps=3000)
         scan = self.table("energies.txt")
-        np.testing.assert_allclose(scan["energy"], [489.846, 653.067, 489.964, 489.887], atol=0.01)
+        np.testing.assert_allclose(scan["energy"], [979.685, 979.143], atol=0.01)
         np.testing.assert_array_less(scan["force"], 1e-4)
+        layers = self.table("profile.txt")
+        near = np.abs(layers["Coord1"]) < 6
+        self.assertGreater(layers["v_share"][near].mean(), 2 * layers["v_share"][~near].mean())
         self.assert_coloured("grain_boundary.png")
 
     def test_polycrystal(self):
