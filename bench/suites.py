@@ -129,8 +129,8 @@ def water(options: Options) -> Rows:
     for size, steps in [(16, 5000), (32, 2000), (64, 400)]:
         ours = median(resident(), workload("water", n=size, steps=steps), options.repeats)
         peer = water_rate(options.gromacs, size, 4 * steps) if options.gromacs else None
-        yield ["in.water", ours.atoms, ours.rate, ours.device_bytes / ours.atoms,
-               *([peer, ours.rate / peer] if peer else ["", ""])]
+        theirs: list[object] = [peer, ours.rate / peer] if peer else ["", ""]
+        yield ["in.water", ours.atoms, ours.rate, ours.device_bytes / ours.atoms, *theirs]
 
 
 def molecular(options: Options) -> Rows:

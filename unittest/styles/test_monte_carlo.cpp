@@ -59,14 +59,15 @@ Values boltzmann_weights(bool semi_grand) {
 
 TEST(MonteCarlo, SwapsSampleTheBoltzmannDistribution) {
   const int samples = 1000;
+  const std::string count = std::to_string(samples);
+  const std::string sampling =
+      "\nfix seen all ave/histo 1 " + count + " " + count + " -0.5 15.5 16 c_code\nrun " + count;
   for (const bool semi_grand : {false, true}) {
-    const std::string count = std::to_string(samples);
     Simulation simulation(resident);
     simulation.run(small_alloy + types_of(3) + "fix mc all atom/swap 1 10 41 " +
                    std::to_string(temperature_of(semi_grand)) + " types 1 2" +
                    (semi_grand ? " semi-grand yes mu 0 " + std::to_string(nickel_potential) : "") +
-                   "\nfix seen all ave/histo 1 " + count + " " + count +
-                   " -0.5 15.5 16 c_code\nrun " + count);
+                   sampling);
     EXPECT_THAT(simulation.log(), HasSubstr(", resident"));
     EXPECT_THAT(simulation.log(), Not(HasSubstr("(atom/swap) with")));
     const Values weights = boltzmann_weights(semi_grand);

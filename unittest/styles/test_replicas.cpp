@@ -123,9 +123,10 @@ TEST(Ranks, TemperSwapsByThePresentEnergies) {
     fix_modify 3 energy yes
   )";
   const std::string swaps = "temper 120 8 $t 1 0 5812";
+  const std::string twice = swaps + "\n" + swaps;
   for (const std::string &script :
        {tempered("fix 1 all nvt temp $t $t 0.5" + pulled, swaps + "\nrun 5 pre no"),
-        tempered("fix 0 all nve\nfix 1 all temp/berendsen $t $t 0.1", swaps + "\n" + swaps),
+        tempered("fix 0 all nve\nfix 1 all temp/berendsen $t $t 0.1", twice),
         tempered("fix 1 all npt temp $t $t 0.5 iso 1 1 2", "temper/npt 120 8 $t 1 0 5812 1")}) {
     SCOPED_TRACE(script);
     const auto phases = [&](bool with_gale) {
