@@ -65,6 +65,9 @@ def shortened_command(command: str) -> list[str]:
 
 
 def shortened(script: str) -> str:
+    # GALE counts every pair, and stock only those on its list.
+    if re.search(r"^compute\s.*\srdf\s.*\scutoff\s", script, re.M):
+        script = re.sub(r"\bcheck\s+no\b", "every 1 delay 0 check yes", script)
     return "".join(f"{line}\n" for command in commands_of(script)
                    for line in shortened_command(command))
 
