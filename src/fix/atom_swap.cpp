@@ -12,47 +12,26 @@
 #include <cmath>
 
 #include "atom.h"
-#include "base/exactly.h"
-#include "compute_pe.h"
-#include "domain.h"
 #include "dump.h"
-#include "fix/twin.h"
+#include "fix/trial_twin.h"
 #include "fix_atom_swap.h"
-#include "force.h"
 #include "output.h"
-#include "pair/type_trials.h"
-#include "plan/needs.h"
 #include "random_park.h"
 #include "stock/data.h"
-#include "stock/reneighbor.h"
-#include "update.h"
 
 using namespace LAMMPS_NS;
 
 namespace gale {
 namespace {
 
-class FixAtomSwapGale : public FixTwin<FixAtomSwap> {
+class FixAtomSwapGale : public TrialTwin<FixAtomSwap> {
  public:
-  using FixTwin::FixTwin;
-
-  void init() override {
-    FixAtomSwap::init();
-    obstacle_in_forces_ = TypeTrials::obstacle(lmp);
-    refits_box_ = domain->nonperiodic == 2 &&
-                  correct_stock(lmp, fmt::format("fix {} (atom/swap) loses no atom through a "
-                                                 "shrink-wrapped face",
-                                                 id));
-  }
+  using TrialTwin::TrialTwin;
 
   std::string host_only() const override {
-    if (!obstacle_in_forces_.empty()) return obstacle_in_forces_;
+    if (std::string obstacle = TrialTwin::host_only(); !obstacle.empty()) return obstacle;
     if (atom->rmass_flag != 0) return "with masses for each atom";
-    const auto *energy = c_pe != nullptr ? exactly<ComputePE>(*c_pe) : nullptr;
-    if (energy == nullptr || energy->pairflag == 0) return "with another compute thermo_pe";
-    for (Fix *fix : fixes_of(*modify)) {
-      if (takes_part(*fix)) return "with " + title_of(*fix);
-    }
+    if (std::string obstacle = obstacle_in_energy(); !obstacle.empty()) return obstacle;
     // Newer releases mark the swapped atoms there.
     const bool draws =
         std::any_of(output->dump, output->dump + output->ndump,
@@ -60,18 +39,11 @@ class FixAtomSwapGale : public FixTwin<FixAtomSwap> {
     return draws ? "with dump image" : "";
   }
 
-  Words inputs() const override { return reference_to(region); }
   Fields reads_on_host() const override { return column::v; }
   Columns writes_on_host() const override { return column::type | column::charge | column::v; }
 
-  void pre_exchange() override {
-    if (next_reneighbor != update->ntimestep) return;
-    if (instance_.resident == nullptr || !host_only().empty()) {
-      if (refits_box_) exchange_atoms(lmp);
-      return FixAtomSwap::pre_exchange();
-    }
-    if (!bring_atoms()) return;  // the host rebuilds, and calls this again
-    TypeTrials trials(lmp);
+ private:
+  void attempt(LocalTrials &trials) override {
     semi_grand_flag != 0 ? update_semi_grand_atoms_list() : update_swap_atoms_list();
     const bool possible = semi_grand_flag != 0 ? nswap > 0 : niswap > 0 && njswap > 0;
     for (int k = 0; possible && k < ncycles; ++k) {
@@ -80,41 +52,9 @@ class FixAtomSwapGale : public FixTwin<FixAtomSwap> {
       nswap_successes += accepted ? 1 : 0;
     }
     nswap_attempts += ncycles;
-    next_reneighbor = update->ntimestep + nevery;
   }
 
- private:
-  // Whether stock's evaluations could get an energy from the fix, or leave a trace in it.
-  bool takes_part(Fix &fix) const {
-    using namespace FixConst;
-    if (fix.thermo_energy != 0 && fix.energy_global_flag != 0) return true;
-    const int hooks = modify->get_fix_mask(&fix) & (PRE_NEIGHBOR | PRE_FORCE | POST_FORCE);
-    const std::string style = stock_name(fix.style);
-    if (style == "GROUP") return true;
-    if (hooks == 0 || utils::strmatch(style, "^GALE_")) return false;
-    // The host's noise is stock's, and each evaluation draws some.
-    if (style == "langevin") return !is_device_twin(fix);
-    return !utils::strmatch(style, "^wall/") &&
-           !among(style,
-                  "setforce addforce aveforce lineforce planeforce enforce2d gravity efield "
-                  "viscous indent spring spring/self");
-  }
-
-  bool bring_atoms() {
-    const bool evaluates = TypeTrials::starts_from_evaluation(lmp);
-    ResidentSystem *system = device();
-    if (system == nullptr) {
-      reneighbor_host(lmp);
-      if (evaluates) force->pair->compute(0, 0);
-      return true;
-    }
-    if (!system->relist()) return false;
-    if (evaluates) system->try_forces({});
-    system->fetch(column::x | column::v, {});
-    return true;
-  }
-
-  bool try_a_swap(TypeTrials &trials) {
+  bool try_a_swap(LocalTrials &trials) {
     const std::array picked{pick_i_swap_atom(), pick_j_swap_atom()};
     double change = 0;
     for (int k = 0; k < 2; ++k) change += trials.change(picked[k], type_list[1 - k]);
@@ -129,7 +69,7 @@ class FixAtomSwapGale : public FixTwin<FixAtomSwap> {
   }
 
   // The atom's owner alone draws its type and decides.
-  bool try_a_type(TypeTrials &trials) {
+  bool try_a_type(LocalTrials &trials) {
     const int picked = pick_semi_grand_atom();
     const int before = picked >= 0 ? atom->type[picked] : 0;
     int after = before;
@@ -168,9 +108,6 @@ class FixAtomSwapGale : public FixTwin<FixAtomSwap> {
     niswap_before = up_to_here[0] - counts[0];
     njswap_before = up_to_here[1] - counts[1];
   }
-
-  std::string obstacle_in_forces_;
-  bool refits_box_ = false;
 };
 
 const Offer offer_atom_swap([](Catalog &catalog) {

@@ -28,7 +28,7 @@ std::optional<Visitor> known_set_up(const std::string &style) {
             "npt/asphere nph nph/sphere nph/asphere temp/berendsen temp/csvr temp/rescale "
             "press/berendsen box/relax deform move momentum recenter wall/reflect halt "
             "drude drude/transform/direct drude/transform/inverse langevin/drude atom/swap sgcmc "
-            "property/atom STORE/ATOM STORE/GLOBAL MINIMIZE GALE_JOIN"))
+            "widom property/atom STORE/ATOM STORE/GLOBAL MINIMIZE GALE_JOIN"))
     return Visitor{};
   // They take a sample.
   if (among(style,

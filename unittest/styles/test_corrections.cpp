@@ -368,13 +368,13 @@ TEST(Corrections, TheSlabOfFourSiteWater) {
 }
 
 // A box with room for the atoms gives stock's right answer.
-TEST(Corrections, AtomSwapKeepsTheAtomsOfAShrinkWrappedBox) {
-  const auto slab = [](const std::string &boundary) {
+void expect_atoms_are_kept_by(const std::string &fix) {
+  SCOPED_TRACE(fix);
+  const auto slab = [&](const std::string &boundary) {
     return folders +
            "processors * * 1\ninclude ${systems}/lj.lmp\nchange_box all boundary p p f z " +
            "delta -3 3 units box\nchange_box all boundary p p " + boundary +
-           "\natom_modify sort 0 0\nfix 1 all nve\nfix 2 all atom/swap 5 10 5 2.0 types 1 2\nrun "
-           "20";
+           "\natom_modify sort 0 0\nfix 1 all nve\nfix 2 all " + fix + "\nrun 20";
   };
   Simulation stock;
   stock.run(slab("f"));
@@ -387,6 +387,24 @@ TEST(Corrections, AtomSwapKeepsTheAtomsOfAShrinkWrappedBox) {
   }
   EXPECT_THAT(Simulation(resident).error_of("gale device stock\n" + slab("s")),
               HasSubstr("Lost atoms"));
+}
+
+TEST(Corrections, MonteCarloKeepsTheAtomsOfAShrinkWrappedBox) {
+  expect_atoms_are_kept_by("atom/swap 5 10 5 2.0 types 1 2");
+  expect_atoms_are_kept_by("widom 5 10 1 5 2.0 full_energy");
+}
+
+// Stock's whole evaluations are right on any number of ranks. Charges take the stock code's sums.
+TEST(Corrections, WidomAveragesTheInsertionsOfAllRanks) {
+  const std::string widom = "fix 2 all widom 5 100 1 29 20";
+  const int notes = ranks() > 1 ? 1 : 0;
+  for (const std::string &system :
+       {liquid, "atom_style charge\n" + liquid +
+                    "set type 1 charge 0.3\nset type 2 charge -0.3\n"
+                    "pair_style lj/cut/coul/cut 2.5\npair_coeff * * 1 0.9\n"}) {
+    const std::string asked = system == liquid ? widom : widom + " charge 0.3";
+    expect_right(system, asked, "1e3*f_2[2]", asked + " full_energy", "1e3*f_2[2]", notes);
+  }
 }
 
 TEST(Corrections, ShakeInAMinimizationIsStocksUnderDeviceStock) {

@@ -85,7 +85,7 @@ TEST(MonteCarlo, SwapsSampleTheBoltzmannDistribution) {
 // The atoms stand still, so only the fix's own evaluations could make the result differ.
 TEST(MonteCarlo, AFixEvaluatesInDoubleAmidMixedSteps) {
   const std::string script =
-      lennard_jones() + "fix 2 all widom 5 20 1 29 500.0 full_energy\nrun 10";
+      lennard_jones() + "suffix off\nfix 2 all widom 5 20 1 29 500.0 full_energy\nrun 10";
   const double expected = Simulation().run(script).value("f_2[1]");
   const auto before = backend().usage();
   Simulation simulation(mixed_resident);

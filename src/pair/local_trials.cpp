@@ -1,10 +1,11 @@
-#include "pair/type_trials.h"
+#include "pair/local_trials.h"
 
 #include <algorithm>
 #include <cmath>
 
 #include "atom.h"
 #include "force.h"
+#include "group.h"
 #include "neighbor.h"
 #include "pair/driver.h"
 #include "pair/eam_splines.h"
@@ -37,21 +38,30 @@ bool goes_by_types_alone(Pair *whole) {
   return true;
 }
 
+// Widom and gcmc each exclude a group of their own, which is empty between their attempts.
+bool excludes_groups(LAMMPS *lmp) {
+  const Neighbor &neighbor = *lmp->neighbor;
+  return std::any_of(neighbor.ex1_group, neighbor.ex1_group + neighbor.nex_group, [&](int group) {
+    const char *name = lmp->group->names[group];
+    return name == nullptr || !utils::strmatch(name, "^Fix[A-Za-z]*:.*_exclusion_group:");
+  });
+}
+
 }  // namespace
 
-std::string TypeTrials::obstacle(LAMMPS *lmp) {
+std::string LocalTrials::obstacle(LAMMPS *lmp) {
   const Neighbor &neighbor = *lmp->neighbor;
   if (lmp->atom->nbonds > 0 || lmp->force->bond != nullptr) return "with bonds";
-  if (neighbor.nex_type + neighbor.nex_group + neighbor.nex_mol > 0)
+  if (neighbor.nex_type + neighbor.nex_mol > 0 || excludes_groups(lmp))
     return "with neigh_modify exclude";
   if (metal_of(lmp) || (is_sum_of_single_pairs(lmp) && goes_by_types_alone(lmp->force->pair)))
     return lmp->force->kspace == nullptr ? "" : "with kspace";
   return "with pair_style " + stock_name(lmp->force->pair_style);
 }
 
-bool TypeTrials::starts_from_evaluation(LAMMPS *lmp) { return metal_of(lmp).has_value(); }
+bool LocalTrials::starts_from_evaluation(LAMMPS *lmp) { return metal_of(lmp).has_value(); }
 
-TypeTrials::TypeTrials(LAMMPS *lmp)
+LocalTrials::LocalTrials(LAMMPS *lmp)
     : Pointers(lmp),
       grid_(rows(atom->x), atom->nlocal, box_of(lmp), force->pair->cutforce),
       metal_(metal_of(lmp)) {
@@ -59,15 +69,18 @@ TypeTrials::TypeTrials(LAMMPS *lmp)
 }
 
 // An atom meets each of its own images twice, once from either side.
-TypeTrials::Effect TypeTrials::on_pairs(const Change &change, int index) const {
+LocalTrials::Effect LocalTrials::on_pairs(const Change &change, const PointGrid &grid,
+                                          int index) const {
   Pair &pair = *force->pair;
   const auto before = static_cast<int>(change.before);
   const auto after = static_cast<int>(change.after);
   double sum = 0;
-  grid_.around(change.x, index, [&](int j, double rsq) {
+  grid.around(change.x, index, [&](int j, double rsq) {
     const auto energy = [&](int own, int other) {
       double unused = 0;
-      return rsq < pair.cutsq[own][other] ? pair.single(j, j, own, other, rsq, 1, 1, unused) : 0;
+      return own != 0 && rsq < pair.cutsq[own][other]
+                 ? pair.single(j, j, own, other, rsq, 1, 1, unused)
+                 : 0;
     };
     sum += j == index ? (energy(after, after) - energy(before, before)) / 2
                       : energy(after, atom->type[j]) - energy(before, atom->type[j]);
@@ -75,20 +88,22 @@ TypeTrials::Effect TypeTrials::on_pairs(const Change &change, int index) const {
   return {sum, 0};
 }
 
-TypeTrials::Effect TypeTrials::on_metal(const Change &change, int index) {
+LocalTrials::Effect LocalTrials::on_metal(const Change &change, const PointGrid &grid, int index) {
   const EamSpec &metal = *metal_;
   const EamSpec::Tables &tables = *metal.tables;
   const auto before = static_cast<int>(change.before);
   const auto after = static_cast<int>(change.after);
   Effect effect{};
-  grid_.around(change.x, index, [&](int j, double rsq) {
+  grid.around(change.x, index, [&](int j, double rsq) {
     if (rsq >= tables.cutoff_sq) return;
     const double r = std::sqrt(rsq);
     const auto density = [&](int at, int from) {
+      if (at == 0 || from == 0) return 0.0;
       const int spline = metal.pairs[pair_index(atom->ntypes, at, from)].density;
       return value_and_slope(tables.density[spline], tables.inverse_dr, r).first;
     };
     const auto energy = [&](int own, int other) {
+      if (own == 0) return 0.0;
       const EamSpec::Pair &pair = metal.pairs[pair_index(atom->ntypes, own, other)];
       return pair.scale * value_and_slope(tables.pair[pair.pair], tables.inverse_dr, r).first / r;
     };
@@ -107,7 +122,7 @@ TypeTrials::Effect TypeTrials::on_metal(const Change &change, int index) {
   return effect;
 }
 
-double TypeTrials::embedding(int type, double density) const {
+double LocalTrials::embedding(int type, double density) const {
   const EamSpec &metal = *metal_;
   const EamSpec::Tables &tables = *metal.tables;
   const auto [value, slope] =
@@ -116,24 +131,50 @@ double TypeTrials::embedding(int type, double density) const {
          (value + slope * std::max(density - tables.rho_max, 0.0));
 }
 
-void TypeTrials::set_density(int index, double density) {
+void LocalTrials::set_density(int index, double density) {
   old_densities_.emplace_back(index, std::exchange(densities_[index], density));
 }
 
-double TypeTrials::change(int index, int type) {
-  const auto sum_over_ranks = [&](auto &numbers) {
-    MPI_Allreduce(MPI_IN_PLACE, &numbers, sizeof numbers / sizeof(double), MPI_DOUBLE, MPI_SUM,
-                  world);
-  };
+LocalTrials::Effect LocalTrials::effect_of(const Change &change, const PointGrid &grid, int index) {
+  return metal_ ? on_metal(change, grid, index) : on_pairs(change, grid, index);
+}
+
+void LocalTrials::sum_over_ranks(void *numbers, std::size_t bytes) const {
+  MPI_Allreduce(MPI_IN_PLACE, numbers, static_cast<int>(bytes / sizeof(double)), MPI_DOUBLE,
+                MPI_SUM, world);
+}
+
+std::vector<double> LocalTrials::insertions(const std::vector<Vec3d> &places, int type,
+                                            bool meets_own_images) {
+  std::vector<Effect> effects;
+  for (const Vec3d &place : places) {
+    effects.push_back(effect_of({place, 0, 1.0 * type, 0}, grid_, -1));
+    undo();
+  }
+  sum_over_ranks(effects.data(), effects.size() * sizeof(Effect));
+
+  const Box box = box_of(lmp);
+  const PointGrid alone(&box.lo, meets_own_images ? 1 : 0, box, force->pair->cutforce);
+  const Effect own = effect_of({box.lo, 0, 1.0 * type, 0}, alone, 0);
+  std::vector<double> energies;
+  energies.reserve(effects.size());
+  for (const Effect &effect : effects) {
+    energies.push_back(effect.energy + own.energy +
+                       (metal_ ? embedding(type, effect.own_density + own.own_density) : 0));
+  }
+  return energies;
+}
+
+double LocalTrials::change(int index, int type) {
   Change change{};
   if (index >= 0) {
     change = {rows(atom->x)[index], 1.0 * atom->type[index], 1.0 * type,
               metal_ ? densities_[index] : 0};
     old_types_.emplace_back(index, std::exchange(atom->type[index], type));
   }
-  sum_over_ranks(change);
-  Effect effect = metal_ ? on_metal(change, index) : on_pairs(change, index);
-  sum_over_ranks(effect);
+  sum_over_ranks(&change, sizeof change);
+  Effect effect = effect_of(change, grid_, index);
+  sum_over_ranks(&effect, sizeof effect);
   if (!metal_) return effect.energy;
   const double density = change.density + effect.own_density;
   if (index >= 0) set_density(index, density);
@@ -141,12 +182,12 @@ double TypeTrials::change(int index, int type) {
                           embedding(static_cast<int>(change.before), change.density));
 }
 
-void TypeTrials::keep() {
+void LocalTrials::keep() {
   old_densities_.clear();
   old_types_.clear();
 }
 
-void TypeTrials::undo() {
+void LocalTrials::undo() {
   std::for_each(old_densities_.rbegin(), old_densities_.rend(),
                 [&](const auto &old) { densities_[old.first] = old.second; });
   std::for_each(old_types_.rbegin(), old_types_.rend(),

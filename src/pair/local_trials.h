@@ -1,4 +1,5 @@
-// The change in the pair energy when an atom takes another type, from its neighbors alone.
+// The change in the pair energy when an atom takes another type or is added, from its neighbors
+// alone.
 #pragma once
 
 #include <optional>
@@ -14,14 +15,14 @@ namespace gale {
 
 // It works in double on the host's owned atoms, which must stay where they are. Each rank sums
 // over its own, so there is no need of ghosts.
-class TypeTrials : protected LAMMPS_NS::Pointers {
+class LocalTrials : protected LAMMPS_NS::Pointers {
  public:
   // What keeps a change from being local, as in "with bonds", or nothing.
   static std::string obstacle(LAMMPS_NS::LAMMPS *lmp);
   // Whether the pair style has to be evaluated for these atoms first, in double.
   static bool starts_from_evaluation(LAMMPS_NS::LAMMPS *lmp);
 
-  explicit TypeTrials(LAMMPS_NS::LAMMPS *lmp);
+  explicit LocalTrials(LAMMPS_NS::LAMMPS *lmp);
 
   // Collective. One rank names an atom and its new type, and the others pass -1.
   double change(int index, int type);
@@ -29,18 +30,24 @@ class TypeTrials : protected LAMMPS_NS::Pointers {
   void keep();
   void undo();
 
+  // Collective. What one more atom would add at each of these places, alone.
+  std::vector<double> insertions(const std::vector<Vec3d> &places, int type, bool meets_own_images);
+
  private:
   struct Change {
     Vec3d x;
-    double before, after;  // the types
+    double before, after;  // the types; 0 for an atom that is not there
     double density;
   };
   struct Effect {
     double energy, own_density;
   };
 
-  Effect on_pairs(const Change &change, int index) const;
-  Effect on_metal(const Change &change, int index);
+  // `index` is the atom's own point in the grid, or -1.
+  Effect effect_of(const Change &change, const PointGrid &grid, int index);
+  Effect on_pairs(const Change &change, const PointGrid &grid, int index) const;
+  Effect on_metal(const Change &change, const PointGrid &grid, int index);
+  void sum_over_ranks(void *numbers, std::size_t bytes) const;
   double embedding(int type, double density) const;
   void set_density(int index, double density);
 

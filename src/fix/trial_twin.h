@@ -1,0 +1,98 @@
+// The twin of a Monte Carlo fix whose attempts cost an atom's neighbors (pair/local_trials.h),
+// where stock goes through the whole system.
+#pragma once
+
+#include <string>
+
+#include "base/exactly.h"
+#include "compute_pe.h"
+#include "domain.h"
+#include "fix/twin.h"
+#include "force.h"
+#include "pair/local_trials.h"
+#include "plan/needs.h"
+#include "stock/reneighbor.h"
+#include "update.h"
+
+namespace gale {
+
+template <class Stock>
+class TrialTwin : public FixTwin<Stock> {
+ public:
+  using FixTwin<Stock>::FixTwin;
+
+  void init() override {
+    Stock::init();
+    obstacle_in_forces_ = LocalTrials::obstacle(this->lmp);
+    refits_box_ =
+        this->domain->nonperiodic == 2 &&
+        correct_stock(this->lmp, title_of(*this) + " loses no atom through a shrink-wrapped face");
+  }
+
+  std::string host_only() const override { return obstacle_in_forces_; }
+  Words inputs() const override { return reference_to(this->region); }
+
+  void pre_exchange() final {
+    if (this->next_reneighbor != this->update->ntimestep) return;
+    if (this->instance_.resident == nullptr || !this->host_only().empty()) {
+      if (refits_box_) exchange_atoms(this->lmp);
+      return attempt_as_stock();
+    }
+    if (!bring_atoms()) return;  // the host rebuilds, and calls this again
+    LocalTrials trials(this->lmp);
+    attempt(trials);
+    this->next_reneighbor = this->update->ntimestep + this->nevery;
+  }
+
+ protected:
+  virtual void attempt(LocalTrials &trials) = 0;
+  virtual void attempt_as_stock() { Stock::pre_exchange(); }
+
+  // What makes the energy of stock's whole evaluations other than the pair style's.
+  std::string obstacle_in_energy() const {
+    const auto *energy =
+        this->c_pe != nullptr ? exactly<LAMMPS_NS::ComputePE>(*this->c_pe) : nullptr;
+    if (energy == nullptr || energy->pairflag == 0) return "with another compute thermo_pe";
+    for (LAMMPS_NS::Fix *fix : fixes_of(*this->modify)) {
+      if (takes_part(*fix)) return "with " + title_of(*fix);
+    }
+    return {};
+  }
+
+ private:
+  // Whether stock's evaluations could get an energy from the fix, or leave a trace in it.
+  bool takes_part(LAMMPS_NS::Fix &fix) const {
+    using namespace LAMMPS_NS;
+    using namespace FixConst;
+    if (fix.thermo_energy != 0 && fix.energy_global_flag != 0) return true;
+    const int hooks = this->modify->get_fix_mask(&fix) & (PRE_NEIGHBOR | PRE_FORCE | POST_FORCE);
+    const std::string style = stock_name(fix.style);
+    if (style == "GROUP") return true;
+    if (hooks == 0 || utils::strmatch(style, "^GALE_")) return false;
+    // The host's noise is stock's, and each evaluation draws some.
+    if (style == "langevin") return !is_device_twin(fix);
+    return !utils::strmatch(style, "^wall/") &&
+           !among(style,
+                  "setforce addforce aveforce lineforce planeforce enforce2d gravity efield "
+                  "viscous indent spring spring/self");
+  }
+
+  bool bring_atoms() {
+    const bool evaluates = LocalTrials::starts_from_evaluation(this->lmp);
+    ResidentSystem *system = this->device();
+    if (system == nullptr) {
+      reneighbor_host(this->lmp);
+      if (evaluates) this->force->pair->compute(0, 0);
+      return true;
+    }
+    if (!system->relist()) return false;
+    if (evaluates) system->try_forces({});
+    system->fetch(this->reads_on_host() | column::x, {});
+    return true;
+  }
+
+  std::string obstacle_in_forces_;
+  bool refits_box_ = false;
+};
+
+}  // namespace gale
