@@ -64,10 +64,10 @@ class FixWidomGale : public TrialTwin<FixWidom> {
   // Stock leaves each insertion with the rank in which it falls, and prints the first rank's. Here
   // it makes them one at a time. A rank that makes none keeps the sign of its zero.
   void attempt_as_stock() override {
-    if (!joins_ranks_) return FixWidom::pre_exchange();
+    if (!joins_ranks_) return TrialTwin::attempt_as_stock();
     const int count = ninsertions;
     const Scoped<int> at_a_time(ninsertions, 0);
-    FixWidom::pre_exchange();
+    TrialTwin::attempt_as_stock();
     ninsertions = 1;
     std::array<double, 2> sum_and_count{};
     for (int k = 0; k < count; ++k) {

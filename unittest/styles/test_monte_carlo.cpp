@@ -61,13 +61,13 @@ TEST(MonteCarlo, SwapsSampleTheBoltzmannDistribution) {
   const int samples = 1000;
   const std::string count = std::to_string(samples);
   const std::string sampling =
-      "\nfix seen all ave/histo 1 " + count + " " + count + " -0.5 15.5 16 c_code\nrun " + count;
+      "fix seen all ave/histo 1 " + count + " " + count + " -0.5 15.5 16 c_code\nrun " + count;
   for (const bool semi_grand : {false, true}) {
     Simulation simulation(resident);
     simulation.run(small_alloy + types_of(3) + "fix mc all atom/swap 1 10 41 " +
                    std::to_string(temperature_of(semi_grand)) + " types 1 2" +
-                   (semi_grand ? " semi-grand yes mu 0 " + std::to_string(nickel_potential) : "") +
-                   sampling);
+                   (semi_grand ? " semi-grand yes mu 0 " + std::to_string(nickel_potential) : ""));
+    simulation.run(sampling);
     EXPECT_THAT(simulation.log(), HasSubstr(", resident"));
     EXPECT_THAT(simulation.log(), Not(HasSubstr("(atom/swap) with")));
     const Values weights = boltzmann_weights(semi_grand);
