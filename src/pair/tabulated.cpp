@@ -67,6 +67,20 @@ class PairTabulated : public PairWithCoulomb<Stock, kind_of(term)> {
     return spec;
   }
 
+  // SPICA's single() reads these for either order of the types, and stock sets them for one.
+  double init_one(int i, int j) override {
+    const char *name = this->force->pair_match_ptr(this);
+    if (name != nullptr && corrects_stock(this->lmp) &&
+        (utils::strmatch(name, "^lj/spica") || utils::strmatch(name, "^lj/sdk"))) {
+      for (const char *coefficient : {"epsilon", "sigma"}) {
+        int dimensions = 0;
+        auto *const *values = static_cast<double **>(this->extract(coefficient, dimensions));
+        if (values != nullptr) values[j][i] = values[i][j];
+      }
+    }
+    return PairWithCoulomb<Stock, kind_of(term)>::init_one(i, j);
+  }
+
   std::string uncovered() override { return tabulation_.uncovered(); }
   std::string prepare() override { return tabulation_.prepare(); }
   std::string remark() override { return tabulation_.remark(); }

@@ -143,6 +143,7 @@ TEST(Tabulated, EveryStyleGivesStocksEnergyBetweenGroups) {
     SCOPED_TRACE(style);
     Simulation stock;
     if (lammps_has_style(stock.handle(), "pair", style.c_str()) == 0) continue;
+    if (style == "lj/spica" || style == "lj/sdk") continue;  // stock reads what it has not set
     Simulation gale(resident);
     const std::string script = chains() + force_field(style) + R"(
       pair_modify shift yes
@@ -163,6 +164,20 @@ TEST(Tabulated, EveryStyleGivesStocksEnergyBetweenGroups) {
     on_device += contains(gale.log(), "1 steps, 0 host visits") ? 1 : 0;
   }
   EXPECT_GE(on_device, 35);
+}
+
+TEST(Tabulated, SpicasPairsAddUpToItsEnergy) {
+  for (const std::string style : {"lj/spica", "lj/sdk"}) {
+    const std::string script = chains() + force_field(style) + R"(
+      compute between all group/group all
+      thermo_style custom step evdwl c_between
+      thermo_modify norm no
+      run 0
+    )";
+    const double expected = Simulation().run(script).value("evdwl");
+    EXPECT_NEAR(Simulation(resident).run(script).value("c_between"), expected,
+                double_tolerance * std::abs(expected));
+  }
 }
 
 std::string one_type(const std::string &style) {
