@@ -8,6 +8,7 @@
 
 #include <array>
 #include <cmath>
+#include <cstring>
 #include <optional>
 #include <vector>
 
@@ -42,6 +43,17 @@ class FixWidomGale : public TrialTwin<FixWidom> {
   }
 
   Fields reads_on_host() const override { return column::x; }
+
+  // Stock stores the seed and the step of the next insertions, but reads that step from beyond
+  // both.
+  void restart(char *buffer) override {
+    if (!corrects_stock(lmp)) return TrialTwin::restart(buffer);
+    std::array<double, 2> stored{};
+    std::memcpy(stored.data(), buffer, sizeof stored);
+    random_equal->reset(static_cast<int>(stored[0]));
+    const auto next = static_cast<bigint>(stored[1]);
+    if (next > update->ntimestep && next <= update->ntimestep + nevery) next_reneighbor = next;
+  }
 
  private:
   bool inserts_molecules() const { return exchmode != 0; }
