@@ -40,9 +40,9 @@ class FixConstraints : public TallyingTwin<Stock> {
 
   void init() override {
     Stock::init();
-    if (minimizing() && this->thermo_virial != 0) {
-      correct_stock(this->lmp, "the springs of fix shake and rattle give their whole virial");
-    }
+    if (minimizing())
+      correct_stock(this->lmp,
+                    "each spring of fix shake and rattle acts once, with its whole virial");
     // Stock would keep the per-atom energies of the last minimization's springs.
     if (update->whichflag == 1 && corrects_stock(this->lmp))
       std::fill_n(this->eatom, this->maxeatom, 0.0);
@@ -64,14 +64,24 @@ class FixConstraints : public TallyingTwin<Stock> {
   void min_post_force(int vflag) override {
     if (ResidentSystem *system = begin_step()) return restrain_on(*system, vflag);
     if (!corrects_stock(this->lmp)) return Stock::min_post_force(vflag);
-    // Stock lists its clusters once for a whole minimization, by indices that a rebuild changes. It
-    // also tallies half of each spring's virial.
+    // Stock tallies half of each spring's virial. One release also keeps its clusters' indices
+    // through a rebuild, and another has a cluster pull once for each piece into which the box cuts
+    // it.
     owes_energy_ = false;
     Stock::pre_neighbor();
-    Stock::min_post_force(0);
-    this->ev_init(this->eflag_pre_reverse, vflag);
-    if (this->vflag_either != 0 || this->eflag_atom != 0)
-      tally_springs([&](int i) { return bonds_on_host(i); });
+    std::vector<Tensions> tensions(atom->nlocal);
+    for (int i = 0; i < atom->nlocal; ++i) {
+      if (size_at(i) > 0) tensions[i] = bonds_on_host(i);
+    }
+    if (statistics_are_due()) print_statistics(tensions);
+    begin_springs(vflag);
+    for_each_end(tensions, [&](int i, double sign, const Restraint &spring, const Vec3d &bond) {
+      const Vec3d pull = bond * (sign * spring.force);
+      rows(atom->f)[i] += pull;
+      if (this->peratom_flag != 0) rows(this->array_atom)[i] += pull;
+      this->ebond += spring.energy / 2;
+    });
+    if (this->vflag_either != 0 || this->eflag_atom != 0) tally_springs(tensions);
   }
 
   // Stock ends a minimization with statistics, from its list of clusters.
@@ -251,10 +261,23 @@ class FixConstraints : public TallyingTwin<Stock> {
     return tensions;
   }
 
+  bool statistics_are_due() const {
+    return this->output_every != 0 && update->ntimestep == this->next_output;
+  }
+
+  // With slack springs, the stock code only clears its sums and its stored forces.
+  void begin_springs(int vflag) {
+    const int every = this->output_every;
+    const Scoped<double> slack(this->kbond, 0);
+    const Scoped<int> silent(this->output_every, 0);
+    Stock::min_post_force(vflag);
+    if (every != 0) this->next_output = (update->ntimestep / every + 1) * every;
+  }
+
   void restrain_on(ResidentSystem &system, int vflag) {
     const bool per_atom = tallies_by_atom(this->thermo_energy != 0 ? this->eflag_pre_reverse : 0,
                                           this->thermo_virial != 0 ? vflag : 0);
-    const bool statistics = this->output_every != 0 && update->ntimestep == this->next_output;
+    const bool statistics = statistics_are_due();
     if (per_atom) system.settle_ranks();  // the atoms must not change ranks under their tallies
     const ClusterAction common = on_clusters(system);
     Tensions *found = statistics || per_atom ? tensions_.on(system) : nullptr;
@@ -263,9 +286,8 @@ class FixConstraints : public TallyingTwin<Stock> {
     if (statistics || per_atom) tensions = fetch_tensions(system);
     if (statistics) print_statistics(tensions);
     {
-      // It clears the sums, and sets the step of the next statistics.
       const Scoped<int> no_clusters(this->nlist, 0);
-      without_atoms(this->lmp, [&] { Stock::min_post_force(vflag); });
+      without_atoms(this->lmp, [&] { begin_springs(vflag); });
     }
     owes_energy_ = true;
     if (this->vflag_global != 0) system.owe_virial(*this);
@@ -273,7 +295,7 @@ class FixConstraints : public TallyingTwin<Stock> {
     if (!per_atom) return;
     this->ev_init(this->eflag_pre_reverse, vflag);
     const Scoped<int> per_atom_alone(this->vflag_global, 0);
-    tally_springs([&](int i) { return tensions[i]; });
+    tally_springs(tensions);
   }
 
   // The places in its cluster of a bond's earlier and later atom.
@@ -292,27 +314,34 @@ class FixConstraints : public TallyingTwin<Stock> {
     return tensions;
   }
 
-  // Each end of a spring takes half. `bonds_at` gives the bonds of an atom's cluster.
-  template <class Bonds>
-  void tally_springs(const Bonds &bonds_at) {
+  // Calls `meet(atom, sign, spring, bond)` for each owned end of a spring, with the sign that the
+  // bond has there. `tensions` has the bonds of each atom's cluster.
+  template <class Meet>
+  void for_each_end(const std::vector<Tensions> &tensions, const Meet &meet) const {
     for (int i = 0; i < atom->nlocal; ++i) {
       if (size_at(i) == 0) continue;
       const Cluster cluster = cluster_at(i);
-      Tensions tensions = bonds_at(i);
       for (int k = 0; k < cluster.bonds(); ++k) {
         const auto [earlier, later] = ends_of(cluster, k);
-        if (cluster.atoms[earlier] != atom->tag[i] && cluster.atoms[later] != atom->tag[i])
-          continue;
-        const Restraint spring(this->kbond, cluster.lengths[k], tensions.bond[k]);
-        tensions.force[k] = spring.force;
-        Tensor6 whole{};
-        tensions.add_virial(k, whole.value);
-        int ends[1][2] = {{i, atom->nlocal}};
-        this->v_tally(1, &i, 2, whole.value, atom->nlocal, 1, ends, &tensions.force[k],
-                      reinterpret_cast<double(*)[3]>(&tensions.bond[k]));
-        if (this->eflag_atom != 0) this->eatom[i] += spring.energy / 2;
+        const bool is_earlier = cluster.atoms[earlier] == atom->tag[i];
+        if (!is_earlier && cluster.atoms[later] != atom->tag[i]) continue;
+        const Vec3d &bond = tensions[i].bond[k];
+        meet(i, is_earlier ? 1 : -1, Restraint(this->kbond, cluster.lengths[k], bond), bond);
       }
     }
+  }
+
+  // Each end of a spring takes half.
+  void tally_springs(const std::vector<Tensions> &tensions) {
+    for_each_end(tensions, [&](int i, double, const Restraint &spring, const Vec3d &bond) {
+      Tensions alone{{bond}, {spring.force}};
+      Tensor6 whole{};
+      alone.add_virial(0, whole.value);
+      int ends[1][2] = {{i, atom->nlocal}};
+      this->v_tally(1, &i, 2, whole.value, atom->nlocal, 1, ends, alone.force,
+                    reinterpret_cast<double(*)[3]>(alone.bond));
+      if (this->eflag_atom != 0) this->eatom[i] += spring.energy / 2;
+    });
   }
 
   // Each atom takes its own part, as if the others of its cluster were ghosts.

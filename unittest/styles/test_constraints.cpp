@@ -1,5 +1,6 @@
 // What the cases in constraints/ cannot compare with stock: noise, bits, kernels and the log.
 
+#include "scripts/release.h"
 #include "support/log.h"
 #include "support/parity.h"
 #include "support/systems.h"
@@ -98,10 +99,11 @@ TEST(Constraints, TheStockCodeTakesOverWithNoSetUp) {
 }
 
 // Without a skin, each evaluation follows a rebuild. The reference is stock's set-up at the same
-// positions, since stock's later evaluations may name other atoms.
+// positions, since stock's later evaluations may name other atoms. In 4 Jul 2026 even that is wrong
+// for a cluster that crosses a face.
 TEST(Trajectory, RestraintsOfAMinimizationFollowTheRebuilds) {
   const std::string file = scratch_file("minimized.dump");
-  const std::string system = clusters() + R"(
+  const std::string system = (is_july_2026 ? "variable margin index 2\n" : "") + clusters() + R"(
     fix hold all shake 1e-10 100 0 b 2 3 a 1 kbond 500
     neighbor 0 bin
     atom_modify sort 2 1.0

@@ -3,6 +3,7 @@
 
 #include <cmath>
 
+#include "scripts/release.h"
 #include "support/log.h"
 #include "support/parity.h"
 #include "support/systems.h"
@@ -405,6 +406,31 @@ TEST(Corrections, WidomAveragesTheInsertionsOfAllRanks) {
     const std::string asked = system == liquid ? widom : widom + " charge 0.3";
     expect_right(system, asked, "1e3*f_2[2]", asked + " full_energy", "1e3*f_2[2]", notes);
   }
+}
+
+TEST(Corrections, WidomGoesOnFromARestartFile) {
+  const std::string widom = "fix 2 all widom 7 30 1 29 20 full_energy\n";
+  const std::string file = scratch_file("widom.restart");
+  const double expected = Simulation().run(folders + liquid + widom + "run 25").value("f_2[2]");
+  Simulation(resident).run(folders + liquid + widom + "run 10\nwrite_restart " + file);
+  Simulation again(resident);
+  again.run("read_restart " + file + "\nfix 1 all nve\n" + widom + "run 15");
+  EXPECT_NEAR(again.value("f_2[2]"), expected, trajectory_tolerance * expected);
+}
+
+// Only 4 Jul 2026 can store them.
+TEST(Corrections, TheStoredForcesOfShakeInAMinimization) {
+  if (!is_july_2026) GTEST_SKIP() << "takes 'store yes'";
+  const std::string start = folders + "include ${cases}/constraints/clusters.lmp\n" +
+                            "displace_atoms all random 0.02 0.02 0.02 3 units box\n";
+  Simulation bonds;
+  Values expected = bonds.run(start + "run 0").per_atom("f", 3);
+  const Values others = bonds.run("bond_coeff 2*3 0 0.4\nrun 0").per_atom("f", 3);
+  for (std::size_t k = 0; k < expected.size(); ++k) expected[k] -= others[k];
+  Simulation simulation(resident);
+  simulation.run(start +
+                 "fix hold all shake 1e-8 50 0 b 2 3 kbond 300 store yes\nminimize 0 0 0 0");
+  EXPECT_LT(worst_error(simulation.per_atom("f_hold", 3), expected, 3), double_tolerance);
 }
 
 TEST(Corrections, ShakeInAMinimizationIsStocksUnderDeviceStock) {
