@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cmath>
+#include <type_traits>
 #include <utility>
 
 #include "atom.h"
@@ -11,6 +12,10 @@
 #include "pair/tables/tabulation.h"
 #include "stock/foreign_pair.h"
 #include "tabulated_classes.h"
+
+namespace LAMMPS_NS {
+class PairLJSPICA;  // of a package that may be missing
+}  // namespace LAMMPS_NS
 
 using namespace LAMMPS_NS;
 
@@ -69,13 +74,10 @@ class PairTabulated : public PairWithCoulomb<Stock, kind_of(term)> {
 
   // SPICA's single() reads these for either order of the types, and stock sets them for one.
   double init_one(int i, int j) override {
-    const char *name = this->force->pair_match_ptr(this);
-    if (name != nullptr && corrects_stock(this->lmp) &&
-        (utils::strmatch(name, "^lj/spica") || utils::strmatch(name, "^lj/sdk"))) {
-      for (const char *coefficient : {"epsilon", "sigma"}) {
-        int dimensions = 0;
-        auto *const *values = static_cast<double **>(this->extract(coefficient, dimensions));
-        if (values != nullptr) values[j][i] = values[i][j];
+    if constexpr (std::is_same_v<Stock, PairLJSPICA>) {
+      if (corrects_stock(this->lmp)) {
+        this->epsilon[j][i] = this->epsilon[i][j];
+        this->sigma[j][i] = this->sigma[i][j];
       }
     }
     return PairWithCoulomb<Stock, kind_of(term)>::init_one(i, j);
