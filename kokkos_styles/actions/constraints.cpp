@@ -125,16 +125,14 @@ struct ActOnCluster {
     for (int k = 0; k < 4; ++k) {
       moves.of[k] = mad(m.f.of[k], shake.push * m.inverse_mass[k], m.v.of[k] * shake.drift);
     }
-    const Multipliers found =
-        frame.restore({cluster.lengths[0], cluster.lengths[1], cluster.lengths[2]}, moves,
-                      shake.tolerance, shake.iterations);
+    const Multipliers found = frame.restore(moves, shake);
     const Vec3d force = found.value * (1 / shake.push);
     const AtomVectors forces = frame.onto_atoms(force);
     GALE_UNROLL
     for (int k = 0; k < 4; ++k) m.f.of[k] += forces.of[k];
     if (virial == nullptr) return found;
 
-    const BondVectors &r = frame.bonds();
+    const BondVectors<double> &r = frame.bonds();
     const Tensions tensions{{r.of[0], r.of[1], r.of[2]}, {force.x, force.y, force.z}};
     GALE_UNROLL
     for (int k = 0; k < 3; ++k) {

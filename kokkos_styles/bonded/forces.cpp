@@ -72,7 +72,7 @@ struct TermForces {
     }
   }
 
-  GALE_INLINE Vec3d operator()(Membership member) const {
+  GALE_INLINE Vec3<Real> operator()(Membership member) const {
     const std::int64_t first = 3 * terms * member.role() + member.term();
     return {planes[first], planes[first + terms], planes[first + 2 * terms]};
   }
@@ -89,7 +89,7 @@ struct EvaluateOnce {
 // Goes by the caller's order, in which neighbors share their terms.
 template <class Real>
 struct GatherOnAtom {
-  using Partial = Sums<double, 3>;
+  using Partial = Sums<Real, 3>;
   static constexpr int lane_bits = 2;
 
   TermForces<Real> forces;
@@ -106,14 +106,15 @@ struct GatherOnAtom {
   }
 
   GALE_INLINE void finish(int row, const Partial &sum, Sums<double, 0> & /*share*/) const {
-    if (start[row + 1] > start[row]) force[place ? place[row] : row] += sum.vector(0);
+    if (start[row + 1] > start[row])
+      force[place ? place[row] : row] += sum.vector(0).template as<double>();
   }
 };
 
 // Behind a pair sweep, it begins while that still runs.
 template <class Geometry>
 struct EvaluateOnAtom {
-  using Partial = Sums<double, 3>;
+  using Partial = Sums<typename Geometry::Number, 3>;
   static constexpr bool works_ahead = true;
 
   Geometry geometry;
@@ -134,14 +135,13 @@ struct EvaluateOnAtom {
     Partial sum;
     for (int k = start[row] + lane; k < start[row + 1]; k += lanes) {
       const Membership member = memberships[k];
-      const auto f = geometry.evaluate(member.term()).force_on(member.role());
-      sum.set(0, sum.vector(0) + f.template as<double>());
+      sum.set(0, sum.vector(0) + geometry.evaluate(member.term()).force_on(member.role()));
     }
     return sum;
   }
 
   GALE_INLINE void finish(int atom, const Partial &sum, Sums<double, 0> & /*share*/) const {
-    force[atom] += sum.vector(0);
+    force[atom] += sum.vector(0).template as<double>();
   }
 };
 
@@ -165,24 +165,17 @@ GALE_INLINE void add_tally(const Evaluated<Real> &e, Sums<Real, N> &sum) {
   }
 }
 
-// A term's own numbers are found in its precision, and terms are summed in double.
-template <int N>
-GALE_INLINE void add_tally(const Evaluated<float> &e, Sums<double, N> &total) {
-  Sums<float, N> own;
-  add_tally(e, own);
-  GALE_UNROLL
-  for (int k = 0; k < N; ++k) total[k] += own[k];
-}
-
 template <class Geometry>
 struct Tally {
+  using ShareNumber = typename Geometry::Number;
+
   Geometry geometry;
   TermForces<typename Geometry::Number> forces;  // may be empty
   int first, owned;
 
   // The engine that owns a term's second atom counts it.
   template <int N>
-  GALE_INLINE void operator()(int term, Sums<double, N> &share) const {
+  GALE_INLINE void operator()(int term, Sums<ShareNumber, N> &share) const {
     const auto e = geometry.evaluate(first + term);
     if (forces.planes) forces.store(first + term, e);
     if (geometry.terms[first + term].atoms[1] < owned) add_tally(e, share);
@@ -202,7 +195,7 @@ struct TallyOnAtom {
 
   GALE_INLINE void operator()(int atom) const {
     const int row = origin ? origin[atom] : atom;
-    Sums<double, all_sums> sum;
+    Sums<typename Geometry::Number, all_sums> sum;
     for (int k = start[row]; k < start[row + 1]; ++k) {
       const Membership member = memberships[k];
       if (member.term() < first || member.term() >= last) continue;
@@ -210,7 +203,7 @@ struct TallyOnAtom {
       if (member.role() == 1 || member.role() == 2) e.ends = {};
       add_tally(e, sum);
     }
-    for (int k = 0; k < term_sums; ++k) tallies[atom].value[k] = sum[k] / atoms_in(kind);
+    for (int k = 0; k < term_sums; ++k) tallies[atom].value[k] = double{sum[k]} / atoms_in(kind);
     if (kind != dihedrals || !geometry.end_pairs) return;
     for (int k = 0; k < 6; ++k) pair_virial[atom].value[k] += sum[term_sums + k] / 2;
     pair_energy[atom] += (sum[term_sums + 6] + sum[term_sums + 7]) / 2;

@@ -108,25 +108,4 @@ GALE_INLINE void store_together(Span<Vec3d> to, int item, [[maybe_unused]] int c
   to[item] = value;
 }
 
-#ifdef GALE_CUDA
-// Adds up each of N numbers over the warp, and gives a lane the total of number lane * N / 32.
-// Lanes trade halves, which takes about N shuffles and not 5 N. The order is the same for every N.
-template <int distance = warp_size / 2, int N>
-__device__ __forceinline__ float sum_over_lanes(const Sums<float, N> &own, int lane) {
-  if constexpr (distance == 0) {
-    return own[0];
-  } else {
-    constexpr int half = N / 2;
-    const bool upper = (lane & distance) != 0;
-    Sums<float, N - half> kept;
-    GALE_UNROLL
-    for (int k = 0; k < N - half; ++k) {
-      kept[k] = (upper ? own[half + k] : own[k]) +
-                __shfl_xor_sync(~0U, upper ? own[k] : own[half + k], distance);
-    }
-    return sum_over_lanes<distance / 2>(kept, lane);
-  }
-}
-#endif
-
 }  // namespace gale

@@ -13,21 +13,12 @@
 #include "core/replay.h"
 #include "core/runtime.h"
 #include "core/shuffle.h"
+#include "core/sums.h"
 #include "core/threads.h"
 #include "core/turns.h"
 #include "interface/math.h"
 
-#ifdef __CUDA_ARCH__
-#define GALE_UNROLL _Pragma("unroll")
-#define GALE_NO_UNROLL _Pragma("unroll 1")
-#else
-#define GALE_UNROLL
-#define GALE_NO_UNROLL
-#endif
-
 namespace gale {
-
-constexpr int warp_size = 32;
 
 namespace detail {
 
@@ -81,28 +72,6 @@ void launch(const char *label, int count, const Kernel &kernel) {
             sizeof kernel);
 }
 
-// N numbers that start at zero and add up.
-template <class T, int N>
-struct Sums {
-  T value[N + (N == 0)] = {};
-
-  GALE_INLINE T &operator[](int k) { return value[k]; }
-  GALE_INLINE const T &operator[](int k) const { return value[k]; }
-  GALE_INLINE Vec3<T> vector(int k) const { return {value[k], value[k + 1], value[k + 2]}; }
-  GALE_INLINE void set(int k, const Vec3<T> &v) {
-    value[k] = v.x;
-    value[k + 1] = v.y;
-    value[k + 2] = v.z;
-  }
-
-  // Adds what `pick` makes of each of another's numbers.
-  template <class Pick>
-  GALE_INLINE void add(const Sums &other, const Pick &pick) {
-    GALE_UNROLL
-    for (int k = 0; k < N; ++k) value[k] += pick(other.value[k]);
-  }
-};
-
 // Where the warps of a kernel leave their shares of N global results, which are sums or maxima.
 template <int N, bool maxima = false>
 struct Shares {
@@ -110,7 +79,10 @@ struct Shares {
   int warps;
 
   static GALE_INLINE double neutral() { return maxima ? -HUGE_VAL : 0.0; }
-  static GALE_INLINE double join(double a, double b) { return maxima ? larger(a, b) : a + b; }
+  template <class T>
+  static GALE_INLINE T join(T a, T b) {
+    return maxima ? larger(a, b) : a + b;
+  }
 };
 
 namespace detail {
@@ -120,9 +92,20 @@ struct MayBeNeedless : std::false_type {};
 template <class Kernel>
 struct MayBeNeedless<Kernel, std::void_t<decltype(&Kernel::is_needless)>> : std::true_type {};
 
+// A kernel whose terms are floats may name float as its `ShareNumber`, so that a warp adds them up
+// as they are. Most GPUs are slow at double.
+template <class Kernel, class = void>
+struct ShareNumberOf {
+  using Type = double;
+};
+template <class Kernel>
+struct ShareNumberOf<Kernel, std::void_t<typename Kernel::ShareNumber>> {
+  using Type = typename Kernel::ShareNumber;
+};
+
 // A kernel for teams has
 //   Partial gather(int item, int lane) const
-//   void finish(int item, Partial &whole, Sums<double, N> &share) const
+//   void finish(int item, Partial &whole, Sums<ShareNumber, N> &share) const
 // and perhaps `bool is_needless(bool first_thread) const`. If it `works_ahead`, that is in
 // gather(). On a GPU the lanes are threads of a warp. The host's twin takes a whole warp in one
 // thread.
@@ -130,6 +113,7 @@ template <class Kernel, int N, bool maxima>
 struct Teams {
   using Place = Shares<N, maxima>;
   using Partial = typename Kernel::Partial;
+  using Number = typename ShareNumberOf<Kernel>::Type;
   static constexpr bool works_ahead = gale::works_ahead<Kernel>;
 
   Kernel kernel;
@@ -145,16 +129,16 @@ struct Teams {
     return part_of && part_of[warp >> lane_bits] != part;
   }
 
-  static GALE_INLINE Sums<double, N> neutral() {
-    Sums<double, N> share;
+  template <int count = N>
+  static GALE_INLINE Sums<Number, count> neutral() {
+    Sums<Number, count> share;
     GALE_UNROLL
-    for (int k = 0; k < N; ++k) share[k] = Place::neutral();
+    for (int k = 0; k < count; ++k) share[k] = static_cast<Number>(Place::neutral());
     return share;
   }
 
-  GALE_INLINE void commit(int warp, const Sums<double, N> &share) const {
-    GALE_UNROLL
-    for (int k = 0; k < N; ++k) shares.of_warps[std::int64_t{k} * shares.warps + warp] = share[k];
+  GALE_INLINE void commit(int warp, int k, Number total) const {
+    shares.of_warps[std::int64_t{k} * shares.warps + warp] = total;
   }
 
 #ifdef GALE_CUDA
@@ -175,32 +159,39 @@ struct Teams {
       partial.add(partial, FromLane{distance});
     }
     if constexpr (works_ahead) await_turn();
-    Sums<double, N> share = neutral();
+    Sums<Number, N> share = neutral();
     if (item < items && lane == 0) kernel.finish(item, partial, share);
     if constexpr (N > 0) {
-      if (!shares.of_warps) return;
-      for (int distance = warp_size / 2; distance >= 1 << lane_bits; distance /= 2) {
-        GALE_UNROLL
-        for (int k = 0; k < N; ++k) share[k] = Place::join(share[k], FromLane{distance}(share[k]));
-      }
-      if (thread % warp_size == 0) commit(thread / warp_size, share);
+      if (shares.of_warps) join_and_commit(thread / warp_size, thread % warp_size, share);
     }
+  }
+
+  __device__ void join_and_commit(int warp, int lane, const Sums<Number, N> &share) const {
+    constexpr int padded = N > 16 ? 32 : N > 8 ? 16 : N > 4 ? 8 : N > 2 ? 4 : N;
+    constexpr int sharing = warp_size / padded;  // lanes that end with the same total
+    static_assert(N <= padded);
+    Sums<Number, padded> own = neutral<padded>();
+    GALE_UNROLL
+    for (int k = 0; k < N; ++k) own[k] = share[k];
+    const Number total =
+        join_over_lanes(own, lane, [](Number a, Number b) { return Place::join(a, b); });
+    if (lane % sharing == 0 && lane / sharing < N) commit(warp, lane / sharing, total);
   }
 #else
   void operator()(int warp) const {
     if (sits_out(warp, warp == 0)) return;
     const int first = warp * (warp_size >> lane_bits);
-    Sums<double, N> total = neutral();
+    Sums<Number, N> total = neutral();
     for (int item = first; item < smaller(items, first + (warp_size >> lane_bits)); ++item) {
       Partial partial{};
       for (int lane = 0; lane < 1 << lane_bits; ++lane) {
         partial.add(kernel.gather(item, lane), [](auto value) { return value; });
       }
-      Sums<double, N> share = neutral();
+      Sums<Number, N> share = neutral();
       kernel.finish(item, partial, share);
       for (int k = 0; k < N; ++k) total[k] = Place::join(total[k], share[k]);
     }
-    if (shares.of_warps) commit(warp, total);
+    for (int k = 0; shares.of_warps && k < N; ++k) commit(warp, k, total[k]);
   }
 #endif
 };

@@ -76,7 +76,7 @@ void ShareStore::send() const {
 void ShareStore::read_into(double *results) const {
   send();
   runtime::wait();
-  const auto join = maxima_ ? Shares<1, true>::join : Shares<1>::join;
+  const auto join = [&](double a, double b) { return maxima_ ? larger(a, b) : a + b; };
   for (int k = 0; k < results_; ++k) {
     results[k] = maxima_ ? -HUGE_VAL : 0;
     for (int g = 0; g < groups_; ++g)

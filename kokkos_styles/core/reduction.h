@@ -81,9 +81,10 @@ namespace detail {
 template <class Body, int N>
 struct FirstLane {
   using Partial = Sums<double, 0>;
+  using ShareNumber = typename ShareNumberOf<Body>::Type;
   Body body;
   GALE_INLINE Partial gather(int /*item*/, int /*lane*/) const { return {}; }
-  GALE_INLINE void finish(int item, Partial & /*whole*/, Sums<double, N> &share) const {
+  GALE_INLINE void finish(int item, Partial & /*whole*/, Sums<ShareNumber, N> &share) const {
     body(item, share);
   }
 };

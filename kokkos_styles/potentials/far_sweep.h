@@ -145,7 +145,8 @@ struct FarSweep {
     Lane lane = begin(tile.row + index);
     GALE_NO_UNROLL
     for (int column = tile.column; column < tile.end; column += columns) {
-      const float sum = sum_over_lanes(meet(lane, column), index);
+      const float sum =
+          join_over_lanes(meet(lane, column), index, [](float a, float b) { return a + b; });
       if (tile.is_mutual(column) && index % sharing == 0) totals.add(column, index / sharing, sum);
     }
     end(lane, tile.row + index);

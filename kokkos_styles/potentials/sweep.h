@@ -34,8 +34,8 @@ struct SweepBase {
         clash(work.clash.span()),
         overflow(work.overflow.span()) {}
 
-  template <class Share>
-  GALE_INLINE void write(int atom, const Sum &sum, [[maybe_unused]] Share &share) const {
+  template <class Number, int N>
+  GALE_INLINE void write(int atom, const Sum &sum, [[maybe_unused]] Sums<Number, N> &share) const {
     if constexpr (P::gives_forces) {
       const Vec3<Real> own = sum.force.vector(0);
       const Vec3d f = own.template as<double>();
@@ -45,16 +45,17 @@ struct SweepBase {
       if (!tally || force) force[atom] = accumulate ? force[atom] + f : f;
     }
     if constexpr (tally) {
-      double own_energy = 0;
+      Number own_energy = 0;
       GALE_UNROLL
       for (int k = 0; k < energy_kinds; ++k) {
-        share[k] += sum.twice_energy[k] / 2;
-        own_energy += sum.twice_energy[k] / 2;
+        const Number own = static_cast<Number>(sum.twice_energy[k]) / 2;
+        share[k] += own;
+        own_energy += own;
       }
       if (energy) energy[atom] = own_energy + (accumulate ? energy[atom] : 0);
       GALE_UNROLL
       for (int k = 0; k < 6; ++k) {
-        const double own = 0.5 * sum.twice_virial[k];
+        const Number own = static_cast<Number>(sum.twice_virial[k]) / 2;
         share[energy_kinds + k] += own;
         if (virial) virial[atom].value[k] = own + (accumulate ? virial[atom].value[k] : 0);
       }

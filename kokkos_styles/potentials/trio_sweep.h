@@ -13,6 +13,7 @@ template <class P, bool tally>
 struct TrioSweep : SweepBase<P, tally> {
   static constexpr int members = Trio::most;
   using Center = typename P::Center;
+  using ShareNumber = float;
 
   struct Partial {
     Sums<float, 3 * members> forces;

@@ -58,10 +58,10 @@ class FixConstraints : public ClusterSprings<Stock> {
     Tensions *found = statistics || per_atom ? tensions_.on(system) : nullptr;
     if (per_atom) this->virials_.leave_to_host();
 
-    system.apply(
-        this, all_atoms,
-        Shake{common, this->dtv, this->dtfsq, this->tolerance, this->max_iter,
-              this->vflag_global != 0, found, per_atom ? nullptr : this->virials_.begin(system)});
+    system.apply(this, all_atoms,
+                 Shake{common, this->dtv, this->dtfsq, this->tolerance, this->max_iter,
+                       this->instance_.arithmetic.mixed(), this->vflag_global != 0, found,
+                       per_atom ? nullptr : this->virials_.begin(system)});
     unchecked_ = true;
     owes_virial_ = this->vflag_global != 0;
     if (owes_virial_) system.owe_virial(*this);

@@ -47,6 +47,31 @@ TEST(Constraints, OutputChangesNoBit) {
   }
 }
 
+// On molecules that feel no other force, SHAKE's iteration is all that the precisions differ in.
+TEST(Constraints, FloatServesOnlyWhereItMeetsTheTolerance) {
+  const std::string coasting = R"(
+    group coasting molecule > 20
+    fix coast coasting setforce 0 0 0
+    compute pulls coasting property/atom fx fy fz
+  )";
+  const auto difference = [&](const std::string &system, const std::string &shake) {
+    Script script{system + coasting + "fix hold all shake " + shake + "\n", "run 10"};
+    script.arrays = {{"c_pulls", 3}};
+    const auto pulls = [&](const Mode &mode) {
+      return gale_outcome(script, mode).per_atom.at("c_pulls").second;
+    };
+    return worst_error(pulls(mixed_resident), pulls(resident), 3);
+  };
+  const std::string liquid = water() + "velocity all create 300 1\ntimestep 2\nfix 1 all nve\n";
+  for (const auto &[system, bonds] : {std::pair{clusters(), "b 2 3 a 1"}, {liquid, "b 1 a 1"}}) {
+    const double loose = difference(system, std::string("1e-5 100 0 ") + bonds);
+    EXPECT_GT(loose, 0);
+    EXPECT_LT(loose, mixed_tolerance / 10);
+    EXPECT_EQ(difference(system, std::string("1e-13 100 0 ") + bonds), 0);
+  }
+  EXPECT_EQ(difference(liquid, "1e-5 1 0 b 1 a 1"), 0);
+}
+
 TEST(Constraints, ShakeAddsOneKernelToAStep) {
   constexpr int steps = 20;
   // The difference between two runs leaves out what they do at their ends.

@@ -62,6 +62,7 @@ struct Shake : ClusterAction {
   double push;
   double tolerance;
   int iterations;
+  bool mixed;          // whether the iteration may be in float
   bool tally;          // whether to sum the virial
   Tensions *tensions;  // for each atom those of its cluster, or null
   Tensor6 *virials;    // gets each member's share, in the host's order; may be null
