@@ -5,8 +5,7 @@
 namespace gale {
 
 GALE_ACTION(LargestForces);
-GALE_ACTION(Steer);
-GALE_ACTION(MoveAlong);
+GALE_ACTION(LargestDirection);
 GALE_ACTION(WrapStart);
 GALE_ACTION(ForceProducts);
 GALE_ACTION(FireProducts);

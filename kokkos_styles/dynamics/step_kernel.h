@@ -32,7 +32,10 @@ struct Access {
       case Operation::scale:
       case Operation::scale_as_found: return add(0, velocity | turning);
       case Operation::remap:
-      case Operation::remap_as_found: return add(0, position);
+      case Operation::remap_as_found:
+      case Operation::return_to_start:
+      case Operation::move_along: return add(0, position);
+      case Operation::steer: return add(force, position);
       case Operation::langevin: return add(velocity | (op.spin ? spin | orientation : 0), force);
     }
   }
@@ -144,8 +147,18 @@ struct Step {
       case Operation::scale_as_found: return scale(*op.found.scaling, turns, atom);
       case Operation::remap: return remap(op.mapping, atom);
       case Operation::remap_as_found: return remap(*op.found.mapping, atom);
-      case Operation::langevin: thermalize(op.thermostat, turns, atom); break;
+      case Operation::langevin: return thermalize(op.thermostat, turns, atom);
+      case Operation::steer: return steer(op.part, atom);
+      case Operation::return_to_start: atom.x = state.start[atom.index]; break;
+      case Operation::move_along: atom.x = mad(state.direction[atom.index], op.part, atom.x); break;
     }
+  }
+
+  GALE_INLINE void steer(double part, const Atom &atom) const {
+    const int i = atom.index;
+    state.direction[i] = mad(state.direction[i], part, atom.f);
+    state.last_force[i] = atom.f;
+    state.start[i] = atom.x;
   }
 
   static GALE_INLINE void scale(const Operation::Scale &by, bool turns, Atom &atom) {

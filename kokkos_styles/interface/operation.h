@@ -10,8 +10,20 @@ namespace gale {
 
 // One thing done to each atom of a group.
 struct Operation {
-  // The last two go by what the last regulator has found (see regulator.h).
-  enum Kind : std::uint8_t { kick, drift, scale, remap, langevin, scale_as_found, remap_as_found };
+  enum Kind : std::uint8_t {
+    kick,
+    drift,
+    scale,
+    remap,
+    langevin,
+    // These go by what the last regulator has found (see regulator.h).
+    scale_as_found,
+    remap_as_found,
+    // A line search begins where the atom is, along its force plus a part of the last direction.
+    steer,
+    return_to_start,
+    move_along,
+  };
 
   struct Scale {
     Triangular velocity;
@@ -40,6 +52,7 @@ struct Operation {
   union {
     Remap mapping;  // the largest, so that all bytes start at zero
     double dt;      // of a kick, in units of velocity times mass over force; of a drift, time
+    double part;    // of a search's direction
     Scale scaling;
     Langevin thermostat;
     Found found;

@@ -4,7 +4,6 @@
 
 #include "fix/twin.h"
 #include "force.h"
-#include "formulas/actions/descent.h"
 #include "kspace.h"
 #include "plan/needs.h"
 
@@ -38,7 +37,7 @@ class FixBoxRelaxGale : public FixTwin<FixBoxRelax> {
       without_atoms(lmp, [&] { FixBoxRelax::min_step(alpha, direction); });
     };
     if (alpha == 0) {
-      act(*system, all_atoms, MoveAlong{{}, 0, true});
+      system->push(operation(Operation::return_to_start, all_atoms));
       reshape();
     } else {
       change_box(lmp, *system, allremap != 0 ? all_atoms : groupbit, reshape);

@@ -24,6 +24,13 @@ inline Operation advance(Operation::Kind kind, int group_bit, bool spin, double 
   return made;
 }
 
+// To steer a line search, or to move along it.
+inline Operation along_search(Operation::Kind kind, double part) {
+  Operation made = operation(kind, all_atoms);
+  made.part = part;
+  return made;
+}
+
 inline Operation scaling(int group_bit, bool spin, double factor) {
   Operation made = operation(Operation::scale, group_bit, spin);
   made.scaling = {{factor, factor, factor, 0, 0, 0}, factor};
@@ -42,7 +49,10 @@ inline Columns written_by(const Operation &operation) {
   switch (operation.kind) {
     case Operation::drift: return column::x | (turning & column::orientation);
     case Operation::remap:
-    case Operation::remap_as_found: return column::x;
+    case Operation::remap_as_found:
+    case Operation::return_to_start:
+    case Operation::move_along: return column::x;
+    case Operation::steer: return column::direction | column::last_force | column::start;
     case Operation::langevin: return column::f | (turning & column::torque);
     default: return column::v | (turning & column::angmom);
   }

@@ -10,6 +10,7 @@
 #include "fix_minimize.h"
 #include "min_cg.h"
 #include "min_sd.h"
+#include "resident/operations.h"
 #include "run/minimizers.h"
 #include "run/resident_min.h"
 #include "stock/data.h"
@@ -95,11 +96,11 @@ class LineSearchMin : public ResidentMin<Stock>, public SearchVectors {
   // Returns the largest component of the new direction. Two of the searches ask only whether that
   // is over dmax, so a bound that is not saves the wait for it.
   double steer(double beta) {
-    system().apply({this, 1}, all_atoms, Steer{{}, beta});
-    fastest_ = std::sqrt(atoms_.force_sq) + (beta > 0 ? beta * fastest_ : 0);
-    if (this->linestyle == Min::FORCEZERO || fastest_ >= this->dmax)
-      fastest_ = std::max(system().sums({this, 1})[0], 0.0);
-    return fastest_;
+    system().push(along_search(Operation::steer, beta));
+    const double bound = largest_force_ + (beta > 0 ? beta * largest_direction_ : 0);
+    constexpr double underflows = 1e-30;
+    if (this->linestyle != Min::FORCEZERO && bound > underflows && bound < this->dmax) return bound;
+    return std::max(system().measure({this, 1}, all_atoms, LargestDirection{})[0], 0.0);
   }
 
   // Returns zero, or a reason to stop.
@@ -126,7 +127,8 @@ class LineSearchMin : public ResidentMin<Stock>, public SearchVectors {
     if (shown_ == nullptr) return ResidentMin<Stock>::energy_force(reset);
     // Fix box/relax has already put the atoms at the start, in the new box.
     if (std::exchange(shown_->evaluations, this->neval) != this->neval) {
-      system().apply(this, all_atoms, MoveAlong{{}, shown_->step(), nextra_global == 0});
+      if (nextra_global == 0) system().push(operation(Operation::return_to_start, all_atoms));
+      system().push(along_search(Operation::move_along, shown_->step()));
     }
     const double energy = this->evaluate([&] { system().apply(this, all_atoms, ForceProducts{}); });
     read_products();
@@ -146,6 +148,8 @@ class LineSearchMin : public ResidentMin<Stock>, public SearchVectors {
   void read_products() {
     const std::vector<double> sums = system().sums(this);
     atoms_ = {sums[0], sums[1], sums[2]};
+    largest_force_ = std::pow(sums[3], 0.125);
+    largest_direction_ = std::pow(sums[4], 0.125);
   }
 
   Products with_box() const {
@@ -157,8 +161,8 @@ class LineSearchMin : public ResidentMin<Stock>, public SearchVectors {
   }
 
   Products atoms_{};
-  double fastest_ = 0;
-  Coordinate *shown_ = nullptr;  // during a search
+  double largest_force_ = 0, largest_direction_ = 0;  // bounds on their components
+  Coordinate *shown_ = nullptr;                       // during a search
   Triangular start_edges_{};
 };
 

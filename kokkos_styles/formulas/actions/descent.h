@@ -24,31 +24,14 @@ struct LargestForces : Action {
   }
 };
 
-// Begins a search along the force plus `beta` times the last direction, and finds the largest
-// component of that.
-struct Steer : Action {
-  static constexpr const char *label = "gale::steer";
-  static constexpr Columns writes = column::direction | column::last_force | column::start;
+// The largest component of a search's direction.
+struct LargestDirection : Action {
+  static constexpr const char *label = "gale::largest_direction";
   static constexpr int sums = 1;
   static constexpr bool maxima = true;
-  double beta;
 
   GALE_INLINE void operator()(const AtomView &atoms, int i, double *share) const {
-    const Vec3d h = atoms.direction[i] = mad(atoms.direction[i], beta, atoms.f[i]);
-    atoms.last_force[i] = atoms.f[i];
-    atoms.start[i] = atoms.x[i];
-    share[0] = largest_component(h);
-  }
-};
-
-struct MoveAlong : Action {
-  static constexpr const char *label = "gale::move_along";
-  static constexpr Columns writes = column::x;
-  double step;
-  bool from_start;  // or from where the atom is
-
-  GALE_INLINE void operator()(const AtomView &atoms, int i, double * /*share*/) const {
-    atoms.x[i] = mad(atoms.direction[i], step, from_start ? atoms.start[i] : atoms.x[i]);
+    share[0] = largest_component(atoms.direction[i]);
   }
 };
 
@@ -63,14 +46,24 @@ struct WrapStart : Action {
   }
 };
 
-// The force times itself, times the direction, and times the last force.
+// The force times itself, times the direction, and times the last force. Then the eighth powers of
+// the components of the force and of the direction, whose roots are close bounds on the largest.
 struct ForceProducts : Action {
   static constexpr const char *label = "gale::force_products";
-  static constexpr int sums = 3;
+  static constexpr int sums = 5;
 
   GALE_INLINE void operator()(const AtomView &atoms, int i, double *share) const {
     const Vec3d f = atoms.f[i];
-    put(share, {dot(f, f), dot(f, atoms.direction[i]), dot(f, atoms.last_force[i])});
+    const Vec3d h = atoms.direction[i];
+    put(share, {dot(f, f), dot(f, h), dot(f, atoms.last_force[i])});
+    share[3] = eighth_powers(f);
+    share[4] = eighth_powers(h);
+  }
+
+  static GALE_INLINE double eighth_powers(const Vec3d &v) {
+    const Vec3d second = componentwise(v, v);
+    const Vec3d fourth = componentwise(second, second);
+    return dot(fourth, fourth);
   }
 };
 
