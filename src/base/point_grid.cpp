@@ -55,4 +55,16 @@ PointGrid::Range PointGrid::range_of(const Vec3d &fractions, int axis) const {
   return {cell(fractions[axis] - reaches_[axis]), cell(fractions[axis] + reaches_[axis])};
 }
 
+// At the root of twice the count, the two grids take about as long to keep.
+void GrowingGrid::add(const Vec3d &point) {
+  points_.push_back(point);
+  const int count = static_cast<int>(points_.size());
+  if (count - settled_ < std::sqrt(2.0 * count)) {
+    latest_.emplace(&points_[settled_], count - settled_, box_, reach_);
+  } else {
+    latest_.reset();
+    early_ = PointGrid(points_.data(), settled_ = count, box_, reach_);
+  }
+}
+
 }  // namespace gale

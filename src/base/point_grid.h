@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <optional>
 #include <vector>
 
 #include "interface/system.h"
@@ -70,6 +71,31 @@ class PointGrid {
   double reach_sq_, same_place_sq_;
   std::vector<int> starts_;
   std::vector<Point> sorted_;
+};
+
+// The same for points that grow in number. The latest have a small grid of their own.
+class GrowingGrid {
+ public:
+  GrowingGrid(const Vec3d *points, int count, const Box &box, double reach)
+      : points_(points, points + count), box_(box), reach_(reach), settled_(count) {}
+
+  void add(const Vec3d &point);
+  const Vec3d &operator[](int index) const { return points_[index]; }
+
+  template <class Meet>
+  void around(const Vec3d &place, int own, const Meet &meet) const {
+    early_.around(place, own, meet);
+    if (!latest_) return;
+    latest_->around(place, own - settled_, [&](int k, double rsq) { meet(settled_ + k, rsq); });
+  }
+
+ private:
+  std::vector<Vec3d> points_;
+  Box box_;
+  double reach_;
+  int settled_;  // the count of the early ones
+  PointGrid early_{points_.data(), settled_, box_, reach_};
+  std::optional<PointGrid> latest_;
 };
 
 }  // namespace gale

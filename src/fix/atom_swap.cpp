@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <utility>
 
 #include "atom.h"
 #include "dump.h"
@@ -61,7 +62,7 @@ class FixAtomSwapGale : public TrialTwin<FixAtomSwap> {
     if (!(random_equal->uniform() < std::exp(-beta * change))) return false;
     for (int k = 0; k < 2; ++k) {
       if (picked[k] < 0) continue;
-      keep_kinetic_energy(picked[k], type_list[k]);
+      retype(picked[k], type_list[1 - k]);
       if (atom->q_flag != 0) atom->q[picked[k]] = qtype[1 - k];
     }
     trade_places(picked);
@@ -78,13 +79,14 @@ class FixAtomSwapGale : public TrialTwin<FixAtomSwap> {
     const double change = trials.change(picked, after);
     const bool accepted = picked >= 0 && random_unequal->uniform() <
                                              std::exp(beta * (mu[after] - mu[before] - change));
-    if (accepted) keep_kinetic_energy(picked, before);
+    if (accepted) retype(picked, after);
     return on_any_rank(world, accepted);
   }
 
-  void keep_kinetic_energy(int index, int type_before) {
+  void retype(int index, int type) {
+    const int before = std::exchange(atom->type[index], type);
     Vec3d &v = rows(atom->v)[index];
-    if (ke_flag != 0) v = v * sqrt_mass_ratio[type_before][atom->type[index]];
+    if (ke_flag != 0) v = v * sqrt_mass_ratio[before][type];
   }
 
   // Leaves stock's two lists of candidates as a new search of all atoms would.

@@ -2,6 +2,7 @@
 // where stock goes through the whole system.
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "base/exactly.h"
@@ -11,6 +12,9 @@
 #include "force.h"
 #include "pair/local_trials.h"
 #include "plan/needs.h"
+#include "random_park.h"
+#include "region.h"
+#include "stock/data.h"
 #include "stock/reneighbor.h"
 #include "update.h"
 
@@ -57,6 +61,22 @@ class TrialTwin : public FixTwin<Stock> {
       if (takes_part(*fix)) return "with " + title_of(*fix);
     }
     return {};
+  }
+
+  // For a fix that inserts. As in stock, it gives up on a region that is missed too often.
+  std::optional<Vec3d> draw_place() {
+    const auto draw = [&] { return this->random_equal->uniform(); };
+    if (this->region == nullptr) {
+      const Box box = box_of(this->lmp);
+      return box.lo + box.edges * Vec3d{draw(), draw(), draw()};
+    }
+    const Vec3d lo{this->region_xlo, this->region_ylo, this->region_zlo};
+    const Vec3d extent = Vec3d{this->region_xhi, this->region_yhi, this->region_zhi} - lo;
+    for (int misses = 0;; ++misses) {
+      const Vec3d place = lo + componentwise(extent, Vec3d{draw(), draw(), draw()});
+      if (misses >= this->max_region_attempts) return {};
+      if (this->region->match(place.x, place.y, place.z) != 0) return place;
+    }
   }
 
  private:

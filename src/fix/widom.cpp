@@ -18,7 +18,6 @@
 #include "fix_widom.h"
 #include "pair.h"
 #include "random_park.h"
-#include "region.h"
 #include "stock/data.h"
 
 using namespace LAMMPS_NS;
@@ -93,25 +92,6 @@ class FixWidomGale : public TrialTwin<FixWidom> {
   }
 
   double box_volume() const { return domain->xprd * domain->yprd * domain->zprd; }
-
-  Vec3d draw_fractions() {
-    return {random_equal->uniform(), random_equal->uniform(), random_equal->uniform()};
-  }
-
-  // As in stock, a region that is missed too often ends the step's insertions.
-  std::optional<Vec3d> draw_place() {
-    if (region == nullptr) {
-      const Box box = box_of(lmp);
-      return box.lo + box.edges * draw_fractions();
-    }
-    const Vec3d lo{region_xlo, region_ylo, region_zlo};
-    const Vec3d extent = Vec3d{region_xhi, region_yhi, region_zhi} - lo;
-    for (int misses = 0;; ++misses) {
-      const Vec3d place = lo + componentwise(extent, draw_fractions());
-      if (misses >= max_region_attempts) return {};
-      if (region->match(place.x, place.y, place.z) != 0) return place;
-    }
-  }
 
   // The pair style finds its tail correction from the count of each type.
   double added_tail() {

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "atom.h"
+#include "comm.h"
 #include "force.h"
 #include "group.h"
 #include "neighbor.h"
@@ -64,12 +65,15 @@ bool LocalTrials::starts_from_evaluation(LAMMPS *lmp) { return metal_of(lmp).has
 LocalTrials::LocalTrials(LAMMPS *lmp)
     : Pointers(lmp),
       grid_(rows(atom->x), atom->nlocal, box_of(lmp), force->pair->cutforce),
-      metal_(metal_of(lmp)) {
-  if (metal_) densities_ = PairDriver::of(force->pair)->quantity(PairQuantity::density);
+      metal_(metal_of(lmp)),
+      types_(atom->type, atom->type + atom->nlocal) {
+  if (!metal_) return;
+  densities_ = PairDriver::of(force->pair)->quantity(PairQuantity::density);
+  densities_.resize(types_.size());
 }
 
 // An atom meets each of its own images twice, once from either side.
-LocalTrials::Effect LocalTrials::on_pairs(const Change &change, const PointGrid &grid,
+LocalTrials::Effect LocalTrials::on_pairs(const Change &change, const GrowingGrid &grid,
                                           int index) const {
   Pair &pair = *force->pair;
   const auto before = static_cast<int>(change.before);
@@ -78,17 +82,18 @@ LocalTrials::Effect LocalTrials::on_pairs(const Change &change, const PointGrid 
   grid.around(change.x, index, [&](int j, double rsq) {
     const auto energy = [&](int own, int other) {
       double unused = 0;
-      return own != 0 && rsq < pair.cutsq[own][other]
-                 ? pair.single(j, j, own, other, rsq, 1, 1, unused)
+      return own != 0 && other != 0 && rsq < pair.cutsq[own][other]
+                 ? pair.single(0, 0, own, other, rsq, 1, 1, unused)
                  : 0;
     };
     sum += j == index ? (energy(after, after) - energy(before, before)) / 2
-                      : energy(after, atom->type[j]) - energy(before, atom->type[j]);
+                      : energy(after, types_[j]) - energy(before, types_[j]);
   });
   return {sum, 0};
 }
 
-LocalTrials::Effect LocalTrials::on_metal(const Change &change, const PointGrid &grid, int index) {
+LocalTrials::Effect LocalTrials::on_metal(const Change &change, const GrowingGrid &grid,
+                                          int index) {
   const EamSpec &metal = *metal_;
   const EamSpec::Tables &tables = *metal.tables;
   const auto before = static_cast<int>(change.before);
@@ -112,7 +117,8 @@ LocalTrials::Effect LocalTrials::on_metal(const Change &change, const PointGrid 
       effect.own_density += density(after, after) - density(before, before);
       return;
     }
-    const int other = atom->type[j];
+    const int other = types_[j];
+    if (other == 0) return;
     const double changed = densities_[j] + (density(other, after) - density(other, before));
     effect.energy += (energy(after, other) - energy(before, other)) +
                      (embedding(other, changed) - embedding(other, densities_[j]));
@@ -123,6 +129,7 @@ LocalTrials::Effect LocalTrials::on_metal(const Change &change, const PointGrid 
 }
 
 double LocalTrials::embedding(int type, double density) const {
+  if (!metal_ || type == 0) return 0;
   const EamSpec &metal = *metal_;
   const EamSpec::Tables &tables = *metal.tables;
   const auto [value, slope] =
@@ -135,7 +142,8 @@ void LocalTrials::set_density(int index, double density) {
   old_densities_.emplace_back(index, std::exchange(densities_[index], density));
 }
 
-LocalTrials::Effect LocalTrials::effect_of(const Change &change, const PointGrid &grid, int index) {
+LocalTrials::Effect LocalTrials::effect_of(const Change &change, const GrowingGrid &grid,
+                                           int index) {
   return metal_ ? on_metal(change, grid, index) : on_pairs(change, grid, index);
 }
 
@@ -153,31 +161,52 @@ std::vector<double> LocalTrials::insertions(const std::vector<Vec3d> &places, in
   }
   sum_over_ranks(effects.data(), effects.size() * sizeof(Effect));
 
-  const Box box = box_of(lmp);
-  const PointGrid alone(&box.lo, meets_own_images ? 1 : 0, box, force->pair->cutforce);
-  const Effect own = effect_of({box.lo, 0, 1.0 * type, 0}, alone, 0);
+  const Effect own = meets_own_images ? of_own_images(type) : Effect{};
   std::vector<double> energies;
   energies.reserve(effects.size());
   for (const Effect &effect : effects) {
     energies.push_back(effect.energy + own.energy +
-                       (metal_ ? embedding(type, effect.own_density + own.own_density) : 0));
+                       embedding(type, effect.own_density + own.own_density));
   }
   return energies;
+}
+
+LocalTrials::Effect LocalTrials::of_own_images(int type) {
+  const Box box = box_of(lmp);
+  const Vec3d heights = box.heights();
+  if (std::min({heights.x, heights.y, heights.z}) >= force->pair->cutforce) return {};
+  return effect_of({box.lo, 0, 1.0 * type, 0}, {&box.lo, 1, box, force->pair->cutforce}, 0);
+}
+
+double LocalTrials::add(const Vec3d &place, int type) {
+  Effect effect = effect_of({place, 0, 1.0 * type, 0}, grid_, -1);
+  sum_over_ranks(&effect, sizeof effect);
+  const Effect own = of_own_images(type);
+  added_ = {place, 0, 1.0 * type, effect.own_density + own.own_density};
+  return effect.energy + own.energy + embedding(type, added_->density);
+}
+
+// LAMMPS may have wrapped the atom since, or handed it to another rank.
+double LocalTrials::remove(const Vec3d &place, int type) {
+  const double same_place_sq = 1e-14 * force->pair->cutforce * force->pair->cutforce;
+  int index = -1;
+  grid_.around(place, -1, [&](int j, double rsq) {
+    if (rsq <= same_place_sq && types_[j] == type) index = j;
+  });
+  return change(index, 0);
 }
 
 double LocalTrials::change(int index, int type) {
   Change change{};
   if (index >= 0) {
-    change = {rows(atom->x)[index], 1.0 * atom->type[index], 1.0 * type,
-              metal_ ? densities_[index] : 0};
-    old_types_.emplace_back(index, std::exchange(atom->type[index], type));
+    change = {grid_[index], 1.0 * types_[index], 1.0 * type, metal_ ? densities_[index] : 0};
+    old_types_.emplace_back(index, std::exchange(types_[index], type));
   }
   sum_over_ranks(&change, sizeof change);
   Effect effect = effect_of(change, grid_, index);
   sum_over_ranks(&effect, sizeof effect);
-  if (!metal_) return effect.energy;
   const double density = change.density + effect.own_density;
-  if (index >= 0) set_density(index, density);
+  if (metal_ && index >= 0) set_density(index, density);
   return effect.energy + (embedding(static_cast<int>(change.after), density) -
                           embedding(static_cast<int>(change.before), change.density));
 }
@@ -185,13 +214,19 @@ double LocalTrials::change(int index, int type) {
 void LocalTrials::keep() {
   old_densities_.clear();
   old_types_.clear();
+  const std::optional<Change> added = std::exchange(added_, std::nullopt);
+  if (!added || additions_++ % comm->nprocs != comm->me) return;
+  grid_.add(added->x);
+  types_.push_back(static_cast<int>(added->after));
+  if (metal_) densities_.push_back(added->density);
 }
 
 void LocalTrials::undo() {
   std::for_each(old_densities_.rbegin(), old_densities_.rend(),
                 [&](const auto &old) { densities_[old.first] = old.second; });
   std::for_each(old_types_.rbegin(), old_types_.rend(),
-                [&](const auto &old) { atom->type[old.first] = old.second; });
+                [&](const auto &old) { types_[old.first] = old.second; });
+  added_.reset();
   keep();
 }
 

@@ -393,6 +393,7 @@ void expect_atoms_are_kept_by(const std::string &fix) {
 TEST(Corrections, MonteCarloKeepsTheAtomsOfAShrinkWrappedBox) {
   expect_atoms_are_kept_by("atom/swap 5 10 5 2.0 types 1 2");
   expect_atoms_are_kept_by("widom 5 10 1 5 2.0 full_energy");
+  expect_atoms_are_kept_by("gcmc 5 0 10 1 5 2.0 0 0");
 }
 
 // Stock's whole evaluations are right on any number of ranks. Charges take the stock code's sums.
@@ -405,6 +406,50 @@ TEST(Corrections, WidomAveragesTheInsertionsOfAllRanks) {
                     "pair_style lj/cut/coul/cut 2.5\npair_coeff * * 1 0.9\n"}) {
     const std::string asked = system == liquid ? widom : widom + " charge 0.3";
     expect_right(system, asked, "1e3*f_2[2]", asked + " full_energy", "1e3*f_2[2]", notes);
+  }
+}
+
+// At this temperature every move is rejected, and many have crossed a face.
+TEST(Corrections, GcmcLeavesNoTraceOfARejectedMove) {
+  const std::string crystal = R"(
+    units lj
+    atom_modify map array
+    lattice fcc 1.1
+    region box block 0 3 0 3 0 3
+    create_box 1 box
+    create_atoms 1 box
+    mass 1 1
+    pair_style lj/cut 2.5
+    pair_coeff * * 1 1
+    compute moved all displace/atom
+    compute farthest all reduce max c_moved[4]
+    thermo_style custom step atoms c_farthest
+    fix 2 all gcmc 1 0 100 1 29 1e-9 0 0.3 full_energy
+    run 2
+  )";
+  EXPECT_GT(Simulation().run(crystal).value("c_farthest"), 4);
+  for (const Mode &mode : {resident, offloaded}) {
+    Simulation simulation(mode);
+    EXPECT_LT(simulation.run(crystal).value("c_farthest"), 1e-12);
+    EXPECT_THAT(simulation.log(), HasSubstr("leaves no trace of a move that it rejects"));
+  }
+}
+
+// With short moves far from any face, stock has nothing to leave behind.
+TEST(Corrections, GcmcOtherwiseMovesAsInStock) {
+  const std::string script = lennard_jones() + R"(
+    region around block 0.3 2 0.3 2 0.3 2 units box
+    fix 2 all gcmc 2 0 30 1 29 1.0 0 0.1 region around full_energy
+    thermo_style custom step pe f_2[2]
+    run 6
+  )";
+  Simulation stock;
+  stock.run(script);
+  EXPECT_GT(stock.value("f_2[2]"), 20);
+  for (const Mode &mode : {resident, offloaded}) {
+    Simulation gale(mode);
+    EXPECT_EQ(gale.run(script).value("f_2[2]"), stock.value("f_2[2]"));
+    EXPECT_NEAR(gale.value("pe"), stock.value("pe"), 1e-10);
   }
 }
 
