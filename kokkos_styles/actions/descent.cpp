@@ -5,12 +5,11 @@
 namespace gale {
 
 GALE_ACTION(LargestForces);
-GALE_ACTION(LargestDirection);
+GALE_ACTION(FindExtreme);
 GALE_ACTION(WrapStart);
 GALE_ACTION(ForceProducts);
-GALE_ACTION(FireProducts);
-GALE_ACTION(FireExtremes);
-GALE_ACTION(FireHalt);
-GALE_ACTION(FireStep);
+GALE_ACTION(ProductsForRegulator);
+GALE_ACTION(MotionProducts);
+GALE_ACTION(MotionForRegulator);
 
 }  // namespace gale

@@ -56,7 +56,7 @@ class AtomRunner : public Runner {
     const ActOnAtom<A> kernel{*static_cast<const A *>(action), selection, atoms};
     if constexpr (A::sums > 0) {
       reduction_.keep_on_device(A::feeds_regulator);
-      if (A::feeds_regulator) work.kinetic_of_action = &reduction_;
+      if (A::feeds_regulator) work.sums_of_action = &reduction_;
       reduce(A::label, work.atoms.owned, reduction_, kernel);
     } else {
       launch(A::label, work.atoms.owned + (A::of_partners != 0 ? work.atoms.partners : 0), kernel);

@@ -338,11 +338,12 @@ void BondedForces::evaluate(Workspace &work, const Box &box, bool behind_sweep) 
     const Tally<Geometry> tally{geometry, stored, section.first, atoms.owned};
     section.has_ends = section.kind == dihedrals && has_ends_;
     if (section.has_ends) {
-      work.with_virial(section.sums_with_ends, 0);
-      reduce("gale::bonded_sums_with_ends", section.count,
-             work.with_virial(section.sums_with_ends, term_sums), tally);
+      auto &sums = work.with_virial(work.with_energies(section.sums_with_ends, 6, 1), 0);
+      work.with_virial(work.with_energies(sums, term_sums + 6, 2), term_sums);
+      reduce("gale::bonded_sums_with_ends", section.count, sums, tally);
     } else {
-      reduce("gale::bonded_sums", section.count, work.with_virial(section.sums, 0), tally);
+      auto &sums = work.with_virial(work.with_energies(section.sums, 6, 1), 0);
+      reduce("gale::bonded_sums", section.count, sums, tally);
     }
   }
   if (stored.planes) {

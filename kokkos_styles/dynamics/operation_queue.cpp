@@ -1,17 +1,20 @@
 #include "dynamics/operation_queue.h"
 
 #include <algorithm>
+#include <stdexcept>
 
 #include "dynamics/step_kernel.h"
 
 namespace gale {
 namespace {
 
-bool moves_atoms(const Operation &operation) {
+bool writes(const Operation &operation, int quantities) {
   step::Access access;
   access.add(operation);
-  return (access.writes & step::position) != 0;
+  return (access.writes & quantities) != 0;
 }
+
+bool descends(const Operation &operation) { return operation.kind >= Operation::steer; }
 
 bool may_fuse(const Regulation::Measure &measure) {
   return measure.may_fuse && !measure.with_virial && measure.sum.translation &&
@@ -46,17 +49,20 @@ void OperationQueue::push(const Operation &operation) {
     own.found.scaling = regulators_.last_findings()->scalings + own.found.which;
   if (own.kind == Operation::remap_as_found)
     own.found.mapping = regulators_.last_findings()->mappings + own.found.which;
-  if (moves_atoms(own)) tests_.forget();
+  if (own.kind == Operation::search_as_found)
+    own.found.search = &regulators_.last_findings()->search;
+  if (own.kind == Operation::damp_as_found || own.kind == Operation::kick_as_found)
+    own.found.damping = &regulators_.last_findings()->damping;
+  if (writes(own, step::position)) tests_.forget();
   work_.moved = work_.moved || own.kind == Operation::drift;
   if (kinetic_) follow_kinetic(operation);
 }
 
 void OperationQueue::follow_kinetic(const Operation &operation) {
   const KineticSum &of = kinetic_->of;
-  const bool turns = operation.kind == Operation::drift && operation.spin;
   const bool scales =
       operation.kind == Operation::scale || operation.kind == Operation::scale_as_found;
-  if (operation.kind != Operation::kick && !scales && !turns) return;
+  if (!writes(operation, step::velocity | step::orientation)) return;
   if (!scales || operation.group_bit != of.group_bit || (of.rotation && !operation.spin))
     return kinetic_.reset();
   if (operation.kind == Operation::scale_as_found) {
@@ -72,6 +78,10 @@ void OperationQueue::follow_kinetic(const Operation &operation) {
   for (double &sum : *kinetic_->sums) sum *= m.xx * m.xx;
 }
 
+bool OperationQueue::holds_descent() const {
+  return std::any_of(queued_.begin(), queued_.end(), descends);
+}
+
 void OperationQueue::flush(bool forces_spent) {
   if (!queued_.empty()) run({forces_spent});
 }
@@ -82,6 +92,7 @@ std::array<double, 6> OperationQueue::kinetic(const KineticSum &sum) {
       (kinetic_->owner == nullptr || !sum.remember)) {
     return *kinetic_->sums;
   }
+  if (holds_descent()) flush(false);  // whose kernel takes no sums
   sums_.keep_on_device(false);
   run({false, &sum});
   std::array<double, 6> sums = tensor_of(sums_);
@@ -120,7 +131,7 @@ void OperationQueue::measure(const Regulation &regulation, bool summed) {
   const Regulation::Measure &rule = regulation.measuring;
   if (rule.by_action) {
     kinetic_.reset();
-    return regulators_.push(regulation, work_.kinetic_of_action, 1);
+    return regulators_.push(regulation, work_.sums_of_action, 1);
   }
   const bool followed = !rule.ends_step && kinetic_ && kinetic_->owner == regulation.owner;
   if (followed) return regulators_.push(regulation);
@@ -273,8 +284,8 @@ void OperationQueue::run(const Extra &extra) {
   const DisplacementTest test = extra.distance && !extra.ahead ? tests_.make(*extra.distance)
                                                                : tests_.make_ahead(extra.distance);
 
-  const auto launch_as = [&](auto spinning) {
-    step::Step<decltype(spinning)::value> kernel{
+  const auto launch_as = [&](auto spinning, auto descending) {
+    step::Step<decltype(spinning)::value, decltype(descending)::value> kernel{
         atoms_.spans(),
         atoms_.origin.view(),
         access,
@@ -290,13 +301,19 @@ void OperationQueue::run(const Extra &extra) {
     std::copy(queued_.begin(), queued_.end(), kernel.queue);
     if (extra.sum == nullptr)
       return launch("gale::integrate", warps_for(atoms_.owned, 0) * warp_size, kernel);
-    reduce("gale::integrate_and_sum", atoms_.owned, extra.into != nullptr ? *extra.into : sums_,
-           step::MeasuredStep<decltype(spinning)::value>{kernel, *extra.sum}, extra.lane_bits);
+    if constexpr (!decltype(descending)::value) {
+      reduce("gale::integrate_and_sum", atoms_.owned, extra.into != nullptr ? *extra.into : sums_,
+             step::MeasuredStep<decltype(spinning)::value>{kernel, *extra.sum}, extra.lane_bits);
+    }
   };
-  if ((access.reads & step::spin) != 0) {
-    launch_as(std::true_type{});
+  const bool spins = (access.reads & step::spin) != 0;
+  if (!holds_descent()) {
+    spins ? launch_as(std::true_type{}, std::false_type{})
+          : launch_as(std::false_type{}, std::false_type{});
+  } else if (!spins && extra.sum == nullptr) {
+    launch_as(std::false_type{}, std::true_type{});
   } else {
-    launch_as(std::false_type{});
+    throw std::logic_error("a minimizer's move is queued with a step of dynamics");
   }
   if (!stays_queued) queued_.clear();
 }

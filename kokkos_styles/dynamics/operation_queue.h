@@ -81,6 +81,7 @@ class OperationQueue {
     KineticSums *into = nullptr;       // in place of `sums_`
   };
   static std::array<double, 6> tensor_of(const KineticSums &sums);
+  bool holds_descent() const;
   void run(const Extra &extra);
   void measure(const Regulation &regulation, bool summed);
   void push_all(const Sequel &sequel, bool summed);

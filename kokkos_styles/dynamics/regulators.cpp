@@ -1,23 +1,22 @@
 #include "dynamics/regulators.h"
 
 #include <algorithm>
+#include <stdexcept>
 
-#include "core/blocks.h"
+#include "dynamics/descent_kernel.h"
 #include "formulas/regulators.h"
 
 namespace gale {
 namespace {
 
-constexpr int most_regulations = 9, most_virials = 16;
+constexpr int most_regulations = 9;
 // The parts of a sum that one block folds sooner than another kernel would.
 constexpr int most_of_trace = 8192, most_of_tensor = 1024;
 
 // One block folds the sums, and one of its threads then regulates.
-struct RegulateOnDevice {
-  static constexpr int threads = 512, phases = 6;
-  static constexpr int words = sizeof(Regulator) / sizeof(std::uint64_t);
+struct RegulateOnDevice : RegulatorKernel {
+  static constexpr int phases = 6;
   static constexpr int trace_row = 12, rows = 13;  // after the kinetic tensor and the virial
-  static_assert(words <= threads);
 
   struct Shared {
     Regulator regulator;
@@ -25,24 +24,18 @@ struct RegulateOnDevice {
     double of_rows[rows][warp_size + 1];
   };
 
-  Span<Regulator> own, for_host;
-  Span<int> signal;
-  Span<const int> halt;
   Partials kinetic;
   int kinetic_results;  // 0 for no new sums
   double energy_unit;
   int virial_count;
   bool adds_virial;  // to that of an earlier launch
-  Partials virials[most_virials];
+  Partials virials[most_sources];
   int count;
   Regulation queue[most_regulations];
 
   GALE_INLINE void operator()(int phase, int /*block*/, int thread, Shared &shared) const {
     switch (phase) {
-      case 0:
-        if (halt && thread == 0) prefetch_near(&halt[0]);
-        copy_word(shared.regulator, own[0], thread);
-        return gather(thread, shared);
+      case 0: load(shared.regulator, thread); return gather(thread, shared);
       case 1:
         if (thread < warp_size)
           shared.of_rows[trace_row][thread] =
@@ -56,31 +49,12 @@ struct RegulateOnDevice {
         GALE_NO_UNROLL
         for (int k = 0; thread == 0 && k < count; ++k) Regulate(shared.regulator)(queue[k]);
         return;
-      case 4:
-        if (!is_raised(halt)) copy_word(own[0], shared.regulator, thread);
-        if (!for_host || thread >= words) return;
-        copy_word(for_host[0], shared.regulator, thread);
-        return Signal::publish();
-      default:
-        if (thread == 0 && for_host) Signal::tell(signal, 1);
+      case 4: return store(shared.regulator, thread);
+      default: return tell(thread);
     }
   }
 
  private:
-  static GALE_INLINE void copy_word(Regulator &to, const Regulator &from, int word) {
-    using Word [[gnu::may_alias]] = std::uint64_t;
-    if (word < words)
-      reinterpret_cast<Word *>(&to)[word] = reinterpret_cast<const Word *>(&from)[word];
-  }
-
-  // In four chains, whose additions overlap.
-  static GALE_INLINE double sum_of(const double *values, int many, int stride) {
-    double sums[4] = {};
-    GALE_UNROLL
-    for (int k = 0; k < many; ++k) sums[k % 4] += values[k * stride];
-    return (sums[0] + sums[1]) + (sums[2] + sums[3]);
-  }
-
   GALE_INLINE void gather(int thread, Shared &shared) const {
     shared.of_trace[thread] =
         kinetic_results > 0 ? join_parts<false>(kinetic, 0, thread, threads) : 0;
@@ -123,7 +97,10 @@ void DeviceRegulators::push(const Regulation &regulation, const ShareStore *sums
   if (regulation.owner != owner_ || sums != nullptr || pending_.size() == most_regulations) flush();
   owner_ = regulation.owner;
   pending_.push_back(regulation);
-  if (regulation.kind == Regulation::move_box) box_owner_ = owner_;
+  const bool descends = regulation.kind == Regulation::descend;
+  if (regulation.kind == Regulation::move_box || (descends && regulation.move.drives[0]))
+    box_owner_ = owner_;
+  if (descends) return descend();
   if (sums == nullptr) return;
   const Regulation::Measure &measure = regulation.measuring;
   // How many results there are must not change the order of the first one's sum.
@@ -134,6 +111,38 @@ void DeviceRegulators::push(const Regulation &regulation, const ShareStore *sums
   for (const auto &[store, first] : work_.virials) {
     virials_.push_back(store->partials(first, 6, most_of_tensor));
   }
+}
+
+void DeviceRegulators::descend() {
+  const Regulation regulation = pending_.back();
+  pending_.clear();
+  Slot &slot = slots_.at(owner_);
+  if (std::exchange(slot.told, true)) slot.signal.hear();
+  DescendOnDevice kernel{};
+  kernel.own = slot.own.span();
+  kernel.for_host = slot.for_host.span();
+  kernel.signal = slot.signal.expect();
+  kernel.around = regulation.move;
+  constexpr int most_parts = 2048;
+  kernel.products = work_.sums_of_action->partials(0, DescendOnDevice::products_count, most_parts);
+  if (std::max(work_.energies.size(), work_.virials.size()) > RegulatorKernel::most_sources)
+    throw std::logic_error("a descent has too many force terms");
+  for (const auto &[store, first, count] : work_.energies) {
+    Partials &parts = kernel.energies[kernel.energy_count++];
+    parts = store->partials(first, count, most_parts);
+    parts.count *= count;
+  }
+  for (const auto &[store, first] : work_.virials) {
+    if (regulation.move.drives[0])
+      kernel.virials[kernel.virial_count++] = store->partials(first, 6, most_parts);
+  }
+  kernel.atoms.f = work_.atoms.f.data();
+  kernel.atoms.v = work_.atoms.v.data();
+  kernel.atoms.mass = work_.atoms.mass.data();
+  kernel.atoms.direction = work_.atoms.direction.data();
+  kernel.atoms.owned = work_.atoms.owned;
+  launch_blocks("gale::descend", 1, kernel);
+  runtime::count(&Usage::decisions);
 }
 
 // The host is going to ask for a new box, and for the temperature that goes with a virial of its
@@ -152,8 +161,8 @@ void DeviceRegulators::launch_pending(bool tells, Span<const int> halt) {
   kernel.own = slot.own.span();
   kernel.halt = halt;
   for (std::size_t done = 0;; kernel.adds_virial = true) {
-    kernel.virial_count =
-        static_cast<int>(std::min<std::size_t>(virials_.size() - done, most_virials));
+    kernel.virial_count = static_cast<int>(
+        std::min<std::size_t>(virials_.size() - done, RegulatorKernel::most_sources));
     for (int k = 0; k < kernel.virial_count; ++k, ++done) kernel.virials[k] = virials_[done];
     if (done == virials_.size()) break;
     launch_blocks("gale::regulate", 1, kernel);

@@ -39,6 +39,7 @@ class DeviceRegulators {
     bool told = false;  // whether the host's copy is current, or on its way
   };
 
+  void descend();  // at once
   void launch_pending(bool tells, Span<const int> halt = {});
 
   const Workspace &work_;

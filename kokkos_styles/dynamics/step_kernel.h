@@ -35,7 +35,11 @@ struct Access {
       case Operation::remap_as_found:
       case Operation::return_to_start:
       case Operation::move_along: return add(0, position);
-      case Operation::steer: return add(force, position);
+      case Operation::steer:
+      case Operation::search_as_found: return add(force, position);
+      case Operation::kick_as_found: return add(force, velocity);
+      case Operation::damp:
+      case Operation::damp_as_found: return add(force, position | velocity);
       case Operation::langevin: return add(velocity | (op.spin ? spin | orientation : 0), force);
     }
   }
@@ -54,7 +58,8 @@ struct Atom {
   Quaternion q;
 };
 
-template <bool spinning>
+// The minimizers' moves have a kernel of their own, since they take more registers.
+template <bool spinning, bool descending = false>
 struct Step {
   ColumnSet<Span> state;
   Span<const int> origin;
@@ -148,10 +153,49 @@ struct Step {
       case Operation::remap: return remap(op.mapping, atom);
       case Operation::remap_as_found: return remap(*op.found.mapping, atom);
       case Operation::langevin: return thermalize(op.thermostat, turns, atom);
+      default:
+        if constexpr (descending) descend(op, atom);
+    }
+  }
+
+  GALE_INLINE void descend(const Operation &op, Atom &atom) const {
+    switch (op.kind) {
       case Operation::steer: return steer(op.part, atom);
       case Operation::return_to_start: atom.x = state.start[atom.index]; break;
-      case Operation::move_along: atom.x = mad(state.direction[atom.index], op.part, atom.x); break;
+      case Operation::move_along: return move_along(op.part, atom);
+      case Operation::search_as_found: return search(*op.found.search, atom);
+      case Operation::damp: return damp(op.damping, atom);
+      case Operation::damp_as_found: return damp(*op.found.damping, atom);
+      default: atom.v = mad(atom.f, op.found.damping->closing_kick / atom.mass, atom.v);
     }
+  }
+
+  static GALE_INLINE void damp(const Operation::DampedMove &move, Atom &atom) {
+    if (move.halts) atom.x = mad(atom.v, -move.back, atom.x);
+    if (move.halts || move.from_rest) atom.v = {};
+    if (!move.advances) return;
+    Vec3d v = mad(atom.f, move.first_kick / atom.mass, atom.v);
+    v = mad(v, move.keep, atom.f * move.toward_force);
+    const double limit = move.limit;
+    v = {clamp(v.x, -limit, limit), clamp(v.y, -limit, limit), clamp(v.z, -limit, limit)};
+    atom.x = mad(v, move.drift, atom.x);
+    atom.v = mad(atom.f, move.second_kick / atom.mass, v);
+  }
+
+  GALE_INLINE void search(const Operation::SearchMove &move, Atom &atom) const {
+    if (!move.moves) return;
+    if (move.steers) {
+      steer(move.beta, atom);
+    } else {
+      atom.x = state.start[atom.index];
+    }
+    if (move.mapped_bit != 0 && (state.mask[atom.index] & move.mapped_bit) != 0)
+      remap(move.mapping, atom);
+    move_along(move.step, atom);
+  }
+
+  GALE_INLINE void move_along(double part, Atom &atom) const {
+    atom.x = mad(state.direction[atom.index], part, atom.x);
   }
 
   GALE_INLINE void steer(double part, const Atom &atom) const {

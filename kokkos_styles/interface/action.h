@@ -65,7 +65,7 @@ struct Action {
   static constexpr Columns writes = 0;
   static constexpr int sums = 0;
   static constexpr bool maxima = false;  // whether the largest share counts, in place of the sum
-  // Whether its sums stay on the device, for the Regulation::Measure that comes next.
+  // Whether its sums stay on the device, for the regulation that comes next.
   static constexpr bool feeds_regulator = false;
   // If it reads any columns of partners, it acts on those atoms too, and takes no sums.
   static constexpr Columns of_partners = 0;

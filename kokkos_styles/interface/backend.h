@@ -31,6 +31,7 @@ struct Usage {
   std::int64_t fused_sums = 0;            // of the kinetic energy, that a pair sweep has taken
   std::int64_t quick_rebuilds = 0;        // that were tried without a wait
   std::int64_t late_samples = 0;          // steps whose results were read while the next one ran
+  std::int64_t decisions = 0;             // of a minimizer, that the device has taken
   std::int64_t resident_evaluations = 0;  // of the forces
   std::int64_t downloads = 0;
   std::int64_t bytes_to_host = 0, bytes_to_device = 0;  // of per-atom data

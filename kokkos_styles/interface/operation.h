@@ -16,13 +16,18 @@ struct Operation {
     scale,
     remap,
     langevin,
-    // These go by what the last regulator has found (see regulator.h).
+    // Those `as_found` go by the last regulator (see regulator.h).
     scale_as_found,
     remap_as_found,
-    // A line search begins where the atom is, along its force plus a part of the last direction.
+    // The rest are the minimizers'. A line search begins where the atom is, and steers along its
+    // force plus a part of the last direction.
     steer,
     return_to_start,
     move_along,
+    search_as_found,
+    damp,
+    damp_as_found,
+    kick_as_found,  // the closing one of a damped move
   };
 
   struct Scale {
@@ -40,10 +45,30 @@ struct Operation {
     Vec3d *tally;            // gets each force, in the host's order; may be null
   };
 
+  struct SearchMove {
+    bool steers, moves;
+    int mapped_bit;  // the group that follows the box, or 0
+    double beta, step;
+    Remap mapping;
+  };
+
+  // A halt, which takes back the motion of a time. Then a kick, a turn of the velocity toward the
+  // force, a drift and another kick.
+  struct DampedMove {
+    bool halts, advances, from_rest;
+    double back;
+    double first_kick, keep, toward_force;
+    double limit;  // on each component of the turned velocity
+    double drift, second_kick;
+    double closing_kick;  // with the forces that follow
+  };
+
   struct Found {
     int which;             // among the scalings or the mappings
     const Scale *scaling;  // the engine sets these
     const Remap *mapping;
+    const SearchMove *search;
+    const DampedMove *damping;
   };
 
   Kind kind;
@@ -54,6 +79,7 @@ struct Operation {
     double dt;      // of a kick, in units of velocity times mass over force; of a drift, time
     double part;    // of a search's direction
     Scale scaling;
+    DampedMove damping;
     Langevin thermostat;
     Found found;
   };

@@ -1,4 +1,5 @@
-// Thermostats and barostats whose few numbers live on the device, so that no step waits for them.
+// Thermostats, barostats and minimizers whose few numbers live on the device, so that no step waits
+// for them.
 //
 // A fix queues regulations among its operations. One thread works them off, and leaves scalings and
 // mappings for the operations that follow. The host gets the numbers only when it asks.
@@ -7,6 +8,7 @@
 #include <cstdint>
 
 #include "interface/action.h"
+#include "interface/descent.h"
 #include "interface/operation.h"
 #include "interface/system.h"
 
@@ -27,6 +29,7 @@ struct RegulatorState {
   double strain[6], strain_rate[6];
   double dilution;  // the part of the atoms' friction that Martyna, Tobias and Klein add
   double energy;    // that a rescaling has taken
+  Descent descent;
 };
 
 // What the regulations have found.
@@ -44,6 +47,8 @@ struct Findings {
   double factors[2];             // of a thermostat, by Regulation::Outcome
   Operation::Scale scalings[3];  // by Regulation::Outcome
   Operation::Remap mappings[2];  // the two halves of the box's step
+  Operation::SearchMove search;
+  Operation::DampedMove damping;
   Box box;
   double allowed_displacement;
 };
@@ -61,7 +66,9 @@ struct Regulation {
     push_box,
     relax_box,
     move_box,
-    rescale
+    rescale,
+    descend  // by the last action's sums; of a Move it has the boxes, the skin and whether it
+             // drives
   };
   enum Outcome : std::uint8_t { closing, opening, stretch };
 

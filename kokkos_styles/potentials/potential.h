@@ -3,6 +3,7 @@
 
 #include <deque>
 #include <memory>
+#include <tuple>
 #include <vector>
 
 #include "core/reduction.h"
@@ -40,6 +41,7 @@ struct Workspace {
     force_passes = overwriting_pass = 0;
     bonded_tallies = {};
     virials.clear();
+    energies.clear();
     atoms.f.resize(atoms.owned);
     atoms.energy.resize(request.per_atom ? atoms.owned : 0);
     atoms.virial.resize(request.per_atom ? atoms.owned : 0);
@@ -47,7 +49,14 @@ struct Workspace {
 
   Reduction<tally_size> &tally_of_this_pass() {
     while (static_cast<int>(tallies.size()) <= force_passes) tallies.emplace_back();
-    return with_virial(tallies[force_passes], energy_kinds);
+    return with_virial(with_energies(tallies[force_passes], 0, energy_kinds), energy_kinds);
+  }
+
+  // For sums with a virial, of which `count` from `first` on are energies.
+  template <int N>
+  Reduction<N> &with_energies(Reduction<N> &sums, int first, int count) {
+    if (request.for_regulator) energies.push_back({&sums, first, count});
+    return sums;
   }
 
   // For sums that are about to be taken, of which six from `first` on belong to the virial.
@@ -94,7 +103,8 @@ struct Workspace {
   Buffer<double> far_sums{"sums over far pairs"};
   std::deque<Reduction<tally_size>> tallies;                // one for each pass that gives forces
   std::vector<std::pair<const ShareStore *, int>> virials;  // for a regulator
-  const ShareStore *kinetic_of_action = nullptr;            // likewise
+  std::vector<std::tuple<const ShareStore *, int, int>> energies;  // likewise, but for k-space
+  const ShareStore *sums_of_action = nullptr;                      // likewise
   int force_passes = 0;
   int overwriting_pass = 0;  // the later ones add to its results
   std::array<const BondedTally *, tally_classes> bonded_tallies{};  // by atom

@@ -19,13 +19,13 @@ using namespace LAMMPS_NS;
 namespace gale {
 
 bool has_whole_pressure(LAMMPS *lmp, const Fix &barostat, Compute &pressure,
-                        const Compute &temperature) {
+                        const Compute *temperature) {
   if (typeid(pressure) != typeid(ComputePressure)) return false;
   const auto &own = static_cast<ComputePressure &>(pressure);
-  const std::array parts{own.keflag,       own.pairflag,     own.bondflag,   own.angleflag,
-                         own.dihedralflag, own.improperflag, own.kspaceflag, own.fixflag};
+  const std::array parts{own.pairflag,     own.bondflag,   own.angleflag, own.dihedralflag,
+                         own.improperflag, own.kspaceflag, own.fixflag};
   if (std::count(parts.begin(), parts.end(), 0) > 0 || own.pairhybridflag != 0 ||
-      own.temperature != &temperature) {
+      (own.keflag != 0 ? own.temperature : nullptr) != temperature) {
     return false;
   }
   const StepPlan &plan = *instance_of(lmp).plan;

@@ -7,9 +7,10 @@
 
 namespace gale {
 
-// Whether the pressure is that of the device's own sums, and nothing else moves the box.
+// Whether the pressure is that of the device's own sums, and nothing else moves the box. With no
+// temperature, it has to be of the virial alone.
 bool has_whole_pressure(LAMMPS_NS::LAMMPS *lmp, const LAMMPS_NS::Fix &barostat,
-                        LAMMPS_NS::Compute &pressure, const LAMMPS_NS::Compute &temperature);
+                        LAMMPS_NS::Compute &pressure, const LAMMPS_NS::Compute *temperature);
 
 double volume_of(LAMMPS_NS::LAMMPS *lmp);  // an area in two dimensions
 // What the kinetic energy and the virial along an axis add up to at this pressure.

@@ -99,7 +99,7 @@ bool NoseHooverSteps::serve(ResidentSystem &system) {
       std::max(fix_.mtchain, fix_.mpchain) <= Chain::longest &&
       std::min(fix_.nc_tchain, fix_.nc_pchain) > 0 &&
       (fix_.pstat_flag == 0 || (only_push_ && !keeps_volume(fix_) &&
-                                has_whole_pressure(lmp_, fix_, *fix_.pressure, *fix_.temperature)));
+                                has_whole_pressure(lmp_, fix_, *fix_.pressure, fix_.temperature)));
   if (!serves_) system.regulators().forget(*this);
   if (serves_ && fix_.pstat_flag != 0) system.regulators().ask_for_virial();
   return serves_;

@@ -54,7 +54,7 @@ class FixPressBerendsenGale : public FixTwin<FixPressBerendsen>, public Regulate
   bool has_virial_on_device(ResidentSystem &system) {
     if (!judged_.is_new(system)) return serves_ && update->vflag_global == update->ntimestep;
     serves_ = Thermometer::serves_plainly(system, *temperature) &&
-              has_whole_pressure(lmp, *this, *pressure, *temperature);
+              has_whole_pressure(lmp, *this, *pressure, temperature);
     if (serves_) system.regulators().ask_for_virial();
     return false;
   }

@@ -124,7 +124,8 @@ bool PrecisionWatch::is_due() const {
 
 Arithmetic PrecisionWatch::arithmetic_of(int rung) const {
   Arithmetic arithmetic{Precision::mixed};
-  arithmetic.exact_bonded = rung >= bonded_terms;
+  // A minimization takes the net forces below their rounding sooner than a measurement would come.
+  arithmetic.exact_bonded = rung >= bonded_terms || update->whichflag == 2;
   if (rung >= special_pairs)
     arithmetic.exact_within = exact_reaches[rung - special_pairs] * force->pair->cutforce;
   return arithmetic;

@@ -52,7 +52,11 @@ inline Columns written_by(const Operation &operation) {
     case Operation::remap_as_found:
     case Operation::return_to_start:
     case Operation::move_along: return column::x;
-    case Operation::steer: return column::direction | column::last_force | column::start;
+    case Operation::steer:
+    case Operation::search_as_found:
+      return column::x | column::direction | column::last_force | column::start;
+    case Operation::damp:
+    case Operation::damp_as_found: return column::x | column::v;
     case Operation::langevin: return column::f | (turning & column::torque);
     default: return column::v | (turning & column::angmom);
   }

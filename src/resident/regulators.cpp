@@ -9,7 +9,8 @@ namespace gale {
 
 void Regulators::expect(const Regulation &regulation) {
   auto *fix = static_cast<Regulated *>(regulation.owner);
-  if (regulation.kind == Regulation::move_box) box_mover_ = fix;
+  if (regulation.kind == Regulation::move_box || regulation.kind == Regulation::descend)
+    box_mover_ = fix;
   if (std::count(unheard_.begin(), unheard_.end(), fix) > 0) return;
   unheard_.push_back(fix);
   const RegulatorState now = fix->state();

@@ -30,7 +30,8 @@ class Regulators {
 
   void hear(Regulated &fix);
   void hear_all();
-  // After a barostat's step, this comes before anything on the host looks at the box.
+  // After a barostat's step or a minimizer's decision, this comes before anything on the host looks
+  // at the box.
   void await_box();
   bool box_is_unheard() const { return box_mover_ != nullptr; }
 

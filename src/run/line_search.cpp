@@ -1,18 +1,20 @@
 // Polak and Ribiere's conjugate gradients, and steepest descent.
 //
-// LAMMPS's own line searches choose the steps. They ask three things of the atoms: how far the
-// fastest coordinate moves, the slope of the energy, and the energy. So they are shown that one
-// coordinate, with the force on it that gives the true slope, while the atoms stay on the device.
+// Where the device cannot decide (run/driven_min.h), LAMMPS's own line searches do. They ask
+// three things of the atoms: how far the fastest coordinate moves, the slope of the energy, and the
+// energy. So they are shown that one coordinate, with the force on it that gives the true slope,
+// while the atoms stay on the device.
 
-#include <numeric>
 #include <type_traits>
 
+#include "fix/box_relax.h"
 #include "fix_minimize.h"
+#include "formulas/line_search.h"
 #include "min_cg.h"
 #include "min_sd.h"
 #include "resident/operations.h"
+#include "run/driven_min.h"
 #include "run/minimizers.h"
-#include "run/resident_min.h"
 #include "stock/data.h"
 
 using namespace LAMMPS_NS;
@@ -21,9 +23,9 @@ namespace gale {
 namespace {
 
 template <class Stock>
-class LineSearchMin : public ResidentMin<Stock>, public SearchVectors {
+class LineSearchMin : public DrivenMin<Stock>, public SearchVectors {
  public:
-  using ResidentMin<Stock>::ResidentMin;
+  using DrivenMin<Stock>::DrivenMin;
 
   bool relaxes_with(const Fix &fix) const override {
     const auto *twin = dynamic_cast<const DeviceFix *>(&fix);
@@ -44,10 +46,7 @@ class LineSearchMin : public ResidentMin<Stock>, public SearchVectors {
   using ResidentLoop::system;
   using Stock::fextra, Stock::gextra, Stock::hextra, Stock::nextra_global;
 
-  // Of the force with itself, with the direction, and with the last force.
-  struct Products {
-    double force_sq, along, overlap;
-  };
+  static constexpr bool conjugates = std::is_same_v<Stock, MinCG>;
 
   struct Coordinate {
     double x, start, direction, force;
@@ -62,45 +61,63 @@ class LineSearchMin : public ResidentMin<Stock>, public SearchVectors {
     shown.force = shown.direction > 0 ? system().share({slope})[0] / shown.direction : 0;
   }
 
+  std::optional<Descent> start_for_device() const {
+    if (!this->device_may_decide() || this->linestyle == Min::FORCEZERO) return {};
+    const auto box = nextra_global > 0 ? box_relaxation_of(this->lmp) : BoxRelaxation{};
+    if (!box || box->freedoms != nextra_global) return {};
+    Descent start = this->present_descent();
+    start.rules.conjugates = conjugates;
+    start.rules.fits_parabola = this->linestyle == Min::QUADRATIC;
+    start.rules.box = *box;
+    std::copy_n(fextra, nextra_global, start.box_force);
+    return start;
+  }
+
+  void take_sums_for_device(bool /*first*/) override {
+    system().apply(this, all_atoms, ProductsForRegulator{});
+  }
+
+  void follow_decision(const Descent &now) override {
+    if (!now.begins) return;
+    start_edges_ = now.start.edges;
+    this->fix_minimize->store_box();
+  }
+
   int descend(int last) override {
+    const Scoped<bool> searching(descending_, true);
+    if (const auto start = start_for_device()) return this->follow_device(*start, last);
     std::fill_n(hextra, nextra_global, 0.0);
     std::fill_n(gextra, nextra_global, 0.0);
     system().apply(this, all_atoms, ForceProducts{});
     read_products();
-    Products all = with_box();
+    SearchProducts all = with_box();
     double beta = 0;
     while (this->niter < last) {
       this->require_finite(all.force_sq);
       if (!this->begin_iteration()) return Min::TIMEOUT;
       this->eprevious = this->ecurrent;
       const int failure = search_line(beta);
-      const Products before = std::exchange(all, with_box());
+      const SearchProducts before = std::exchange(all, with_box());
       this->require_finite(all.force_sq);
       if (failure != 0) return failure;
       if (this->neval >= this->update->max_eval) return Min::MAXEVAL;
       if (this->energy_has_settled()) return Min::ETOL;
       if (this->forces_have_vanished(all.force_sq)) return Min::FTOL;
-      if (std::is_same_v<Stock, MinCG>) beta = conjugate_share(all, before);
+      const bool restarts = (this->niter + 1) % this->ndoftotal == 0;
+      if (conjugates) beta = all.conjugate_share(before.force_sq, restarts);
       this->write_due_output();
     }
     return Min::MAXITER;
   }
 
-  // The share of the last direction in the next: none, if that would lead uphill.
-  double conjugate_share(const Products &now, const Products &before) const {
-    const double beta = std::max((now.force_sq - now.overlap) / before.force_sq, 0.0);
-    const bool restarts = (this->niter + 1) % this->ndoftotal == 0;
-    return restarts || now.force_sq + beta * now.along <= 0 ? 0 : beta;
-  }
-
   // Returns the largest component of the new direction. Two of the searches ask only whether that
   // is over dmax, so a bound that is not saves the wait for it.
   double steer(double beta) {
+    const double bound = atoms_.bound_with(beta);
+    const bool suffices = this->linestyle != Min::FORCEZERO && bound < this->dmax;
+    const double fastest = suffices ? bound : this->largest({Extreme::direction, beta});
     system().push(along_search(Operation::steer, beta));
-    const double bound = largest_force_ + (beta > 0 ? beta * largest_direction_ : 0);
-    constexpr double underflows = 1e-30;
-    if (this->linestyle != Min::FORCEZERO && bound > underflows && bound < this->dmax) return bound;
-    return std::max(system().measure({this, 1}, all_atoms, LargestDirection{})[0], 0.0);
+    return fastest;
   }
 
   // Returns zero, or a reason to stop.
@@ -112,7 +129,7 @@ class LineSearchMin : public ResidentMin<Stock>, public SearchVectors {
     const double fastest = steer(beta);
     start_edges_ = box_of(this->lmp).edges;
     Coordinate shown{0, 0, fastest, 0, this->neval};
-    show_slope(shown, atoms_.force_sq + beta * atoms_.along);
+    show_slope(shown, atoms_.products.force_sq + beta * atoms_.products.along);
 
     const Scoped<Coordinate *> searching(shown_, &shown);
     const Scoped<int> count(this->nvec, 1);
@@ -132,13 +149,13 @@ class LineSearchMin : public ResidentMin<Stock>, public SearchVectors {
     }
     const double energy = this->evaluate([&] { system().apply(this, all_atoms, ForceProducts{}); });
     read_products();
-    show_slope(*shown_, atoms_.along);
+    show_slope(*shown_, atoms_.products.along);
     return energy;
   }
 
   // As in FixMinimize, the periods have the lengths of the search's start and the present tilts.
   void follow_rebuild() override {
-    if (shown_ == nullptr) return;
+    if (!descending_) return;
     Box box = box_of(this->lmp);
     const Triangular &now = box.edges;
     box.edges = {start_edges_.xx, start_edges_.yy, start_edges_.zz, now.yz, now.xz, now.xy};
@@ -147,23 +164,17 @@ class LineSearchMin : public ResidentMin<Stock>, public SearchVectors {
 
   void read_products() {
     const std::vector<double> sums = system().sums(this);
-    atoms_ = {sums[0], sums[1], sums[2]};
-    largest_force_ = std::pow(sums[3], 0.125);
-    largest_direction_ = std::pow(sums[4], 0.125);
+    atoms_ = {{sums[0], sums[1], sums[2]}, sums[3], sums[4]};
   }
 
-  Products with_box() const {
-    const auto plus = [&](double sum, const double *other) {
-      return std::inner_product(fextra, fextra + nextra_global, other, sum);
-    };
-    return {plus(atoms_.force_sq, fextra), plus(atoms_.along, hextra),
-            plus(atoms_.overlap, gextra)};
+  SearchProducts with_box() const {
+    return atoms_.products.with_box(nextra_global, fextra, hextra, gextra);
   }
 
-  Products atoms_{};
-  double largest_force_ = 0, largest_direction_ = 0;  // bounds on their components
-  Coordinate *shown_ = nullptr;                       // during a search
-  Triangular start_edges_{};
+  SearchSums atoms_{};
+  bool descending_ = false;
+  Triangular start_edges_{};     // of the present search
+  Coordinate *shown_ = nullptr;  // during one of LAMMPS's searches
 };
 
 }  // namespace

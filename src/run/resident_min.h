@@ -15,10 +15,12 @@
 #include "error.h"
 #include "force.h"
 #include "formulas/actions/descent.h"
+#include "formulas/descent.h"
 #include "modify.h"
 #include "output.h"
 #include "pair/driver.h"
 #include "plan/needs.h"
+#include "run/decisions.h"
 #include "run/resident_loop.h"
 #include "run/run_log.h"
 #include "run/set_up.h"
@@ -109,11 +111,23 @@ class ResidentMin : public Stock, public ResidentLoop {
   // Returns the energy. The sums that `take_sums` asks for arrive with it, in the same wait.
   template <class Code>
   double evaluate(const Code &take_sums) {
-    timer->stamp();
     this->ev_set(update->ntimestep);
-    if (stepper_->reneighbor_and_compute_forces(this->eflag, this->vflag)) follow_rebuild();
-    stepper_->serve(post_force, this->eflag, this->vflag);
+    if (find_forces()) follow_rebuild();
+    finish_forces();
     take_sums();
+    return read_energy();
+  }
+
+  // The parts of that. The first returns whether the lists were rebuilt.
+  bool find_forces() {
+    timer->stamp();
+    return stepper_->reneighbor_and_compute_forces(this->eflag, this->vflag);
+  }
+  void finish_forces() {
+    stepper_->serve(post_force, this->eflag, this->vflag);
+    timer->stamp(LAMMPS_NS::Timer::PAIR);
+  }
+  double read_energy() {
     double energy = 0;
     stepper_->visit(
         energy_, [&] { energy = total_energy(); }, Caller{/*acts=*/true});
@@ -121,9 +135,23 @@ class ResidentMin : public Stock, public ResidentLoop {
     return per_atom_if_asked(energy);
   }
 
-  // False if the time is up.
-  bool begin_iteration() {
-    if (timer->check_timeout(this->niter)) return false;
+  bool device_may_decide() const {
+    return (this->normstyle == Stock::TWO || update->ftol == 0) &&
+           device_has_energy(lmp, *this->pe_compute);
+  }
+  bool next_step_is_alike() const {
+    const auto alike = [&](const auto &computes) { return tally_alike(lmp, computes); };
+    return steps_are_quiet(lmp) && alike(this->elist_atom) && alike(this->vlist_atom) &&
+           alike(this->cvlist_atom) && (this->nextra_global > 0 || alike(this->vlist_global));
+  }
+
+  double per_atom_if_asked(double energy) const {
+    return output->thermo->normflag != 0 ? energy / static_cast<double>(atom->natoms) : energy;
+  }
+
+  // False if the time is up. Atoms that have already moved cannot stop for that.
+  bool begin_iteration(bool has_moved = false) {
+    if (!has_moved && timer->check_timeout(this->niter)) return false;
     ++update->ntimestep;
     ++this->niter;
     instance_of(lmp).traffic.count_step();
@@ -147,9 +175,7 @@ class ResidentMin : public Stock, public ResidentLoop {
   }
 
   bool energy_has_settled() const {
-    constexpr double noise = 1e-8;
-    const double size = (std::abs(this->ecurrent) + std::abs(this->eprevious) + noise) / 2;
-    return std::abs(this->ecurrent - this->eprevious) < update->etol * size;
+    return has_settled(this->ecurrent, this->eprevious, update->etol);
   }
 
   // `force_sq` is the square of the 2-norm, with the box's part.
@@ -184,10 +210,6 @@ class ResidentMin : public Stock, public ResidentLoop {
   double total_energy() {
     const double energy = this->pe_compute->compute_scalar();
     return this->nextra_global != 0 ? energy + this->modify->min_energy(this->fextra) : energy;
-  }
-
-  double per_atom_if_asked(double energy) const {
-    return output->thermo->normflag != 0 ? energy / static_cast<double>(atom->natoms) : energy;
   }
 
   void run_resident(int iterations) {

@@ -74,6 +74,64 @@ TEST(Minimize, ResidentConjugateGradientsTakeStocksPath) {
   }
 }
 
+// A fix with an energy leaves the decisions to the host, even if that energy is zero.
+const std::string host_decides = "fix nothing all addforce 0 0 0\nfix_modify nothing energy yes\n";
+
+std::vector<std::string> descents() {
+  const std::string fire = "min_style fire\nmin_modify ";
+  const std::string tilted = lennard_jones({"prism 0 3 0 3 0 3 1 0.5 0.3"});
+  const std::string liquid = lennard_jones() + "neighbor 0.1 bin\n";
+  return {slab,
+          slab + "min_style sd\nmin_modify line backtrack\n",
+          slab + "min_style quickmin\nmin_modify dmax 0.002\n",
+          slab + fire + "dmax 0.01 delaystep 2\n",
+          slab + fire + "integrator verlet abcfire yes delaystep 2 tmax 30\n",
+          slab + fire + "integrator leapfrog halfstepback no\ntimestep 0.03\n",
+          chains() + chain_styles,
+          liquid + "pair_modify tail yes\nfix 1 all box/relax iso 1 vmax 0.002\n",
+          liquid + "fix 1 all box/relax x 2 y 2 couple xy fixedpoint 1 2 3\n",
+          liquid + "fix 1 all box/relax x 2 z -1 vmax 0.002\n",
+          tilted + "group some id < 60\nfix 1 some box/relax aniso 0 dilate partial\n",
+          tilted + "fix 1 all box/relax tri 0 vmax 0.003\n"};
+}
+
+TEST(Minimize, TheDeviceAndTheHostBothTakeStocksDecisions) {
+  for (const std::string &system : descents()) {
+    for (const std::string &handicap : {std::string(), host_decides}) {
+      SCOPED_TRACE(system + handicap);
+      const Script script{system + handicap, "thermo 7\nminimize 0 0 16 1000", "fnorm nbuild dt"};
+      const std::int64_t before = backend().usage().decisions;
+      expect_close(gale_outcome(script, resident), stock_outcome(script), trajectory_tolerance);
+      const std::int64_t decisions = backend().usage().decisions - before;
+      EXPECT_TRUE(handicap.empty() ? decisions > 16 : decisions == 0) << decisions;
+    }
+  }
+}
+
+// Output makes the device wait for the host between two iterations.
+TEST(Minimize, OutputChangesNoBit) {
+  const std::string output =
+      "thermo 1\ndump 1 all custom 7 " + scratch_file("descent.dump") + " id fx c_stress[2]\n";
+  const std::string minimize = "minimize 1e-5 0 60 1000";
+  for (const std::string &system : descents()) {
+    SCOPED_TRACE(system);
+    expect_identical(gale_outcome({system, output + minimize}, resident),
+                     gale_outcome({system, "thermo 0\n" + minimize}, resident));
+  }
+}
+
+TEST(Minimize, TheHostDoesNotWaitForAnEvaluation) {
+  for (const std::string &system :
+       {slab, slab + "min_style fire\n", lennard_jones() + "fix 1 all box/relax aniso 0\n"}) {
+    Simulation simulation(resident);
+    simulation.run(system + "thermo 0\nminimize 0 0 5 1000");
+    const Usage before = backend().usage();
+    simulation.run("minimize 0 0 100 1000");
+    const Usage after = backend().usage();
+    EXPECT_LT(after.waits - before.waits, (after.decisions - before.decisions) / 2) << system;
+  }
+}
+
 TEST(Minimize, KeepsAStockStyleAndItsSettingsFromBeforeThePairStyle) {
   const std::size_t pair = slab.find("pair_style");
   for (const std::string early :
