@@ -46,7 +46,7 @@ class ComputeRdfGale : public ComputeTwin<ComputeRDF> {
     if (system == nullptr) return ComputeRDF::compute_array();
     invoked_array = update->ntimestep;
     if (std::exchange(natoms_old, atom->natoms) != atom->natoms) dynamic = 1;
-    if (counted_.is_new(*system) && dynamic != 0) init_norm();
+    if (dynamic != 0 && counted_.is_new(*system)) init_norm();
 
     std::vector<int> ranges;
     for (int m = 0; m < npairs; ++m) {
