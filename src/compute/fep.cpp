@@ -49,7 +49,11 @@ class ComputeFepGale : public ComputeTwin<ComputeFEP> {
     const Scoped<bool> unchanged(instance_.force_field_changed, instance_.force_field_changed);
     const Scoped<Arithmetic> exact(instance_.arithmetic, Arithmetic{});
     ResidentSystem *system = device();
-    if (system == nullptr) return ComputeFEP::compute_vector();
+    if (system == nullptr) {
+      // Under `newton off` stock asks the k-space style whether to save the ghosts' forces.
+      const Scoped<int> saves_them(force->newton, force->kspace == nullptr ? 1 : force->newton);
+      return ComputeFEP::compute_vector();
+    }
     invoked_vector = update->ntimestep;
     vector[0] = energy_added(*system);
     vector[2] = volume();

@@ -5,6 +5,7 @@
 
 #include "support/log.h"
 #include "support/parity.h"
+#include "support/systems.h"
 
 namespace gale::test {
 namespace {
@@ -168,6 +169,22 @@ TEST(Polarizable, TheSoftForceInFourSiteWaterIsTheGradientToo) {
     fix 1 all nve
   )";
   EXPECT_NEAR(force_over_slope(simulation, water, 1), 1, 1e-3);
+}
+
+// Stock crashes here.
+TEST(Polarizable, ComputeFepNeedsNoKSpaceUnderNewtonOff) {
+  const std::string script = lennard_jones() + R"(
+    variable step equal 0.05
+    compute p all fep 1.0 pair lj/cut epsilon 1 2 v_step
+    thermo_style custom step pe c_p[1]
+    fix 1 all nve
+    run 4
+  )";
+  const double expected = Simulation().run(script).value("c_p[1]");
+  for (const Mode &mode : {resident, offloaded}) {
+    EXPECT_NEAR(Simulation(mode).run("newton off\n" + script).value("c_p[1]"), expected,
+                double_tolerance * std::abs(expected));
+  }
 }
 
 TEST(Polarizable, ComputeFepChangesNoBit) {
