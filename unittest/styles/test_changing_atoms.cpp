@@ -15,13 +15,15 @@ TEST(ChangingAtoms, DepositAndEvaporate) {
   expect_same_trajectory({gas + "fix 2 all evaporate 7 3 box 9", "run 100"});
 }
 
+// With full_energy, stock's images are wrong after a rejected move (see Corrections).
 TEST(ChangingAtoms, GcmcFromAnEmptyBoxAcceptsTheSameMoves) {
-  for (const char *energy : {"", " full_energy"}) {
+  for (const auto &[energy, steps] :
+       {std::pair{"", "run 30"}, {" full_energy", "run 30\nset group all image 0 0 0\nrun 1"}}) {
     const Script script{lennard_jones() +
                             "delete_atoms group all\ncompute_modify thermo_temp dynamic/dof "
                             "yes\nfix 2 all gcmc 2 10 10 1 29 1.5 -1.0 0.3" +
                             energy,
-                        "run 30", "f_2[2] f_2[4] f_2[6]"};
+                        steps, "f_2[2] f_2[4] f_2[6]"};
     EXPECT_GT(stock_outcome(script).global.at("atoms"), 10);
     expect_same_trajectory(script);
   }
