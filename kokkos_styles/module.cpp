@@ -23,6 +23,7 @@ class Module : public Backend {
     return gale::make_dynamics(peers);
   }
   std::unique_ptr<KSpaceEngine> make_kspace_engine() override { return gale::make_kspace_engine(); }
+  std::unique_ptr<TrialEngine> make_trial_engine() override { return gale::make_trial_engine(); }
   std::string fft_obstacle() override { return gale::fft_obstacle(); }
   void set_debug(bool on) override { runtime::set_debug(on); }
   void set_threads(int count) override { threads::offered = count; }

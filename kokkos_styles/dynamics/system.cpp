@@ -142,9 +142,7 @@ class DeviceForces : public Forces {
   bool try_quick_rebuild(const Box &box, const Streaming &streaming,
                          const ListRules &rules) override {
     Particles &atoms = work_.atoms;
-    const Vec3d heights = box.heights();
-    const bool roomy =
-        std::min({heights.x, heights.y, heights.z}) * max_images > rules.longest_cutoff();
+    const bool roomy = box.least_height() * max_images > rules.longest_cutoff();
     if (!work_.peers.alone() || all_pairs_ || atoms.owned == 0 || !rules.parts.empty() ||
         !work_.list.store().is_even() || !roomy)
       return false;

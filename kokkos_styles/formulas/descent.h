@@ -38,8 +38,6 @@ GALE_INLINE bool has_settled(double energy, double before, double tolerance) {
          tolerance * ((std::abs(energy) + std::abs(before) + noise) / 2);
 }
 
-GALE_INLINE double volume_of(const Triangular &edges) { return edges.xx * edges.yy * edges.zz; }
-
 // Of a minimizer's decision on the device. Its judge() takes the sums of an evaluation. If that
 // names an extreme, aim() has to follow with the largest of all atoms.
 class Decision {

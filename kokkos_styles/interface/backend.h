@@ -9,6 +9,7 @@
 
 #include "interface/dynamics.h"
 #include "interface/engine.h"
+#include "interface/trials.h"
 
 namespace gale {
 
@@ -24,6 +25,7 @@ struct Usage {
   std::int64_t shared_launches = 0;     // on the host, by several threads
   std::int64_t mixed_evaluations = 0;   // besides those that only measure the precision
   std::int64_t pruned_evaluations = 0;  // of a pair style, on a pruned list
+  std::int64_t trials = 0, trial_batches = 0;  // of Monte Carlo, that have been priced
   // Of resident systems alone.
   std::int64_t leaps = 0;                 // steps that a pair sweep has also integrated
   std::int64_t trio_lists = 0;            // in which bonded atoms share their rows
@@ -62,6 +64,7 @@ class Backend {
   virtual std::unique_ptr<Engine> make_engine() = 0;
   virtual std::unique_ptr<Dynamics> make_dynamics(Peers &peers) = 0;
   virtual std::unique_ptr<KSpaceEngine> make_kspace_engine() = 0;
+  virtual std::unique_ptr<TrialEngine> make_trial_engine() = 0;
   // Why a mesh cannot be transformed on this machine, or nothing.
   virtual std::string fft_obstacle() = 0;
 

@@ -159,11 +159,12 @@ struct GayBerneSpec {
   std::vector<Pair> pairs;
 };
 
+// On each interval ((c[0] p + c[1]) p + c[2]) p + c[3], with p from 0 to 1.
+using Cubics = std::vector<std::array<double, 4>>;
+
 struct EamSpec {
-  // On each interval ((c[0] p + c[1]) p + c[2]) p + c[3], with p from 0 to 1.
-  using Spline = std::vector<std::array<double, 4>>;
   struct Tables {
-    std::vector<Spline> embedding, density, pair;  // a pair spline holds r times the energy
+    std::vector<Cubics> embedding, density, pair;  // a pair spline holds r times the energy
     double inverse_dr, inverse_drho, rho_max, cutoff_sq;
     // The densities; and their slopes, followed by those of the pair energies, each over r.
     Arcs density_arcs{}, force_arcs{};

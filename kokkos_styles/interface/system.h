@@ -32,6 +32,10 @@ struct Box {
     const Triangular m = edges.inverse();
     return {1 / std::hypot(m.xx, m.xy, m.xz), 1 / std::hypot(m.yy, m.yz), edges.zz};
   }
+  double least_height() const {
+    const Vec3d all = heights();
+    return std::min({all.x, all.y, all.z});
+  }
 };
 
 // The 1-2, 1-3 and 1-4 partners of each owned atom.

@@ -84,6 +84,8 @@ struct Triangular {
   }
 };
 
+GALE_INLINE double volume_of(const Triangular &edges) { return edges.xx * edges.yy * edges.zz; }
+
 // A virial: xx, yy, zz, xy, xz, yz.
 struct Tensor6 {
   double value[6];

@@ -3,6 +3,7 @@
 #include <type_traits>
 
 #include "potentials/coulomb.h"
+#include "potentials/trial_sweep.h"
 #include "potentials/trio_sweep.h"
 #include "potentials/van_der_waals.h"
 
@@ -110,6 +111,15 @@ struct CentralPass : Pass<Real> {
   }
 };
 
+struct LennardJonesTerms : TrialTerms {
+  Span<const LennardJones<double>::Coefficients> table;
+  int types;
+
+  GALE_INLINE double energy(int type, int other_type, double rsq) const {
+    return LennardJones<double>()(table[pair_index(types, type, other_type)], rsq, 1 / rsq).energy;
+  }
+};
+
 template <class Real>
 class Central : public Potential {
  public:
@@ -178,6 +188,11 @@ class Central : public Potential {
         return run("gale::charmmfsw_coul_charmmfsh", work, force_switched(),
                    ForceShiftedCoulomb<Real>{Real(1 / spec_.coulomb_cutoff)});
     }
+  }
+
+  void try_edits([[maybe_unused]] const TrialWork &work) override {
+    if constexpr (std::is_same_v<Real, double>)
+      sweep_trials(work, LennardJonesTerms{{}, dispersion_.view(), types_});
   }
 
   double reach() const override { return std::sqrt(double{reach_sq_}); }

@@ -4,44 +4,18 @@
 #include <map>
 #include <utility>
 
+#include "potentials/splines.h"
 #include "potentials/spread.h"
 #include "potentials/sweep.h"
+#include "potentials/trial_sweep.h"
 
 namespace gale {
 namespace {
-
-template <class Real>
-struct alignas(16) Cubic {
-  Real a, b, c, d;
-
-  static Cubic from(const std::array<double, 4> &k) {
-    return {Real(k[0]), Real(k[1]), Real(k[2]), Real(k[3])};
-  }
-  GALE_INLINE Real value(Real p) const { return mad(mad(mad(a, p, b), p, c), p, d); }
-  GALE_INLINE Real slope(Real p) const { return mad(mad(3 * a, p, 2 * b), p, c); }
-};
 
 // What the force needs of one interval, together in one cache sector.
 template <class Real>
 struct alignas(32) Knot {
   Cubic<Real> density, pair;
-};
-
-// Even intervals. Past the last one, a spline keeps its end value and slope.
-template <class Real>
-struct Axis {
-  Real per_unit;
-  int intervals;
-
-  struct Point {
-    int interval;
-    Real p;
-  };
-  GALE_INLINE Point find(Real x) const {
-    const Real at = x * per_unit;
-    const int interval = static_cast<int>(clamp(at, Real(0), Real(intervals - 1)));
-    return {interval, smaller(at - Real(interval), Real(1))};
-  }
 };
 
 // The slopes of a density and of a pair energy, each over r.
@@ -109,6 +83,17 @@ struct Embedding {
   double rho_max;
   Span<double> density, slope, energy;  // by atom
   Span<int> beyond_table;
+
+  struct Value {
+    double energy, slope;
+  };
+  // It goes on as a straight line beyond the table.
+  GALE_INLINE Value operator()(int type, double rho) const {
+    const auto at = axis.find(rho);
+    const Cubic<double> spline = splines[first_of_type[type] + at.interval];
+    const double rise = spline.slope(at.p) * axis.per_unit;
+    return {mad(rise, larger(rho - rho_max, 0.0), spline.value(at.p)), rise};
+  }
 };
 
 template <class Real, Way way>
@@ -154,14 +139,10 @@ struct DensityPass : Pass<Real> {
   template <class Sum>
   GALE_INLINE void finish(const Center &me, int atom, Sum &sum) const {
     const double rho = sum.extra[0];
-    const auto at = embedding.axis.find(rho);
-    const Cubic<double> spline = embedding.splines[embedding.first_of_type[me.type] + at.interval];
-    const double slope = spline.slope(at.p) * embedding.axis.per_unit;
-    const double beyond = larger(rho - embedding.rho_max, 0.0);
-    if (beyond > 0) embedding.beyond_table[0] = 1;
-    record(me.site, atom, rho, slope);
-    embedding.energy[atom] =
-        tables.of(me.row + me.type).scale * mad(slope, beyond, spline.value(at.p));
+    const Embedding::Value embedded = embedding(me.type, rho);
+    if (rho > embedding.rho_max) embedding.beyond_table[0] = 1;
+    record(me.site, atom, rho, embedded.slope);
+    embedding.energy[atom] = tables.of(me.row + me.type).scale * embedded.energy;
   }
 
   GALE_INLINE void skip(int site, int atom) const { record(site, atom, 0, 0); }
@@ -246,6 +227,31 @@ struct ForcePass : Pass<Real> {
   }
 };
 
+// NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): the sweep takes it by its own type
+struct EamTerms : TrialTerms {
+  static constexpr bool embeds = true;
+
+  Tables<double, Way::splines> tables;
+  Span<const Knot<double>> knots;
+  Embedding embedded;
+
+  GALE_INLINE double energy(int type, int other_type, double rsq) const {
+    const PairTables<double> t = tables.of(pair_index(tables.types, type, other_type));
+    const auto at = tables.axis.find(std::sqrt(rsq));
+    return t.scale * knots[t.knots * tables.axis.intervals + at.interval].pair.value(at.p) /
+           std::sqrt(rsq);
+  }
+  GALE_INLINE double density(int type, int from, double rsq) const {
+    const PairTables<double> t = tables.of(pair_index(tables.types, type, from));
+    const auto at = tables.axis.find(std::sqrt(rsq));
+    return knots[t.knots * tables.axis.intervals + at.interval].density.value(at.p);
+  }
+  GALE_INLINE double embedding(int type, double rho) const {
+    return tables.of(pair_index(tables.types, type, type)).scale * embedded(type, rho).energy;
+  }
+};
+// NOLINTEND(bugprone-derived-method-shadowing-base-method)
+
 template <class Real>
 class Eam : public Potential {
  public:
@@ -300,6 +306,12 @@ class Eam : public Potential {
     run<Way::splines>(work);
   }
 
+  void try_edits([[maybe_unused]] const TrialWork &work) override {
+    if constexpr (std::is_same_v<Real, double>)
+      sweep_trials(work,
+                   EamTerms{{}, tables_for<Way::splines>(), knots_.view(), embedding_with({})});
+  }
+
   double reach() const override { return std::sqrt(tables_->cutoff_sq); }
   bool is_pairwise() const override { return false; }
 
@@ -313,12 +325,18 @@ class Eam : public Potential {
 
  private:
   template <Way way>
+  Tables<Real, way> tables_for() const {
+    return {pairs_.view(), common_scale_, radial_axis(), Real(tables_->cutoff_sq), types_};
+  }
+  Embedding embedding_with(Span<int> beyond_table) const {
+    return {embedding_.view(), first_of_type_.view(), density_axis(), tables_->rho_max,
+            density_.span(),   slope_.span(),         energy_.span(), beyond_table};
+  }
+
+  template <Way way>
   void run(Workspace &work) {
-    const Tables<Real, way> tables{pairs_.view(), common_scale_, radial_axis(),
-                                   Real(tables_->cutoff_sq), types_};
-    const Embedding embedding{embedding_.view(), first_of_type_.view(), density_axis(),
-                              tables_->rho_max,  density_.span(),       slope_.span(),
-                              energy_.span(),    work.beyond_table};
+    const Tables<Real, way> tables = tables_for<way>();
+    const Embedding embedding = embedding_with(work.beyond_table);
     const StoreSlope<Real> store{site_slopes_.span(), work.sites.sites<Real>(),
                                  site_copies_.span()};
 
@@ -349,22 +367,13 @@ class Eam : public Potential {
     return {tables_->inverse_drho, static_cast<int>(tables_->embedding.front().size())};
   }
 
-  template <class T>
-  static std::vector<Cubic<T>> flatten(const std::vector<EamSpec::Spline> &splines) {
-    std::vector<Cubic<T>> flat;
-    for (const EamSpec::Spline &spline : splines) {
-      for (const auto &interval : spline) flat.push_back(Cubic<T>::from(interval));
-    }
-    return flat;
-  }
-
   // Only those in use, numbered in the order of the types.
   void upload_tables() {
     const EamSpec::Tables &all = *tables_;
     const auto &slopes = all.force_arcs.functions;
     const bool by_arcs =
         std::is_same_v<Real, float> && !all.density_arcs.functions.empty() && !slopes.empty();
-    std::vector<EamSpec::Spline> densities;
+    std::vector<Cubics> densities;
     std::vector<Knot<Real>> knots;
     std::vector<Arc> density_arcs;
     std::vector<ArcKnot> arc_knots;

@@ -35,6 +35,10 @@ struct AddScaled {
 
 }  // namespace
 
+std::unique_ptr<Potential> make_potential(const PotentialSpec &any, Precision precision) {
+  return std::visit([&](const auto &kind) { return make_potential(kind, precision); }, any);
+}
+
 void PairTerm::set_potential(int types, const PotentialSpec &spec) {
   for (Instance &instance : instances_) {
     if (spec.index() != spec_.index()) instance.potential.reset();
@@ -47,10 +51,7 @@ void PairTerm::set_potential(int types, const PotentialSpec &spec) {
 
 Potential &PairTerm::potential_in(Precision precision) {
   Instance &instance = instances_[static_cast<int>(precision)];
-  if (!instance.potential) {
-    instance.potential =
-        std::visit([&](const auto &kind) { return make_potential(kind, precision); }, spec_);
-  }
+  if (!instance.potential) instance.potential = make_potential(spec_, precision);
   if (!instance.current) instance.potential->set(types_, spec_);
   instance.current = true;
   return *instance.potential;

@@ -112,6 +112,8 @@ struct Workspace {
   Flag hydrogen_mistyped, hydrogen_missing, out_of_mesh, inside_table;
 };
 
+struct TrialWork;
+
 class Potential {
  public:
   virtual ~Potential() = default;
@@ -127,6 +129,10 @@ class Potential {
   // Whether it can add to the results of another potential. Torques are always overwritten.
   virtual bool accumulates() const { return !has_torque(); }
   virtual const Buffer<double> *quantity(PairQuantity /*which*/) const { return nullptr; }
+  // In double, for a potential whose Monte Carlo trials are local (potentials/trial_sweep.h).
+  virtual void try_edits(const TrialWork & /*work*/) {
+    throw std::logic_error("this potential has no local trials");
+  }
 };
 
 std::unique_ptr<Potential> make_potential(const CentralSpec &, Precision precision);
@@ -139,6 +145,8 @@ std::unique_ptr<Potential> make_potential(const EamSpec &, Precision precision);
 std::unique_ptr<Potential> make_potential(const BornSpec &, Precision precision);
 std::unique_ptr<Potential> make_potential(const SoftCoreSpec &, Precision precision);
 std::unique_ptr<Potential> make_potential(const PolarizableSpec &, Precision precision);
+
+std::unique_ptr<Potential> make_potential(const PotentialSpec &any, Precision precision);
 
 template <template <class> class Kind>
 std::unique_ptr<Potential> in_precision(Precision precision) {

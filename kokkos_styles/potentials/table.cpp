@@ -4,6 +4,7 @@
 
 #include "formulas/curve.h"
 #include "potentials/sweep.h"
+#include "potentials/trial_sweep.h"
 
 namespace gale {
 namespace {
@@ -87,6 +88,25 @@ struct TablePass : Pass<Real> {
   }
 };
 
+template <TableLookup lookup>
+struct TableTerms : TrialTerms {
+  TablePass<double, lookup, false> pass;
+
+  GALE_INLINE PairSums<double, 1, true> sums_of(int type, int other_type, double rsq) const {
+    PairSums<double, 1, true> sum;
+    pass.pair(pass.center(0, type), {0, other_type, 0, {}, rsq}, sum);
+    return sum;
+  }
+  GALE_INLINE double energy(int type, int other_type, double rsq) const {
+    return sums_of(type, other_type, rsq).twice_energy[van_der_waals];
+  }
+  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): the sweep takes it by its own
+  // type
+  GALE_INLINE bool refuses(int type, int other_type, double rsq) const {
+    return sums_of(type, other_type, rsq).extra[0] > 0;
+  }
+};
+
 template <class Real>
 class StockTables : public Potential {
  public:
@@ -120,6 +140,16 @@ class StockTables : public Potential {
     }
   }
 
+  void try_edits([[maybe_unused]] const TrialWork &work) override {
+    if constexpr (std::is_same_v<Real, double>) {
+      switch (lookup_) {
+        case TableLookup::linear: return try_with<TableLookup::linear>(work, lines_);
+        case TableLookup::spline: return try_with<TableLookup::spline>(work, fours_);
+        case TableLookup::bitmap: return try_with<TableLookup::bitmap>(work, fours_);
+      }
+    }
+  }
+
   double reach() const override { return std::sqrt(reach_sq_); }
 
  private:
@@ -138,17 +168,28 @@ class StockTables : public Potential {
     }
   };
 
+  template <TableLookup lookup, bool one_type, int size>
+  TablePass<Real, lookup, one_type> pass_over(const Bins<size> &bins, const Request &request,
+                                              Span<int> inside_table) const {
+    return {{},
+            bins.forces.view(),
+            bins.energies.view(),
+            uses_.view(),
+            SpecialFactors<Real>(request.special_lj),
+            inside_table,
+            types_,
+            last_bin_};
+  }
+
   template <TableLookup lookup, bool one_type = false, int size>
   void run(Workspace &work, const Bins<size> &bins) {
     sweep("gale::table", work, work.neighbors,
-          TablePass<Real, lookup, one_type>{{},
-                                            bins.forces.view(),
-                                            bins.energies.view(),
-                                            uses_.view(),
-                                            SpecialFactors<Real>(work.request.special_lj),
-                                            work.inside_table.span(),
-                                            types_,
-                                            last_bin_});
+          pass_over<lookup, one_type>(bins, work.request, work.inside_table.span()));
+  }
+
+  template <TableLookup lookup, int size>
+  void try_with(const TrialWork &work, const Bins<size> &bins) {
+    sweep_trials(work, TableTerms<lookup>{{}, pass_over<lookup, false>(bins, {}, {})});
   }
 
   int types_ = 0, last_bin_ = 0;

@@ -5,6 +5,7 @@
 
 #include "formulas/curve.h"
 #include "potentials/coulomb.h"
+#include "potentials/trial_sweep.h"
 #include "potentials/trio_sweep.h"
 
 namespace gale {
@@ -101,6 +102,17 @@ struct TabulatedPass : Pass<Real> {
   }
 };
 
+struct CurveTerms : TrialTerms {
+  CurvesByTypes<double, true> curves;
+  int types;
+
+  GALE_INLINE double energy(int type, int other_type, double rsq) const {
+    const int both = pair_index(types, type, other_type);
+    const CurveUse<double> use = curves.uses[both];
+    return rsq < use.cutoff_sq ? curves(use, both, rsq).energy : 0;
+  }
+};
+
 template <class Real>
 class Tabulated : public Potential {
  public:
@@ -156,6 +168,11 @@ class Tabulated : public Potential {
       }
       default: throw std::logic_error("a tabulated style cannot have this Coulomb term");
     }
+  }
+
+  void try_edits([[maybe_unused]] const TrialWork &work) override {
+    if constexpr (std::is_same_v<Real, double>)
+      sweep_trials(work, CurveTerms{{}, view<true>(dispersion_), types_});
   }
 
   double reach() const override { return std::sqrt(longest_sq_); }

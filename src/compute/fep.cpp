@@ -66,7 +66,7 @@ class ComputeFepGale : public ComputeTwin<ComputeFEP> {
     return change.which == of_atoms;
   }
 
-  double volume() const { return domain->xprd * domain->yprd * domain->zprd; }
+  double volume() const { return volume_of(box_of(lmp).edges); }
   double tail() const { return tailflag != 0 ? force->pair->etail / volume() : 0; }
   bool with_kspace() const {
     return chgflag != 0 && force->kspace != nullptr && force->kspace->compute_flag != 0;

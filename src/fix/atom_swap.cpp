@@ -44,22 +44,61 @@ class FixAtomSwapGale : public TrialTwin<FixAtomSwap> {
   Columns writes_on_host() const override { return column::type | column::charge | column::v; }
 
  private:
-  void attempt(LocalTrials &trials) override {
+  void attempt() override {
+    LocalTrials &trials = load_trials();
     semi_grand_flag != 0 ? update_semi_grand_atoms_list() : update_swap_atoms_list();
     const bool possible = semi_grand_flag != 0 ? nswap > 0 : niswap > 0 && njswap > 0;
     for (int k = 0; possible && k < ncycles; ++k) {
-      const bool accepted = semi_grand_flag != 0 ? try_a_type(trials) : try_a_swap(trials);
-      accepted ? trials.keep() : trials.undo();
-      nswap_successes += accepted ? 1 : 0;
+      if (semi_grand_flag != 0 ? try_a_type(trials) : try_a_swap(trials)) ++nswap_successes;
     }
     nswap_attempts += ncycles;
   }
 
+  struct Proposal {
+    std::array<int, 2> picked;
+    Trial trial;
+  };
+
+  // In a semi-grand attempt, the atom's owner alone draws its type and decides.
+  Proposal propose(const LocalTrials &trials) {
+    if (semi_grand_flag == 0) {
+      const std::array picked{pick_i_swap_atom(), pick_j_swap_atom()};
+      return {
+          picked,
+          {{trials.retyping(picked[0], type_list[1]), trials.retyping(picked[1], type_list[0])}}};
+    }
+    const int picked = pick_semi_grand_atom();
+    Edit edit = trials.retyping(picked, picked >= 0 ? atom->type[picked] : 0);
+    while (picked >= 0 && edit.after == edit.before)
+      edit.after = type_list[static_cast<int>(nswaptypes * random_unequal->uniform())];
+    return {{picked, -1}, {{edit, {}}}};
+  }
+
+  // 1 on a rank that has no say.
+  double draw_chance(const Proposal &proposal) {
+    if (semi_grand_flag == 0) return random_equal->uniform();
+    return proposal.picked[0] >= 0 ? random_unequal->uniform() : 1;
+  }
+
+  // The attempts to come are those that follow if all fail.
+  double cost_of(Proposal &proposal, LocalTrials &trials) {
+    return trials.cost(proposal.trial, [&](int attempts, std::vector<Trial> &coming) {
+      const Rehearsal equal(random_equal);
+      const Rehearsal unequal(random_unequal);
+      for (Proposal next = proposal; attempts > 0; --attempts) {
+        draw_chance(next);
+        next = propose(trials);
+        coming.push_back(next.trial);
+      }
+    });
+  }
+
   bool try_a_swap(LocalTrials &trials) {
-    const std::array picked{pick_i_swap_atom(), pick_j_swap_atom()};
-    double change = 0;
-    for (int k = 0; k < 2; ++k) change += trials.change(picked[k], type_list[1 - k]);
-    if (!(random_equal->uniform() < std::exp(-beta * change))) return false;
+    Proposal proposal = propose(trials);
+    const std::array picked = proposal.picked;
+    const double change = cost_of(proposal, trials);
+    if (!(draw_chance(proposal) < std::exp(-beta * change))) return false;
+    trials.keep(proposal.trial);
     for (int k = 0; k < 2; ++k) {
       if (picked[k] < 0) continue;
       retype(picked[k], type_list[1 - k]);
@@ -69,18 +108,17 @@ class FixAtomSwapGale : public TrialTwin<FixAtomSwap> {
     return true;
   }
 
-  // The atom's owner alone draws its type and decides.
   bool try_a_type(LocalTrials &trials) {
-    const int picked = pick_semi_grand_atom();
-    const int before = picked >= 0 ? atom->type[picked] : 0;
-    int after = before;
-    while (picked >= 0 && after == before)
-      after = type_list[static_cast<int>(nswaptypes * random_unequal->uniform())];
-    const double change = trials.change(picked, after);
-    const bool accepted = picked >= 0 && random_unequal->uniform() <
-                                             std::exp(beta * (mu[after] - mu[before] - change));
-    if (accepted) retype(picked, after);
-    return on_any_rank(world, accepted);
+    Proposal proposal = propose(trials);
+    const double change = cost_of(proposal, trials);
+    const Edit &edit = proposal.trial.edits[0];
+    const bool accepted =
+        proposal.picked[0] >= 0 &&
+        draw_chance(proposal) < std::exp(beta * (mu[edit.after] - mu[edit.before] - change));
+    if (!on_any_rank(world, accepted)) return false;
+    trials.keep(proposal.trial);
+    if (accepted) retype(proposal.picked[0], edit.after);
+    return true;
   }
 
   void retype(int index, int type) {

@@ -50,6 +50,9 @@ class FixGrandCanonicalGale : public TrialTwin<FixGCMC> {
   bool needs_host_rebuild() const override { return next_reneighbor == update->ntimestep; }
 
  private:
+  enum class Kind : std::uint8_t { move, deletion, insertion };
+  static constexpr double clash = 1e50;  // stock draws no number from this energy on
+
   // An atom as all ranks know it. Its owner has an index.
   struct Picked {
     int index;
@@ -61,12 +64,13 @@ class FixGrandCanonicalGale : public TrialTwin<FixGCMC> {
 
   bool has_molecules() const { return exchmode != 0 || pmoltrans > 0 || pmolrotate > 0; }
 
-  void attempt(LocalTrials &trials) override {
+  void attempt() override {
     if (!full_flag && !single_pairs_are_whole()) return attempt_as_stock();
     {
       const Scoped<bool> no_evaluation(full_flag, false);
       survey_as_stock();
     }
+    LocalTrials &trials = load_trials();
     cycle([&] { try_a_move(trials); }, [&] { try_a_deletion(trials); },
           [&] { try_an_insertion(trials); });
   }
@@ -88,19 +92,60 @@ class FixGrandCanonicalGale : public TrialTwin<FixGCMC> {
   void cycle(const Move &move, const Delete &remove, const Insert &insert) {
     const Scoped<int> active(mc_active, 1);
     for (int k = 0; k < ncycles; ++k) {
-      const bool moves = static_cast<int>(random_equal->uniform() * ncycles) < nmcmoves;
-      const double kind = random_equal->uniform();
-      moves ? move() : kind < 0.5 ? remove() : insert();
+      const Kind kind = draw_kind();
+      kind == Kind::move ? move() : kind == Kind::deletion ? remove() : insert();
     }
+  }
+
+  Kind draw_kind() {
+    const bool moves = static_cast<int>(random_equal->uniform() * ncycles) < nmcmoves;
+    const bool deletes = random_equal->uniform() < 0.5;
+    return moves ? Kind::move : deletes ? Kind::deletion : Kind::insertion;
+  }
+
+  // The attempts to come are those that follow if all fail, and none is a clash.
+  double cost_of(Trial &trial, bool owns, LocalTrials &trials) {
+    return trials.cost(trial, [&](int attempts, std::vector<Trial> &coming) {
+      const Rehearsal equal(random_equal);
+      const Rehearsal unequal(random_unequal);
+      draw_chance(owns);
+      for (; attempts > 0; --attempts) coming.push_back(rehearse(trials));
+    });
+  }
+
+  Trial rehearse(const LocalTrials &trials) {
+    const Kind kind = draw_kind();
+    if (kind == Kind::insertion) {
+      const std::optional<Vec3d> place = draw_new_place();
+      if (!place) return {};
+      if (full_flag && is_here(*place)) draw_velocity();
+      draw_chance(is_here(*place));
+      return insertion_at(*place);
+    }
+    if (ngas == 0 || (kind == Kind::deletion && ngas <= min_ngas)) return {};
+    const int index = pick_random_gas_atom();
+    Trial trial{{trials.retyping(index, 0), {}}};
+    const Edit &from = trial.edits[0];
+    const std::optional<Vec3d> to = kind == Kind::move && from ? draw_step(from.x) : std::nullopt;
+    if (to) trial.edits[1] = {*to, from.id, 0, from.before, 0};
+    draw_chance(index >= 0);
+    return trial;
+  }
+
+  Trial insertion_at(const Vec3d &place) const { return {{{place, 0, 0, ngcmc_type, 0}, {}}}; }
+
+  std::optional<Vec3d> draw_new_place() {
+    std::optional<Vec3d> place = ngas < max_ngas ? draw_place() : std::nullopt;
+    if (place && triclinic == 0) domain->remap(&place->x);
+    return place;
   }
 
   // Without full_energy, stock gives each atom of the gas the fix's type, and looks no farther than
   // the ghosts, among which it may meet the atom's old place.
   bool single_pairs_are_whole() const {
-    const Vec3d heights = box_of(lmp).heights();
     const double step = nmcmoves > 0 ? displace : 0;
-    bool whole = step <= neighbor->skin &&
-                 std::min({heights.x, heights.y, heights.z}) > force->pair->cutforce + step;
+    bool whole =
+        step <= neighbor->skin && box_of(lmp).least_height() > force->pair->cutforce + step;
     for (int i = 0; whole && i < atom->nlocal; ++i)
       whole = (atom->mask[i] & groupbit) == 0 || atom->type[i] == ngcmc_type;
     return !on_any_rank(world, !whole);
@@ -123,27 +168,33 @@ class FixGrandCanonicalGale : public TrialTwin<FixGCMC> {
   }
 
   // With full_energy all ranks draw, and otherwise the atom's owner.
-  bool accepts(double odds, bool owns) {
-    if (full_flag) return random_equal->uniform() < odds;
-    return on_any_rank(world, owns && random_unequal->uniform() < odds);
+  double draw_chance(bool owns) {
+    return full_flag ? random_equal->uniform() : owns ? random_unequal->uniform() : HUGE_VAL;
   }
-  // Stock draws no number for a clash.
+  bool accepts(double odds, bool owns) {
+    const bool accepted = draw_chance(owns) < odds;
+    return full_flag ? accepted : on_any_rank(world, accepted);
+  }
   bool accepts_cost(double energy, double odds_for_nothing, bool owns) {
-    constexpr double clash = 1e50;
     return energy < clash && accepts(odds_for_nothing * std::exp(-beta * energy), owns);
   }
 
-  Vec3d draw_destination(const Picked &picked) {
-    Vec3d to{};
-    for (int misses = 0; picked.index >= 0; ++misses) {
-      const auto draw = [&] { return 2 * random_unequal->uniform() - 1; };
+  // Nothing if the region is missed too often.
+  std::optional<Vec3d> draw_step(const Vec3d &from) {
+    const auto draw = [&] { return 2 * random_unequal->uniform() - 1; };
+    for (int misses = 0; misses <= max_region_attempts; ++misses) {
       Vec3d step{1, 1, 1};
       while (dot(step, step) > 1) step = {draw(), draw(), draw()};
-      to = picked.x + step * displace;
-      if (region == nullptr || region->match(to.x, to.y, to.z) != 0) break;
-      if (misses == max_region_attempts)
-        error->one(FLERR, "Fix gcmc translation put atom outside region");
+      const Vec3d to = from + step * displace;
+      if (region == nullptr || region->match(to.x, to.y, to.z) != 0) return to;
     }
+    return {};
+  }
+
+  Vec3d draw_destination(const Picked &picked) {
+    const std::optional<Vec3d> drawn = picked.index >= 0 ? draw_step(picked.x) : Vec3d{};
+    if (!drawn) error->one(FLERR, "Fix gcmc translation put atom outside region");
+    Vec3d to = drawn.value_or(Vec3d{});
     if (picked.index >= 0 && domain->inside_nonperiodic(&to.x) == 0)
       error->one(FLERR, "Fix gcmc put atom outside box");
     tell_all(to, picked.index >= 0);
@@ -170,9 +221,9 @@ class FixGrandCanonicalGale : public TrialTwin<FixGCMC> {
     const Picked picked = pick();
     const bool owns = picked.index >= 0;
     const Vec3d to = draw_destination(picked);
-    const double leaving = trials.remove(picked.x, picked.type);
-    if (!accepts_cost(leaving + trials.add(to, picked.type), 1, owns)) return trials.undo();
-    trials.keep();
+    Trial trial{{trials.retyping(picked.index, 0), {to, picked.tag, 0, picked.type, 0}}};
+    if (!accepts_cost(cost_of(trial, owns, trials), 1, owns)) return;
+    trials.keep(trial);
     ++ntranslation_successes;
     if (owns) rows(atom->x)[picked.index] = to;
     hand_over(to, owns);
@@ -186,8 +237,7 @@ class FixGrandCanonicalGale : public TrialTwin<FixGCMC> {
     const Vec3d to = draw_destination(picked);
     if (picked.index >= 0) rows(atom->x)[picked.index] = to;
     const double energy = energy_full();
-    constexpr double overlap = 1e50;
-    if (energy < overlap && accepts_cost(energy - energy_stored, 1, true)) {
+    if (energy < clash && accepts_cost(energy - energy_stored, 1, true)) {
       energy_stored = energy;
       ++ntranslation_successes;
     } else {
@@ -205,10 +255,10 @@ class FixGrandCanonicalGale : public TrialTwin<FixGCMC> {
     if (ngas == 0 || ngas <= min_ngas) return;
     const Picked picked = pick();
     const bool owns = picked.index >= 0;
-    const double odds =
-        ngas * std::exp(-beta * trials.remove(picked.x, picked.type)) / (zz * volume);
-    if (!accepts(odds, owns)) return trials.undo();
-    trials.keep();
+    Trial trial{{trials.retyping(picked.index, 0), {}}};
+    const double odds = ngas * std::exp(-beta * cost_of(trial, owns, trials)) / (zz * volume);
+    if (!accepts(odds, owns)) return;
+    trials.keep(trial);
     ++ndeletion_successes;
     if (owns) atom->avec->copy(--atom->nlocal, picked.index, 1);
     count_atoms(-1);
@@ -216,22 +266,24 @@ class FixGrandCanonicalGale : public TrialTwin<FixGCMC> {
 
   void try_an_insertion(LocalTrials &trials) {
     ++ninsertion_attempts;
-    std::optional<Vec3d> place = ngas < max_ngas ? draw_place() : std::nullopt;
+    std::optional<Vec3d> place = draw_new_place();
     if (!place) return;
-    if (triclinic == 0) domain->remap(&place->x);
     if (triclinic == 0 && domain->inside(&place->x) == 0)
       error->one(FLERR, "Fix gcmc put atom outside box");
     const bool owns = is_here(*place);
     Vec3d v = owns && full_flag ? draw_velocity() : Vec3d{};
     const double odds_for_nothing = zz * volume / (ngas + 1);
+    Trial trial = insertion_at(*place);
     if (!on_any_rank(world, owns) ||
-        !accepts_cost(trials.add(*place, ngcmc_type), odds_for_nothing, owns))
-      return trials.undo();
-    trials.keep();
+        !accepts_cost(cost_of(trial, owns, trials), odds_for_nothing, owns))
+      return;
     ++ninsertion_successes;
     if (owns && !full_flag) v = draw_velocity();
     if (owns) create_atom(*place, v);
     count_atoms(1);
+    if (owns) trial.edits[0].id = atom->tag[atom->nlocal - 1];
+    tell_all(trial, owns);
+    trials.keep(trial);
   }
 
   // Since its stable release of 2025, LAMMPS uses up the pair that the third belongs to.
@@ -257,7 +309,7 @@ class FixGrandCanonicalGale : public TrialTwin<FixGCMC> {
   void count_atoms(int more) {
     atom->natoms += more;
     atom->nghost = 0;
-    if (more > 0 && atom->tag_enable != 0) atom->tag_extend();
+    if (more > 0) atom->tag_extend();
     if (atom->map_style != Atom::MAP_NONE) atom->map_init();
     update_gas_atoms_list();
   }

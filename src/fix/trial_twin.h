@@ -6,6 +6,7 @@
 #include <string>
 
 #include "base/exactly.h"
+#include "comm.h"
 #include "compute_pe.h"
 #include "domain.h"
 #include "fix/twin.h"
@@ -20,6 +21,33 @@
 
 namespace gale {
 
+// Whether stock's evaluations could get an energy from the fix, or leave a trace in it.
+inline bool takes_part_in_energy(LAMMPS_NS::Modify &modify, LAMMPS_NS::Fix &fix) {
+  using namespace LAMMPS_NS;
+  using namespace FixConst;
+  if (fix.thermo_energy != 0 && fix.energy_global_flag != 0) return true;
+  const int hooks = modify.get_fix_mask(&fix) & (PRE_NEIGHBOR | PRE_FORCE | POST_FORCE);
+  const std::string style = stock_name(fix.style);
+  if (style == "GROUP") return true;
+  if (hooks == 0 || utils::strmatch(style, "^GALE_")) return false;
+  // The host's noise is stock's, and each evaluation draws some.
+  if (style == "langevin") return !is_device_twin(fix);
+  return !utils::strmatch(style, "^wall/") &&
+         !among(style,
+                "setforce addforce aveforce lineforce planeforce enforce2d gravity efield "
+                "viscous indent spring spring/self");
+}
+
+// What makes the energy of stock's whole evaluations other than the pair style's.
+inline std::string obstacle_in_energy(LAMMPS_NS::LAMMPS *lmp, LAMMPS_NS::Compute *total) {
+  const auto *energy = total != nullptr ? exactly<LAMMPS_NS::ComputePE>(*total) : nullptr;
+  if (energy == nullptr || energy->pairflag == 0) return "with another compute thermo_pe";
+  for (LAMMPS_NS::Fix *fix : fixes_of(*lmp->modify)) {
+    if (takes_part_in_energy(*lmp->modify, *fix)) return "with " + title_of(*fix);
+  }
+  return {};
+}
+
 template <class Stock>
 class TrialTwin : public FixTwin<Stock> {
  public:
@@ -27,6 +55,7 @@ class TrialTwin : public FixTwin<Stock> {
 
   void init() override {
     Stock::init();
+    trials_.reset();
     obstacle_in_forces_ = LocalTrials::obstacle(this->lmp);
     refits_box_ =
         this->domain->nonperiodic == 2 &&
@@ -43,25 +72,21 @@ class TrialTwin : public FixTwin<Stock> {
       return attempt_as_stock();
     }
     if (!bring_atoms()) return;  // the host rebuilds, and calls this again
-    LocalTrials trials(this->lmp);
-    attempt(trials);
+    attempt();
     this->next_reneighbor = this->update->ntimestep + this->nevery;
   }
 
  protected:
-  virtual void attempt(LocalTrials &trials) = 0;
+  virtual void attempt() = 0;
   virtual void attempt_as_stock() { Stock::pre_exchange(); }
 
-  // What makes the energy of stock's whole evaluations other than the pair style's.
-  std::string obstacle_in_energy() const {
-    const auto *energy =
-        this->c_pe != nullptr ? exactly<LAMMPS_NS::ComputePE>(*this->c_pe) : nullptr;
-    if (energy == nullptr || energy->pairflag == 0) return "with another compute thermo_pe";
-    for (LAMMPS_NS::Fix *fix : fixes_of(*this->modify)) {
-      if (takes_part(*fix)) return "with " + title_of(*fix);
-    }
-    return {};
+  LocalTrials &load_trials() {
+    if (!trials_) trials_.emplace(this->lmp);
+    trials_->load();
+    return *trials_;
   }
+
+  std::string obstacle_in_energy() const { return gale::obstacle_in_energy(this->lmp, this->c_pe); }
 
   // For a fix that inserts. As in stock, it gives up on a region that is missed too often.
   std::optional<Vec3d> draw_place() {
@@ -80,37 +105,20 @@ class TrialTwin : public FixTwin<Stock> {
   }
 
  private:
-  // Whether stock's evaluations could get an energy from the fix, or leave a trace in it.
-  bool takes_part(LAMMPS_NS::Fix &fix) const {
-    using namespace LAMMPS_NS;
-    using namespace FixConst;
-    if (fix.thermo_energy != 0 && fix.energy_global_flag != 0) return true;
-    const int hooks = this->modify->get_fix_mask(&fix) & (PRE_NEIGHBOR | PRE_FORCE | POST_FORCE);
-    const std::string style = stock_name(fix.style);
-    if (style == "GROUP") return true;
-    if (hooks == 0 || utils::strmatch(style, "^GALE_")) return false;
-    // The host's noise is stock's, and each evaluation draws some.
-    if (style == "langevin") return !is_device_twin(fix);
-    return !utils::strmatch(style, "^wall/") &&
-           !among(style,
-                  "setforce addforce aveforce lineforce planeforce enforce2d gravity efield "
-                  "viscous indent spring spring/self");
-  }
-
+  // Where an atom lies in the box matters only to its rank, and to a region.
   bool bring_atoms() {
-    const bool evaluates = LocalTrials::starts_from_evaluation(this->lmp);
     ResidentSystem *system = this->device();
     if (system == nullptr) {
       reneighbor_host(this->lmp);
-      if (evaluates) this->force->pair->compute(0, 0);
       return true;
     }
-    if (!system->relist()) return false;
-    if (evaluates) system->try_forces({});
+    const bool wraps = this->comm->nprocs > 1 || this->region != nullptr || refits_box_;
+    if (wraps && !system->relist()) return false;
     system->fetch(this->reads_on_host() | column::x, {});
     return true;
   }
 
+  std::optional<LocalTrials> trials_;
   std::string obstacle_in_forces_;
   bool refits_box_ = false;
 };

@@ -57,17 +57,17 @@ class FixWidomGale : public TrialTwin<FixWidom> {
  private:
   bool inserts_molecules() const { return exchmode != 0; }
 
-  void attempt(LocalTrials &trials) override {
+  void attempt() override {
     volume = region != nullptr ? region_volume : box_volume();
-    std::vector<Vec3d> places;
+    std::vector<Trial> places;
     while (static_cast<int>(places.size()) < ninsertions) {
       const std::optional<Vec3d> place = draw_place();
       if (!place) break;
-      places.push_back(*place);
+      places.push_back({{{*place, 0, 0, nwidom_type, full_flag ? 0 : 1}, {}}});
     }
     const double tail = force->pair->tail_flag != 0 ? added_tail() : 0;
     double sum = 0;
-    for (const double energy : trials.insertions(places, nwidom_type, full_flag))
+    for (const double energy : load_trials().costs(places))
       sum += std::exp(-beta * (energy + tail));
     ave_widom_chemical_potential = places.empty() ? 0 : sum / static_cast<double>(places.size());
   }
@@ -91,7 +91,7 @@ class FixWidomGale : public TrialTwin<FixWidom> {
     ave_widom_chemical_potential = sum_and_count[0] / std::max(sum_and_count[1], 1.0);
   }
 
-  double box_volume() const { return domain->xprd * domain->yprd * domain->zprd; }
+  double box_volume() const { return volume_of(box_of(lmp).edges); }
 
   // The pair style finds its tail correction from the count of each type.
   double added_tail() {

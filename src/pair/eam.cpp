@@ -9,7 +9,6 @@
 #include "compute.h"
 #include "memory.h"
 #include "modify.h"
-#include "pair/eam_splines.h"
 #include "pair/pair_gale.h"
 #include "pair/tables/arc_fit.h"
 #include "pair_eam.h"
@@ -23,8 +22,8 @@ namespace gale {
 namespace {
 
 // Stock keeps seven coefficients at each of the points 1 to n; the last four are the cubic.
-std::vector<EamSpec::Spline> cubics(double ***splines, int count, int points) {
-  std::vector<EamSpec::Spline> result(count);
+std::vector<Cubics> cubics(double ***splines, int count, int points) {
+  std::vector<Cubics> result(count);
   for (int s = 0; s < count; ++s) {
     for (int m = 1; m < points; ++m) {
       const double *c = splines[s][m];
@@ -34,16 +33,26 @@ std::vector<EamSpec::Spline> cubics(double ***splines, int count, int points) {
   return result;
 }
 
+// Past its last interval, a spline keeps its end value and slope.
+std::pair<double, double> value_and_slope(const Cubics &spline, double per_unit, double x) {
+  const double at = x * per_unit;
+  const auto last = static_cast<double>(spline.size() - 1);
+  const int interval = at > 0 ? static_cast<int>(std::min(at, last)) : 0;
+  const double p = std::min(at - interval, 1.0);
+  const auto &[a, b, c, d] = spline[interval];
+  return {((a * p + b) * p + c) * p + d, ((3 * a * p + 2 * b) * p + c) * per_unit};
+}
+
 void add_arcs(EamSpec::Tables &tables) {
   std::vector<std::function<double(double)>> densities;
   std::vector<std::function<double(double)>> forces;
   const double per_length = tables.inverse_dr;
-  for (const EamSpec::Spline &spline : tables.density) {
+  for (const Cubics &spline : tables.density) {
     densities.emplace_back([&](double r) { return value_and_slope(spline, per_length, r).first; });
     forces.emplace_back(
         [&](double r) { return value_and_slope(spline, per_length, r).second / r; });
   }
-  for (const EamSpec::Spline &spline : tables.pair) {
+  for (const Cubics &spline : tables.pair) {
     forces.emplace_back([&](double r) {
       const auto [value, slope] = value_and_slope(spline, per_length, r);
       return (slope - value / r) / (r * r);

@@ -1,31 +1,35 @@
 #include "pair/local_trials.h"
 
 #include <algorithm>
-#include <cmath>
+#include <cstring>
+#include <numeric>
 
 #include "atom.h"
+#include "base/backends.h"
 #include "comm.h"
 #include "force.h"
-#include "group.h"
 #include "neighbor.h"
 #include "pair/driver.h"
-#include "pair/eam_splines.h"
 #include "pair/single_pairs.h"
+#include "resident/pair_parts.h"
 #include "stock/data.h"
 #include "stock/hybrid_view.h"
 #include "stock/names.h"
+#include "stock/pair_lists.h"
 
 using namespace LAMMPS_NS;
 
 namespace gale {
 namespace {
 
-std::optional<EamSpec> metal_of(LAMMPS *lmp) {
-  PairDriver *driver = PairDriver::of(lmp->force->pair);
-  if (driver == nullptr || !driver->on_engine() || !driver->style().traits().many_body) return {};
-  const PotentialSpec spec = driver->spec().potential;
-  const auto *metal = std::get_if<EamSpec>(&spec);
-  return metal != nullptr ? std::optional(*metal) : std::nullopt;
+bool is_metal(const PairSpec &spec) { return std::holds_alternative<EamSpec>(spec.potential); }
+
+bool has_local_terms(LAMMPS *lmp) {
+  const PairParts parts(lmp);
+  return is_plain_sum_on_device(lmp) &&
+         std::all_of(parts.on_device.begin(), parts.on_device.end(), [&](const auto &part) {
+           return is_metal(part.device->spec()) || agrees_on_single_pairs(lmp, part);
+         });
 }
 
 // A hybrid's single() refuses special factors of a sub-style's own.
@@ -39,195 +43,155 @@ bool goes_by_types_alone(Pair *whole) {
   return true;
 }
 
-// Widom and gcmc each exclude a group of their own, which is empty between their attempts.
-bool excludes_groups(LAMMPS *lmp) {
-  const Neighbor &neighbor = *lmp->neighbor;
-  return std::any_of(neighbor.ex1_group, neighbor.ex1_group + neighbor.nex_group, [&](int group) {
-    const char *name = lmp->group->names[group];
-    return name == nullptr || !utils::strmatch(name, "^Fix[A-Za-z]*:.*_exclusion_group:");
-  });
+std::vector<Point> points_on_first_rank(LAMMPS *lmp) {
+  const Atom &atom = *lmp->atom;
+  std::vector<Point> own(atom.nlocal);
+  for (int i = 0; i < atom.nlocal; ++i) own[i] = {rows(atom.x)[i], atom.tag[i], atom.type[i]};
+  if (lmp->comm->nprocs == 1) return own;
+
+  std::vector<int> counts(lmp->comm->nprocs);
+  std::vector<int> starts(counts.size());
+  MPI_Gather(&lmp->atom->nlocal, 1, MPI_INT, counts.data(), 1, MPI_INT, 0, lmp->world);
+  std::exclusive_scan(counts.begin(), counts.end(), starts.begin(), 0);
+  std::vector<Point> all(starts.back() + counts.back());
+  MPI_Datatype point{};
+  MPI_Type_contiguous(sizeof(Point), MPI_BYTE, &point);
+  MPI_Type_commit(&point);
+  MPI_Gatherv(own.data(), atom.nlocal, point, all.data(), counts.data(), starts.data(), point, 0,
+              lmp->world);
+  MPI_Type_free(&point);
+  return all;
 }
 
 }  // namespace
 
 std::string LocalTrials::obstacle(LAMMPS *lmp) {
-  const Neighbor &neighbor = *lmp->neighbor;
   if (lmp->atom->nbonds > 0 || lmp->force->bond != nullptr) return "with bonds";
-  if (neighbor.nex_type + neighbor.nex_mol > 0 || excludes_groups(lmp))
-    return "with neigh_modify exclude";
-  if (metal_of(lmp) || (is_sum_of_single_pairs(lmp) && goes_by_types_alone(lmp->force->pair)))
+  if (lmp->atom->tag_enable == 0) return "without atom IDs";
+  if (excludes_pairs(lmp) || lmp->neighbor->includegroup != 0) return "with neigh_modify exclude";
+  if (has_local_terms(lmp) && goes_by_types_alone(lmp->force->pair))
     return lmp->force->kspace == nullptr ? "" : "with kspace";
   return "with pair_style " + stock_name(lmp->force->pair_style);
 }
 
-bool LocalTrials::starts_from_evaluation(LAMMPS *lmp) { return metal_of(lmp).has_value(); }
-
-LocalTrials::LocalTrials(LAMMPS *lmp)
-    : Pointers(lmp),
-      grid_(rows(atom->x), atom->nlocal, box_of(lmp), force->pair->cutforce),
-      metal_(metal_of(lmp)),
-      types_(atom->type, atom->type + atom->nlocal) {
-  if (!metal_) return;
-  densities_ = PairDriver::of(force->pair)->quantity(PairQuantity::density);
-  densities_.resize(types_.size());
-}
-
-// An atom meets each of its own images twice, once from either side.
-LocalTrials::Effect LocalTrials::on_pairs(const Change &change, const GrowingGrid &grid,
-                                          int index) const {
-  Pair &pair = *force->pair;
-  const auto before = static_cast<int>(change.before);
-  const auto after = static_cast<int>(change.after);
-  double sum = 0;
-  grid.around(change.x, index, [&](int j, double rsq) {
-    const auto energy = [&](int own, int other) {
-      double unused = 0;
-      return own != 0 && other != 0 && rsq < pair.cutsq[own][other]
-                 ? pair.single(0, 0, own, other, rsq, 1, 1, unused)
-                 : 0;
-    };
-    sum += j == index ? (energy(after, after) - energy(before, before)) / 2
-                      : energy(after, types_[j]) - energy(before, types_[j]);
-  });
-  return {sum, 0};
-}
-
-LocalTrials::Effect LocalTrials::on_metal(const Change &change, const GrowingGrid &grid,
-                                          int index) {
-  const EamSpec &metal = *metal_;
-  const EamSpec::Tables &tables = *metal.tables;
-  const auto before = static_cast<int>(change.before);
-  const auto after = static_cast<int>(change.after);
-  Effect effect{};
-  grid.around(change.x, index, [&](int j, double rsq) {
-    if (rsq >= tables.cutoff_sq) return;
-    const double r = std::sqrt(rsq);
-    const auto density = [&](int at, int from) {
-      if (at == 0 || from == 0) return 0.0;
-      const int spline = metal.pairs[pair_index(atom->ntypes, at, from)].density;
-      return value_and_slope(tables.density[spline], tables.inverse_dr, r).first;
-    };
-    const auto energy = [&](int own, int other) {
-      if (own == 0) return 0.0;
-      const EamSpec::Pair &pair = metal.pairs[pair_index(atom->ntypes, own, other)];
-      return pair.scale * value_and_slope(tables.pair[pair.pair], tables.inverse_dr, r).first / r;
-    };
-    if (j == index) {
-      effect.energy += (energy(after, after) - energy(before, before)) / 2;
-      effect.own_density += density(after, after) - density(before, before);
-      return;
-    }
-    const int other = types_[j];
-    if (other == 0) return;
-    const double changed = densities_[j] + (density(other, after) - density(other, before));
-    effect.energy += (energy(after, other) - energy(before, other)) +
-                     (embedding(other, changed) - embedding(other, densities_[j]));
-    effect.own_density += density(after, other) - density(before, other);
-    set_density(j, changed);
-  });
-  return effect;
-}
-
-double LocalTrials::embedding(int type, double density) const {
-  if (!metal_ || type == 0) return 0;
-  const EamSpec &metal = *metal_;
-  const EamSpec::Tables &tables = *metal.tables;
-  const auto [value, slope] =
-      value_and_slope(tables.embedding[metal.embedding[type]], tables.inverse_drho, density);
-  return metal.pairs[pair_index(atom->ntypes, type, type)].scale *
-         (value + slope * std::max(density - tables.rho_max, 0.0));
-}
-
-void LocalTrials::set_density(int index, double density) {
-  old_densities_.emplace_back(index, std::exchange(densities_[index], density));
-}
-
-LocalTrials::Effect LocalTrials::effect_of(const Change &change, const GrowingGrid &grid,
-                                           int index) {
-  return metal_ ? on_metal(change, grid, index) : on_pairs(change, grid, index);
-}
-
-void LocalTrials::sum_over_ranks(void *numbers, std::size_t bytes) const {
-  MPI_Allreduce(MPI_IN_PLACE, numbers, static_cast<int>(bytes / sizeof(double)), MPI_DOUBLE,
-                MPI_SUM, world);
-}
-
-std::vector<double> LocalTrials::insertions(const std::vector<Vec3d> &places, int type,
-                                            bool meets_own_images) {
-  std::vector<Effect> effects;
-  for (const Vec3d &place : places) {
-    effects.push_back(effect_of({place, 0, 1.0 * type, 0}, grid_, -1));
-    undo();
+void LocalTrials::load() {
+  const PairParts styles(lmp);
+  std::vector<TrialPart> parts;
+  bool embeds = false;
+  for (const PairParts::Part &style : styles.on_device) {
+    const TypePairs pairs = HybridView::pairs_of(force->pair, style.pair, atom->ntypes);
+    parts.push_back(
+        {style.device->spec(), pairs.table([&](int i, int j) { return style.pair->cutsq[i][j]; })});
+    embeds = embeds || is_metal(parts.back().spec);
   }
-  sum_over_ranks(effects.data(), effects.size() * sizeof(Effect));
+  const Box box = box_of(lmp);
+  influence_ = {box, (embeds ? 2 : 1) * force->pair->cutforce};
+  // The host back end gains nothing by it, but does as a GPU would if it has been asked for.
+  looks_ahead_ = PairDriver::of(styles.on_device[0].pair)->device() == Device::cuda ||
+                 settings_of(lmp).device == Device::host;
+  priced_.clear();
+  kept_.clear();
+  uncommitted_.clear();
 
-  const Effect own = meets_own_images ? of_own_images(type) : Effect{};
+  const std::vector<Point> points = points_on_first_rank(lmp);
+  if (comm->me != 0) return;
+  guarded(lmp, [&] {
+    if (!engine_) engine_ = styles.module().make_trial_engine();
+    engine_->load(parts, points, box);
+  });
+}
+
+Edit LocalTrials::retyping(int index, int type) const {
+  if (index < 0) return {};
+  return {rows(atom->x)[index], atom->tag[index], atom->type[index], type, 0};
+}
+
+void LocalTrials::complete(std::vector<Trial> &trials) const {
+  if (comm->nprocs == 1) return;
+  MPI_Allreduce(MPI_IN_PLACE, trials.data(), static_cast<int>(trials.size() * sizeof(Trial)),
+                MPI_BYTE, MPI_BOR, world);
+}
+
+bool LocalTrials::is_touched(const Trial &trial, const std::vector<Trial> &by) const {
+  for (const Trial &other : by) {
+    for (const Edit &a : trial.edits) {
+      for (const Edit &b : other.edits) {
+        if (a && b && influence_.any(a.x - b.x)) return true;
+      }
+    }
+  }
+  return false;
+}
+
+const TrialCost *LocalTrials::known_cost(const Trial &trial) const {
+  static constexpr TrialCost nothing{};
+  if (!trial.edits[0]) return &nothing;
+  const auto same = [](const Edit &a, const Edit &b) {
+    return !(a.x != b.x) && a.id == b.id && a.before == b.before && a.after == b.after;
+  };
+  const auto found = std::find_if(priced_.begin(), priced_.end(), [&](const Trial &other) {
+    return same(trial.edits[0], other.edits[0]) && same(trial.edits[1], other.edits[1]);
+  });
+  if (found == priced_.end() || is_touched(trial, kept_)) return nullptr;
+  return &prices_[found - priced_.begin()];
+}
+
+// It looks twice as far ahead as the last launch has served.
+void LocalTrials::price(const std::vector<Trial> &trials, const Foresee &foresee) {
+  const int attempts = std::clamp(2 * std::exchange(answered_, 0), 4, 256);
+  priced_ = trials;
+  if (foresee && looks_ahead_) {
+    foresee(attempts, priced_);
+    complete(priced_);
+  }
+  commit();
+  kept_.clear();
+  prices_.resize(priced_.size());
+  if (engine_) prices_ = guarded(lmp, [&] { return engine_->costs(priced_); });
+  MPI_Bcast(prices_.data(), static_cast<int>(prices_.size() * sizeof(TrialCost)), MPI_BYTE, 0,
+            world);
+}
+
+std::vector<double> LocalTrials::costs(std::vector<Trial> &trials, const Foresee &foresee) {
+  complete(trials);
+  std::vector<TrialCost> found;
+  for (const Trial &trial : trials) {
+    const TrialCost *cost = known_cost(trial);
+    if (cost == nullptr) break;
+    found.push_back(*cost);
+  }
+  if (found.size() < trials.size()) {
+    price(trials, foresee);
+    found.assign(prices_.begin(), prices_.begin() + static_cast<std::ptrdiff_t>(trials.size()));
+  }
+  ++answered_;
   std::vector<double> energies;
-  energies.reserve(effects.size());
-  for (const Effect &effect : effects) {
-    energies.push_back(effect.energy + own.energy +
-                       embedding(type, effect.own_density + own.own_density));
+  energies.reserve(found.size());
+  for (const TrialCost &cost : found) {
+    if (cost.inside_table != 0)
+      error->all(FLERR, "Pair distance < table inner cutoff in a Monte Carlo attempt");
+    energies.push_back(cost.energy);
   }
   return energies;
 }
 
-LocalTrials::Effect LocalTrials::of_own_images(int type) {
-  const Box box = box_of(lmp);
-  const Vec3d heights = box.heights();
-  if (std::min({heights.x, heights.y, heights.z}) >= force->pair->cutforce) return {};
-  return effect_of({box.lo, 0, 1.0 * type, 0}, {&box.lo, 1, box, force->pair->cutforce}, 0);
+double LocalTrials::cost(Trial &trial, const Foresee &foresee) {
+  std::vector<Trial> one{trial};
+  const double energy = costs(one, foresee)[0];
+  trial = one[0];
+  return energy;
 }
 
-double LocalTrials::add(const Vec3d &place, int type) {
-  Effect effect = effect_of({place, 0, 1.0 * type, 0}, grid_, -1);
-  sum_over_ranks(&effect, sizeof effect);
-  const Effect own = of_own_images(type);
-  added_ = {place, 0, 1.0 * type, effect.own_density + own.own_density};
-  return effect.energy + own.energy + embedding(type, added_->density);
+// Only trials that several ranks have made at once can touch each other.
+void LocalTrials::keep(const Trial &trial) {
+  if (comm->nprocs > 1 && is_touched(trial, uncommitted_)) commit();
+  kept_.push_back(trial);
+  uncommitted_.push_back(trial);
 }
 
-// LAMMPS may have wrapped the atom since, or handed it to another rank.
-double LocalTrials::remove(const Vec3d &place, int type) {
-  const double same_place_sq = 1e-14 * force->pair->cutforce * force->pair->cutforce;
-  int index = -1;
-  grid_.around(place, -1, [&](int j, double rsq) {
-    if (rsq <= same_place_sq && types_[j] == type) index = j;
-  });
-  return change(index, 0);
-}
-
-double LocalTrials::change(int index, int type) {
-  Change change{};
-  if (index >= 0) {
-    change = {grid_[index], 1.0 * types_[index], 1.0 * type, metal_ ? densities_[index] : 0};
-    old_types_.emplace_back(index, std::exchange(types_[index], type));
-  }
-  sum_over_ranks(&change, sizeof change);
-  Effect effect = effect_of(change, grid_, index);
-  sum_over_ranks(&effect, sizeof effect);
-  const double density = change.density + effect.own_density;
-  if (metal_ && index >= 0) set_density(index, density);
-  return effect.energy + (embedding(static_cast<int>(change.after), density) -
-                          embedding(static_cast<int>(change.before), change.density));
-}
-
-void LocalTrials::keep() {
-  old_densities_.clear();
-  old_types_.clear();
-  const std::optional<Change> added = std::exchange(added_, std::nullopt);
-  if (!added || additions_++ % comm->nprocs != comm->me) return;
-  grid_.add(added->x);
-  types_.push_back(static_cast<int>(added->after));
-  if (metal_) densities_.push_back(added->density);
-}
-
-void LocalTrials::undo() {
-  std::for_each(old_densities_.rbegin(), old_densities_.rend(),
-                [&](const auto &old) { densities_[old.first] = old.second; });
-  std::for_each(old_types_.rbegin(), old_types_.rend(),
-                [&](const auto &old) { types_[old.first] = old.second; });
-  added_.reset();
-  keep();
+void LocalTrials::commit() {
+  if (engine_) guarded(lmp, [&] { engine_->commit(uncommitted_); });
+  uncommitted_.clear();
 }
 
 }  // namespace gale

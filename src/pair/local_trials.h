@@ -1,70 +1,73 @@
-// The change in the pair energy when an atom takes another type, is added or is removed, from its
-// neighbors alone.
+// The change in the pair energy when atoms take other types, are added or are removed.
+//
+// A fix keeps stock's random numbers and decisions. With each attempt that it cannot answer, this
+// asks the fix for the attempts that are likely to follow, and has the device price them all in one
+// launch. A price holds until an atom near enough has changed, so a wrong guess only costs time.
 #pragma once
 
-#include <optional>
+#include <functional>
+#include <memory>
 #include <string>
-#include <utility>
 #include <vector>
 
-#include "base/point_grid.h"
-#include "interface/potentials.h"
+#include "interface/trials.h"
 #include "pointers.h"
+#include "random_park.h"
 
 namespace gale {
 
-// It works in double on a copy of the host's owned atoms. Each rank sums over its own, so there is
-// no need of ghosts.
+// All ranks make the same calls. The first one's engine has all atoms.
 class LocalTrials : protected LAMMPS_NS::Pointers {
  public:
+  // Appends the trials of about so many attempts, as many on each rank. It must change nothing.
+  using Foresee = std::function<void(int attempts, std::vector<Trial> &trials)>;
+
   // What keeps a change from being local, as in "with bonds", or nothing.
   static std::string obstacle(LAMMPS_NS::LAMMPS *lmp);
-  // Whether the pair style has to be evaluated for these atoms first, in double.
-  static bool starts_from_evaluation(LAMMPS_NS::LAMMPS *lmp);
 
-  explicit LocalTrials(LAMMPS_NS::LAMMPS *lmp);
+  using Pointers::Pointers;
+  void load();  // the host's atoms
 
-  // Collective. One rank names an atom and its new type, and the others pass -1. The caller gives
-  // LAMMPS's atom that type, if it keeps it.
-  double change(int index, int type);
-  // Collective. The indices of change() hold only until the caller does the same to LAMMPS's atoms.
-  // An addition has to be the last change before keep() or undo().
-  double add(const Vec3d &place, int type);
-  double remove(const Vec3d &place, int type);
-  // For all changes since either was last called.
-  void keep();
-  void undo();
+  // For an atom of this rank; nothing for -1.
+  Edit retyping(int index, int type) const;
 
-  // Collective. What one more atom would add at each of these places, alone.
-  std::vector<double> insertions(const std::vector<Vec3d> &places, int type, bool meets_own_images);
+  // Each edit comes from the one rank that knows it, or alike from several, and is completed here.
+  std::vector<double> costs(std::vector<Trial> &trials, const Foresee &foresee = {});
+  double cost(Trial &trial, const Foresee &foresee);
+  // A completed one. An added atom needs its ID by now.
+  void keep(const Trial &trial);
 
  private:
-  struct Change {
-    Vec3d x;
-    double before, after;  // the types; 0 for an atom that is not there
-    double density;
-  };
-  struct Effect {
-    double energy, own_density;
-  };
+  const TrialCost *known_cost(const Trial &trial) const;
+  bool is_touched(const Trial &trial, const std::vector<Trial> &by) const;
+  void price(const std::vector<Trial> &trials, const Foresee &foresee);
+  void commit();
+  void complete(std::vector<Trial> &trials) const;
 
-  // `index` is the atom's own point in the grid, or -1.
-  Effect effect_of(const Change &change, const GrowingGrid &grid, int index);
-  Effect on_pairs(const Change &change, const GrowingGrid &grid, int index) const;
-  Effect on_metal(const Change &change, const GrowingGrid &grid, int index);
-  Effect of_own_images(int type);
-  void sum_over_ranks(void *numbers, std::size_t bytes) const;
-  double embedding(int type, double density) const;
-  void set_density(int index, double density);
+  std::unique_ptr<TrialEngine> engine_;
+  NearImages influence_;
+  bool looks_ahead_ = false;
+  int answered_ = 0;  // attempts, since the last launch
+  std::vector<Trial> priced_;
+  std::vector<TrialCost> prices_;
+  std::vector<Trial> kept_, uncommitted_;  // since the last launch; of those
+};
 
-  GrowingGrid grid_;
-  std::optional<EamSpec> metal_;
-  std::vector<int> types_;  // 0 for an atom that has gone
-  std::vector<double> densities_;
-  std::vector<std::pair<int, double>> old_densities_;
-  std::vector<std::pair<int, int>> old_types_;
-  std::optional<Change> added_;
-  int additions_ = 0;  // which go to the ranks in turn
+// Lets code draw a generator's coming numbers, and leaves the generator as it was.
+class Rehearsal {
+ public:
+  explicit Rehearsal(LAMMPS_NS::RanPark *&generator)
+      : place_(generator), real_(generator), copy_(*generator) {
+    generator = &copy_;
+  }
+  Rehearsal(const Rehearsal &) = delete;
+  Rehearsal &operator=(const Rehearsal &) = delete;
+  ~Rehearsal() noexcept(false) { place_ = real_; }
+
+ private:
+  LAMMPS_NS::RanPark *&place_;
+  LAMMPS_NS::RanPark *real_;
+  LAMMPS_NS::RanPark copy_;
 };
 
 }  // namespace gale

@@ -5,7 +5,6 @@
 #include "atom.h"
 #include "force.h"
 #include "modify.h"
-#include "resident/pair_parts.h"
 #include "stock/foreign_pair.h"
 #include "stock/hybrid_view.h"
 
@@ -26,6 +25,8 @@ bool may_be_scaled(LAMMPS *lmp, Pair &pair) {
   return scaled;
 }
 
+}  // namespace
+
 // Some stock styles give other values than in their forces, as a style of another plugin may.
 bool agrees_on_single_pairs(LAMMPS *lmp, const PairParts::Part &part) {
   if (part.pair == nullptr || dynamic_cast<const ForeignPair *>(part.pair) != nullptr ||
@@ -39,13 +40,16 @@ bool agrees_on_single_pairs(LAMMPS *lmp, const PairParts::Part &part) {
          std::holds_alternative<TableSpec>(spec);
 }
 
-}  // namespace
-
-bool is_sum_of_single_pairs(LAMMPS *lmp) {
+bool is_plain_sum_on_device(LAMMPS *lmp) {
   const PairParts parts(lmp);
   return !parts.on_device.empty() &&
          parts.on_device.size() == HybridView::styles_of(parts.whole).size() &&
-         !utils::strmatch(lmp->force->pair_style, "^hybrid/[sm]") &&
+         !utils::strmatch(lmp->force->pair_style, "^hybrid/[sm]");
+}
+
+bool is_sum_of_single_pairs(LAMMPS *lmp) {
+  const PairParts parts(lmp);
+  return is_plain_sum_on_device(lmp) &&
          std::all_of(parts.on_device.begin(), parts.on_device.end(),
                      [&](const auto &part) { return agrees_on_single_pairs(lmp, part); });
 }

@@ -81,10 +81,6 @@ bool ResidentSystem::relist() {
   return residence_.rebuilds().rebuild_on_device([] {});
 }
 
-void ResidentSystem::try_forces(const Arithmetic &arithmetic) {
-  residence_.forces().try_out(arithmetic);
-}
-
 void *ResidentSystem::memory(const void *owner, const char *name, std::size_t bytes) {
   return residence_.coherence().device().actions().memory(owner, name, bytes);
 }

@@ -72,10 +72,9 @@ class ResidentSystem {
   // Twice the kinetic energy, in units of mass and velocity: xx, yy, zz, xy, xz, yz.
   std::array<double, 6> kinetic(int group_bit, bool translation, bool rotation);
 
-  // These two are for pre_exchange(). The first wraps the atoms and lists them where they are. It
-  // returns false if that takes the host, which then calls the hook again.
+  // For pre_exchange(): wraps the atoms and lists them where they are. It returns false if that
+  // takes the host, which then calls the hook again.
   bool relist();
-  void try_forces(const Arithmetic &arithmetic);
 
   // For resident/arrays.h.
   void *memory(const void *owner, const char *name, std::size_t bytes);

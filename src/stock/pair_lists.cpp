@@ -7,6 +7,7 @@
 
 #include "atom.h"
 #include "base/scoped.h"
+#include "group.h"
 #include "nbin.h"
 #include "neigh_list.h"
 #include "neigh_request.h"
@@ -155,6 +156,16 @@ void build_lists_among(LAMMPS *lmp, const std::vector<int> &members,
   }
   search_among(lmp, members, places);
   for (NeighList *list : lists) renumber(*list, places);
+}
+
+// Widom and gcmc each exclude a group of their own, which is empty between their attempts.
+bool excludes_pairs(LAMMPS *lmp) {
+  const Neighbor &neighbor = *lmp->neighbor;
+  if (neighbor.nex_type + neighbor.nex_mol > 0) return true;
+  return std::any_of(neighbor.ex1_group, neighbor.ex1_group + neighbor.nex_group, [&](int group) {
+    const char *name = lmp->group->names[group];
+    return name == nullptr || !utils::strmatch(name, "^Fix[A-Za-z]*:.*_exclusion_group:");
+  });
 }
 
 bool skin_is_watched(LAMMPS *lmp) {

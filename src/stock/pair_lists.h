@@ -33,6 +33,9 @@ void build_parked_lists(LAMMPS_NS::LAMMPS *lmp);
 void build_lists_among(LAMMPS_NS::LAMMPS *lmp, const std::vector<int> &members,
                        const std::vector<LAMMPS_NS::Pair *> &styles);
 
+// Whether `neigh_modify exclude` takes any pair out of the lists.
+bool excludes_pairs(LAMMPS_NS::LAMMPS *lmp);
+
 // Whether the lists are rebuilt as soon as any atom has moved half the skin. If not, a pair may
 // come within a short cutoff from anywhere in a list.
 bool skin_is_watched(LAMMPS_NS::LAMMPS *lmp);
