@@ -1,4 +1,4 @@
-// What the lanes of a warp do together. All 32 must make the call.
+// What the lanes of a warp do together. All 32 must make the call, or all of a team.
 #pragma once
 
 #include "core/launch.h"
@@ -81,6 +81,56 @@ struct Warp {
   static GALE_INLINE void meet() {
 #ifdef __CUDA_ARCH__
     __syncwarp();
+#endif
+  }
+};
+
+// The lanes of one item in launch_teams(), where they need each other's results on the way. On the
+// host the first does it all.
+struct Team {
+  int lane, size;
+  std::uint32_t members;
+
+  GALE_INLINE Team(int item, int lane, int lane_bits)
+      : lane(lane),
+        size(on_gpu ? 1 << lane_bits : 1),
+        members(((1U << size) - 1) << (item << lane_bits) % warp_size) {}
+  static GALE_INLINE bool has(int lane) { return on_gpu || lane == 0; }
+
+  // Each lane gets the same bits.
+  template <class T, class Join>
+  GALE_INLINE T joined(T own, [[maybe_unused]] const Join &join) const {
+#ifdef __CUDA_ARCH__
+    for (int distance = 1; distance < size; distance *= 2)
+      own = join(own, __shfl_xor_sync(members, own, distance));
+#endif
+    return own;
+  }
+  template <class T>
+  GALE_INLINE T largest(T own) const {
+    return joined(own, [](T a, T b) { return larger(a, b); });
+  }
+  template <class T, int N>
+  GALE_INLINE void join(Sums<T, N> &sums) const {
+    if (size == 1) return;
+    GALE_UNROLL
+    for (int k = 0; k < N; ++k) sums[k] = joined(sums[k], [](T a, T b) { return a + b; });
+  }
+  // The sum over the lanes before this one.
+  GALE_INLINE int before(int own) const {
+    int sum = own;
+#ifdef __CUDA_ARCH__
+    for (int distance = 1; distance < size; distance *= 2) {
+      const int earlier = __shfl_up_sync(members, sum, distance, size);
+      sum += lane >= distance ? earlier : 0;
+    }
+#endif
+    return sum - own;
+  }
+  // Each lane has then done its reading and writing.
+  GALE_INLINE void meet() const {
+#ifdef __CUDA_ARCH__
+    if (size > 1) __syncwarp(members);
 #endif
   }
 };

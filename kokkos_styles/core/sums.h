@@ -29,6 +29,11 @@ struct Sums {
     value[k + 2] = v.z;
   }
 
+  GALE_INLINE void scale(T factor) {
+    GALE_UNROLL
+    for (int k = 0; k < N; ++k) value[k] *= factor;
+  }
+
   // Adds what `pick` makes of each of another's numbers.
   template <class Pick>
   GALE_INLINE void add(const Sums &other, const Pick &pick) {

@@ -90,13 +90,6 @@ void Guests::send_positions(bool exactly) {
   send(cargo);
 }
 
-void Guests::send(Buffer<double> &values) {
-  if (peers_.alone()) return;
-  Cargo cargo;
-  cargo.add(Words(values));
-  send(cargo);
-}
-
 void Guests::await() {
   for (const auto &work : std::exchange(arrival_, {})) work();
 }

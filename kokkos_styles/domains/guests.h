@@ -32,12 +32,24 @@ class Guests {
   // These start an exchange, which the next sweep completes once it has done the atoms that need
   // no guests. Any other kernel that reads the guests has to come after await().
   void send_positions(bool exactly);
-  void send(Buffer<double> &values);
+  template <class T>
+  void send(Buffer<T> &values) {
+    if (peers_.alone()) return;
+    Cargo cargo;
+    cargo.add(Words(values));
+    send(cargo);
+  }
   void on_arrival(std::function<void()> work) { arrival_.push_back(std::move(work)); }
   bool on_the_way() const { return !arrival_.empty(); }
   void await();
   // For each 32 owned atoms, whether one of them may have a guest among its neighbors.
   Span<const char> at_boundary() const { return at_boundary_.view(); }
+
+  // Adds the guests' rows to their owners', and leaves zeros. The sums have to be exact in any
+  // order.
+  void send_back(Buffer<double> &sums, int width) {
+    if (!peers_.alone()) halo_.send_back(sums, width, atoms_.owned, atoms_.places());
+  }
 
   // The list may only grow.
   void set_partners(const std::vector<Home> &homes);

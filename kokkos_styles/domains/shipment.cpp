@@ -40,6 +40,19 @@ struct MoveCargo {
   }
 };
 
+struct AddReturned {
+  Span<const double> messages;
+  Span<double> sums;
+  Span<const int> atoms, place;
+  int width;
+
+  GALE_INLINE void operator()(int item) const {
+    const std::int64_t row = place ? place[atoms[item]] : atoms[item];
+    for (int k = 0; k < width; ++k)
+      add_atomically(sums[row * width + k], messages[std::int64_t{item} * width + k]);
+  }
+};
+
 struct Idle {
   GALE_INLINE void operator()(int /*thread*/) const {}
 };
@@ -65,13 +78,13 @@ void Shipment::pack(const Cargo &cargo, Span<const int> place) {
   if (senders.size() > 0 || arrivals() > 0) runtime::wait();
 }
 
-void Shipment::deliver(int first) {
+// From `out_` to `in_`, in rows of so many words.
+void Shipment::trade(const std::vector<int> &sent, const std::vector<int> &received, int width) {
   constexpr std::size_t word = sizeof(std::uint32_t);
-  const int width = cargo_.width();
-  in_.resize(std::size_t{1} * arrivals() * width);
+  in_.resize(std::accumulate(received.begin(), received.end(), std::size_t{0}) * width);
   replay::submit();  // the device works while the messages travel
   if (peers_.swaps_device_memory()) {
-    peers_.swap({out_.data(), out_counts}, {in_.data(), in_counts}, width * word);
+    peers_.swap({out_.data(), sent}, {in_.data(), received}, width * word);
   } else {
     staged_out_.resize(out_.size());
     staged_in_.resize(in_.size());
@@ -80,9 +93,34 @@ void Shipment::deliver(int first) {
         runtime::check(device::copy_beside(to.data(), from.data(), to.size() * word));
     };
     in_stage(peers_, Peers::to_host, [&] { copy(staged_out_, out_); });
-    peers_.swap({staged_out_.data(), out_counts}, {staged_in_.data(), in_counts}, width * word);
+    peers_.swap({staged_out_.data(), sent}, {staged_in_.data(), received}, width * word);
     in_stage(peers_, Peers::to_device, [&] { copy(in_, staged_in_); });
   }
+}
+
+void Shipment::send_back(Buffer<double> &sums, int width, int first, Span<const int> place) {
+  const std::size_t count = std::size_t{1} * arrivals() * width;
+  double *const returned = sums.data() + std::size_t{1} * first * width;
+  out_.resize(2 * count);
+  in_stage(peers_, Peers::pack, [&] {
+    runtime::copy(out_.data(), returned, count * sizeof(double));
+    runtime::zero(returned, count * sizeof(double));
+  });
+  runtime::wait();
+  trade(in_counts, out_counts, 2 * width);
+  in_stage(peers_, Peers::unpack, [&] {
+    launch("gale::add_returned", static_cast<int>(senders.size()),
+           AddReturned{{reinterpret_cast<const double *>(in_.data()), in_.size() / 2},
+                       sums.span(),
+                       senders.view(),
+                       place,
+                       width});
+  });
+}
+
+void Shipment::deliver(int first) {
+  const int width = cargo_.width();
+  trade(out_counts, in_counts, width);
   in_stage(peers_, Peers::unpack, [&] {
     launch("gale::unpack_atoms", arrivals(),
            MoveCargo<false>{cargo_, in_.span(), rows.view(), {}, first, width});

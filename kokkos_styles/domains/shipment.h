@@ -49,6 +49,9 @@ class Shipment {
   // rows from `first` on.
   void deliver(int first);
 
+  // The other way, for rows of sums. Waits for the device.
+  void send_back(Buffer<double> &sums, int width, int first, Span<const int> place);
+
   int arrivals() const;
 
   Buffer<int> senders{"atoms for other engines"};  // by engine, as the caller's indices
@@ -56,6 +59,8 @@ class Shipment {
   std::vector<int> out_counts, in_counts;
 
  private:
+  void trade(const std::vector<int> &sent, const std::vector<int> &received, int width);
+
   Peers &peers_;
   Cargo cargo_;
   Buffer<std::uint32_t> out_{"messages"}, in_{"messages"};

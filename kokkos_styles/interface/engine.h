@@ -84,10 +84,13 @@ struct Results {
   const Tensor6 *virial = nullptr;
 };
 
-// How the ghosts learn a value that a many-body potential has found for the owned atoms.
+// How the ghosts and their owners tell each other what a many-body potential has found.
 struct GhostSource {
-  std::vector<int> owners;                 // the owner of each ghost, if all are on this rank
-  std::function<void(double *)> exchange;  // otherwise: fills in the ghosts' part of the array
+  using Messenger = std::function<void(double *rows, int width)>;
+
+  std::vector<int> owners;  // the owner of each ghost, if all are on this rank
+  // Otherwise the first fills in the ghosts' rows, and the second adds those to the owners'.
+  Messenger exchange, collect;
 };
 
 enum class PairQuantity : std::uint8_t { density, embedding_slope, born_radius, energy };

@@ -79,6 +79,25 @@ GALE_INLINE T polynomial(T x, double c0, Higher... higher) {
   return mad(polynomial(x, higher...), x, static_cast<T>(c0));
 }
 
+// A function at some place, with its derivative there.
+template <class T>
+struct Sloped {
+  T value, slope;
+
+  GALE_INLINE Sloped operator+(const Sloped &b) const { return {value + b.value, slope + b.slope}; }
+  GALE_INLINE Sloped operator*(T factor) const { return {value * factor, slope * factor}; }
+  GALE_INLINE Sloped operator*(const Sloped &b) const {
+    return {value * b.value, mad(slope, b.value, value * b.slope)};
+  }
+};
+
+// factor e^(-rate x)
+template <class T>
+GALE_INLINE Sloped<T> decay(T factor, T rate, T x) {
+  const T value = factor * std::exp(-rate * x);
+  return {value, -rate * value};
+}
+
 template <class T>
 struct Symmetric {
   T xx, yy, zz, xy, xz, yz;

@@ -9,6 +9,7 @@
 
 #include "interface/arcs.h"
 #include "interface/four_site_water.h"
+#include "interface/many_body.h"
 #include "interface/re_squared.h"
 #include "interface/vec3.h"
 
@@ -159,9 +160,6 @@ struct GayBerneSpec {
   std::vector<Pair> pairs;
 };
 
-// On each interval ((c[0] p + c[1]) p + c[2]) p + c[3], with p from 0 to 1.
-using Cubics = std::vector<std::array<double, 4>>;
-
 struct EamSpec {
   struct Tables {
     std::vector<Cubics> embedding, density, pair;  // a pair spline holds r times the energy
@@ -204,6 +202,7 @@ struct BornSpec {
 };
 
 using PotentialSpec = std::variant<CentralSpec, TabulatedSpec, TableSpec, Tip4pSpec, GayBerneSpec,
-                                   ReSquaredSpec, EamSpec, BornSpec, SoftCoreSpec, PolarizableSpec>;
+                                   ReSquaredSpec, EamSpec, BornSpec, SoftCoreSpec, PolarizableSpec,
+                                   TersoffSpec, BendingSpec, AdpSpec, MeamSpec>;
 
 }  // namespace gale

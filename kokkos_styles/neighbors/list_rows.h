@@ -85,7 +85,8 @@ struct ListedNeighbors {
   Span<const std::uint32_t> starts;       // of the strands' steps
   Span<const int> counts;                 // by strand; -1 for an atom that takes no part at all
   ListLayout layout;
-  TrioRows trios{};  // or these, with `chunks` for their entries
+  TrioRows trios{};      // or these, with `chunks` for their entries
+  std::size_t room = 0;  // of the strands, in chunks
 
   struct Always {
     template <class Site>

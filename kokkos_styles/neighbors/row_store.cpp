@@ -47,7 +47,8 @@ void RowStore::release_strands() {
 
 ListedNeighbors RowStore::view() const {
   if (are_shared()) return {shared_.entries_as<Chunk>(), {}, {}, {}, layout_, shared_.view()};
-  return {chunks_.view(), narrow_chunks_.view(), starts_.view(), counts_.view(), layout_};
+  return {chunks_.view(), narrow_chunks_.view(), starts_.view(), counts_.view(), layout_, {},
+          room()};
 }
 
 RowFiller RowStore::make_room_like(const RowStore &whole) {

@@ -67,6 +67,7 @@ class OffloadEngine : public Engine {
     charges_.send(atoms.charge, atoms.total, work_.atoms.charge);
     work_.ghost_owners.upload(ghosts.owners);
     work_.exchange = std::move(ghosts.exchange);
+    work_.collect = std::move(ghosts.collect);
     if (rules.all_pairs) {
       work_.sites.keep_order(work_.atoms, find_bounds(work_.atoms, atoms.total, bounds_));
       work_.all_pairs.build(atoms, specials);

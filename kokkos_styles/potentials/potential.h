@@ -84,7 +84,7 @@ struct Workspace {
   AllPairs all_pairs;
 
   Buffer<int> ghost_owners{"ghosts' owners"};
-  std::function<void(double *)> exchange;
+  GhostSource::Messenger exchange, collect;
   Pinned<double> exchanged{"ghosts' values"};
 
   // Of the potential that is being evaluated.
@@ -101,6 +101,10 @@ struct Workspace {
   bool moved = false;                                  // whether the atoms have taken a step since
   Buffer<Vec3d> held{"positions of the last forces"};  // empty unless HoldImages has kept them
   Buffer<double> far_sums{"sums over far pairs"};
+  Buffer<std::uint32_t> bonds{"atoms' bonds"};
+  Buffer<double> bond_notes{"notes on bonds"};
+  // All zeros between evaluations.
+  Buffer<double> pushed_forces{"sums of pushes"}, pushed_tallies{"sums of pushes"};
   std::deque<Reduction<tally_size>> tallies;                // one for each pass that gives forces
   std::vector<std::pair<const ShareStore *, int>> virials;  // for a regulator
   std::vector<std::tuple<const ShareStore *, int, int>> energies;  // likewise, but for k-space
@@ -145,6 +149,10 @@ std::unique_ptr<Potential> make_potential(const EamSpec &, Precision precision);
 std::unique_ptr<Potential> make_potential(const BornSpec &, Precision precision);
 std::unique_ptr<Potential> make_potential(const SoftCoreSpec &, Precision precision);
 std::unique_ptr<Potential> make_potential(const PolarizableSpec &, Precision precision);
+std::unique_ptr<Potential> make_potential(const TersoffSpec &, Precision precision);
+std::unique_ptr<Potential> make_potential(const BendingSpec &, Precision precision);
+std::unique_ptr<Potential> make_potential(const AdpSpec &, Precision precision);
+std::unique_ptr<Potential> make_potential(const MeamSpec &, Precision precision);
 
 std::unique_ptr<Potential> make_potential(const PotentialSpec &any, Precision precision);
 

@@ -49,11 +49,6 @@ struct Orient {
   }
 };
 
-template <class Real>
-struct Sloped {
-  Real value, slope;
-};
-
 // P(x) = (a + x)(b + x)(c + x), by its coefficients.
 template <class Real>
 struct alignas(16) Outline {

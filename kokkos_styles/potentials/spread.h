@@ -29,11 +29,11 @@ void for_each_site(const char *label, Workspace &work, const Kernel &kernel) {
   work.guests.on_arrival([label, sites, some] { launch(label, sites, some); });
 }
 
-template <class Store>
+template <class T, class Store>
 struct Spread {
   Span<const SiteSource> images;
   Span<const int> ghost_owners;
-  Span<const double> values;
+  Span<const T> values;
   int owned;
   Store store;
 
@@ -43,24 +43,27 @@ struct Spread {
   }
 };
 
-// Hands a value of each owned atom to its ghosts' sites, through `store(site, value)`. The pass
-// that found the values has stored them for the owned sites. On several ranks, all must call this.
-template <class Store>
-void spread_to_ghosts(Workspace &work, Buffer<double> &values, const Store &store) {
-  const int owned = work.atoms.owned;
+// Hands a value, or a struct of doubles, of each owned atom to its ghosts' sites, through
+// `store(site, value)`. The pass that found the values has stored them for the owned sites. On
+// several ranks, all must call this.
+template <class T, class Store>
+void spread_to_ghosts(Workspace &work, Buffer<T> &values, const Store &store) {
+  const std::size_t owned = work.atoms.owned;
   if (work.exchange) {
-    work.exchanged.resize(work.atoms.total);
+    constexpr int width = sizeof(T) / sizeof(std::int64_t);
+    work.exchanged.resize(std::size_t{width} * work.atoms.total);
     double *host = work.exchanged.data();
-    runtime::copy(host, values.data(), owned * sizeof(double));
+    runtime::copy(host, values.data(), owned * sizeof(T));
     runtime::wait();
-    work.exchange(host);
-    runtime::copy(values.data() + owned, host + owned, (work.atoms.total - owned) * sizeof(double));
+    work.exchange(host, width);
+    runtime::copy(values.data() + owned, host + owned * width,
+                  (work.atoms.total - owned) * sizeof(T));
   }
   work.guests.send(values);
-  if (work.sites.count() == owned) return;
+  if (work.sites.count() == work.atoms.owned) return;
   for_each_site("gale::spread_to_ghosts", work,
-                Spread<Store>{work.sites.images().view(), work.ghost_owners.view(), values.view(),
-                              owned, store});
+                Spread<T, Store>{work.sites.images().view(), work.ghost_owners.view(),
+                                 values.view(), work.atoms.owned, store});
 }
 
 }  // namespace gale

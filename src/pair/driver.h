@@ -45,8 +45,10 @@ class PairDriver : protected LAMMPS_NS::Pointers, public DevicePair {
   void defer_next() { deferred_ = true; }
   void join(bool overwrite = false);
 
-  // While set, the style's forward communication moves this array.
-  double *travelling() const { return messenger_.travelling; }
+  // Null unless the style's communication is moving an array of GALE's.
+  const GhostMessenger *underway() const {
+    return messenger_.travelling != nullptr ? &messenger_ : nullptr;
+  }
   void send_to_ghosts(double *values) { messenger_.send(values); }
   // Of the last evaluation; empty if there has been none.
   std::vector<double> quantity(PairQuantity which);

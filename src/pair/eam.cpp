@@ -10,6 +10,7 @@
 #include "memory.h"
 #include "modify.h"
 #include "pair/pair_gale.h"
+#include "pair/stock_splines.h"
 #include "pair/tables/arc_fit.h"
 #include "pair_eam.h"
 #include "pair_eam_alloy.h"
@@ -20,18 +21,6 @@ using namespace LAMMPS_NS;
 
 namespace gale {
 namespace {
-
-// Stock keeps seven coefficients at each of the points 1 to n; the last four are the cubic.
-std::vector<Cubics> cubics(double ***splines, int count, int points) {
-  std::vector<Cubics> result(count);
-  for (int s = 0; s < count; ++s) {
-    for (int m = 1; m < points; ++m) {
-      const double *c = splines[s][m];
-      result[s].push_back({c[3], c[4], c[5], c[6]});
-    }
-  }
-  return result;
-}
 
 // Past its last interval, a spline keeps its end value and slope.
 std::pair<double, double> value_and_slope(const Cubics &spline, double per_unit, double x) {

@@ -11,9 +11,16 @@ using namespace LAMMPS_NS;
 
 namespace gale {
 
-void GhostMessenger::send(double *values) {
-  const Scoped<double *> underway(travelling, values);
+void GhostMessenger::send(double *rows, int row_width) {
+  const Scoped<double *> underway(travelling, rows);
+  width = row_width;
   lmp->comm->forward_comm(pair);
+}
+
+void GhostMessenger::collect(double *rows, int row_width) {
+  const Scoped<double *> underway(travelling, rows);
+  width = row_width;
+  lmp->comm->reverse_comm(pair);
 }
 
 Offload::Offload(LAMMPS *lmp, Backend &module, GhostMessenger &messenger)
@@ -37,9 +44,10 @@ Atoms Offload::host_atoms(const PairTraits &traits) {
 void Offload::build_list(const PairTraits &traits, Atoms atoms, const ListRules &rules) {
   GhostSource ghosts;
   if (traits.many_body && lmp_->comm->nprocs > 1) {
-    ghosts.exchange = [this, all = traits.all_pairs](double *values) {
-      all ? gathered_.complete(values) : messenger_.send(values);
+    ghosts.exchange = [this, all = traits.all_pairs](double *rows, int width) {
+      all ? gathered_.complete(rows) : messenger_.send(rows, width);
     };
+    ghosts.collect = [this](double *rows, int width) { messenger_.collect(rows, width); };
   } else if (traits.many_body && !traits.all_pairs) {
     std::vector<double> index(atoms.total);
     std::iota(index.begin(), index.end(), 0.0);

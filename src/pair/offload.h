@@ -13,13 +13,16 @@
 
 namespace gale {
 
-// Takes a value of each owned atom to its ghosts, by the style's forward communication.
+// Takes rows of numbers between owned atoms and their ghosts, by the style's own communication.
 struct GhostMessenger {
   LAMMPS_NS::LAMMPS *lmp;
   LAMMPS_NS::Pair *pair;
   double *travelling = nullptr;
+  int width = 1;
 
-  void send(double *values);
+  void send(double *rows, int row_width = 1);
+  void collect(double *rows, int row_width);
+  double *row(int atom) const { return travelling + std::ptrdiff_t{atom} * width; }
 };
 
 class Offload {

@@ -70,16 +70,31 @@ class PairGale : public Stock, public GalePair {
   }
 
   int pack_forward_comm(int count, int *atoms, double *buffer, int wraps, int *images) override {
-    const double *values = driver_.travelling();
-    if (values == nullptr) return Stock::pack_forward_comm(count, atoms, buffer, wraps, images);
-    for (int k = 0; k < count; ++k) buffer[k] = values[atoms[k]];
-    return count;
+    const GhostMessenger *rows = driver_.underway();
+    if (rows == nullptr) return Stock::pack_forward_comm(count, atoms, buffer, wraps, images);
+    for (int k = 0; k < count; ++k) buffer = std::copy_n(rows->row(atoms[k]), rows->width, buffer);
+    return count * rows->width;
   }
 
   void unpack_forward_comm(int count, int first, double *buffer) override {
-    double *values = driver_.travelling();
-    if (values == nullptr) return Stock::unpack_forward_comm(count, first, buffer);
-    std::copy_n(buffer, count, values + first);
+    const GhostMessenger *rows = driver_.underway();
+    if (rows == nullptr) return Stock::unpack_forward_comm(count, first, buffer);
+    std::copy_n(buffer, count * rows->width, rows->row(first));
+  }
+
+  int pack_reverse_comm(int count, int first, double *buffer) override {
+    const GhostMessenger *rows = driver_.underway();
+    if (rows == nullptr) return Stock::pack_reverse_comm(count, first, buffer);
+    std::copy_n(rows->row(first), count * rows->width, buffer);
+    return count * rows->width;
+  }
+
+  void unpack_reverse_comm(int count, int *atoms, double *buffer) override {
+    const GhostMessenger *rows = driver_.underway();
+    if (rows == nullptr) return Stock::unpack_reverse_comm(count, atoms, buffer);
+    for (int k = 0; k < count; ++k) {
+      for (int w = 0; w < rows->width; ++w) rows->row(atoms[k])[w] += *buffer++;
+    }
   }
 
   void write_restart(FILE *file) override {

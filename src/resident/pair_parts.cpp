@@ -85,8 +85,7 @@ std::string PairParts::title_of(const Part &part) const {
 // `gale audit on`.
 bool PairParts::host_keeps_to_types() const {
   static const std::set<std::string> known{
-      "adp",     "airebo",      "airebo/morse",  "rebo",        "sw",       "sw/mod",
-      "tersoff", "tersoff/mod", "tersoff/mod/c", "tersoff/zbl", "vashishta"};
+      "airebo", "airebo/morse", "rebo", "tersoff/table", "vashishta/table", "gw", "edip"};
   return std::all_of(on_host.begin(), on_host.end(), [&](const Part &part) {
     const std::string name = HybridView::name_of(*hybrid, part.index);
     return known.count(name.substr(0, name.find(' '))) > 0;

@@ -101,6 +101,97 @@ TEST(Gradients, CentralTerms) {
   }
 }
 
+Elements two_elements() { return {2, {0, 0, 1}, 1, false}; }
+
+// Values that differ from entry to entry.
+template <class Make>
+auto entries(int count, const Make &make) {
+  std::vector<decltype(make(1.0))> table;
+  table.reserve(count);
+  for (int k = 0; k < count; ++k) table.push_back(make(1 + 0.03 * k));
+  return table;
+}
+
+Cubics parabola(double height, double length) {
+  constexpr int intervals = 40;
+  Cubics spline;
+  for (int k = 0; k < intervals; ++k) {
+    const double left = 1 - k / length;
+    spline.push_back(
+        {0, height / (length * length), -2 * height * left / length, height * left * left});
+  }
+  return spline;
+}
+
+TEST(Gradients, Tersoff) {
+  TersoffSpec spec{two_elements(),
+                   entries(4,
+                           [](double s) {
+                             return TersoffPair<double>{2,       2.2, 40 * s, 2.5, 15 * s, 1.4, 0.1,
+                                                        0.8 * s, 0.6, 30,     2,   0.9,    5};
+                           }),
+                   entries(8,
+                           [](double s) {
+                             return TersoffAngle<double>{
+                                 2, 2.2, s, s > 1.1 ? 3.0 : 1.0, -0.3, 0.2, 2 * s, 0.7, 1.5, 4};
+                           }),
+                   0.05};
+  for (const bool variant : {false, true}) {
+    spec.modified = spec.with_nuclei = variant;
+    expect_gradients(cube(2, 1.3), spec, 2);
+  }
+}
+
+TEST(Gradients, AnglesThatBend) {
+  BendingSpec spec;
+  spec.elements = two_elements();
+  spec.arms = entries(4, [](double s) { return BendingArm<double>{4, 2, s}; });
+  spec.angles.assign(8, {20, -0.3, 2});
+  spec.stillinger_weber = entries(4, [](double s) {
+    return StillingerWeberPair<double>{4, 4.5, 7 * s, 0.5, 1};
+  });
+  expect_gradients(cube(2, 1.3), spec, 2);
+  spec.stillinger_weber.clear();
+  spec.vashishta.assign(4, {36, 3, 7, -2, 0.3, 1, 0.4, 0.5, 0.01, 0});
+  expect_gradients(cube(2, 1.3), spec, 6);
+}
+
+TEST(Gradients, Adp) {
+  const AdpSpec spec{{parabola(2, 30)},
+                     {parabola(1, 25), parabola(1.3, 25)},
+                     {parabola(3, 25)},
+                     {parabola(1, 25)},
+                     {parabola(0.7, 25)},
+                     10,
+                     4,
+                     6.25,
+                     {0, 0, 0},
+                     {{}, {}, {}, {}, {0, 0, 0, 0}, {1, 0, 0, 0}, {}, {0, 0, 0, 0}, {1, 0, 0, 0}}};
+  expect_gradients(cube(2, 1.3), spec, 2.5);
+}
+
+TEST(Gradients, Meam) {
+  MeamSpec spec{two_elements(),
+                entries(2,
+                        [](double s) {
+                          return MeamElement<double>{
+                              {3 * s, 2, 4, 1}, 0.8, s, {2 * s, 1.5, 3 / s}, {s, 1, s * s},
+                              {1, s, 1},        4,   6, {0.02, 0, 0.05},     3};
+                        }),
+                std::vector<MeamScreen<double>>(8, {0.5, 2.8}),
+                std::vector<Cubics>(4, parabola(2, 30)),
+                std::vector<double>(table_size(2), 1),
+                10,
+                2.3,
+                0.5,
+                99,
+                1.3};
+  for (const double form : {0, 1, 3, -5}) {
+    for (MeamElement<double> &element : spec.species) element.form = form;
+    expect_gradients(cube(2, 1.3), spec, 2.3);
+  }
+}
+
 TEST(Gradients, CharmmSwitch) {
   CentralSpec spec = plain_lennard_jones(1, 2.5);
   spec.switch_from_sq = 1.5;

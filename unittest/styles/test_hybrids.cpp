@@ -19,8 +19,8 @@ const std::string short_and_long = R"(
 // One atom in eight is of type 2.
 std::string with_a_few_on_the_host() {
   return Crystal{}.atoms() + "set group all type 1\nset atom 1*32 type 2\n" +
-         "pair_style hybrid/scaled 0.9 lj/cut 2.5 0.5 sw\npair_coeff * * sw " + test_folder() +
-         "/cases/hybrid/weak.sw NULL X\npair_coeff * * lj/cut 1 1\nfix 1 all nve\n";
+         "pair_style hybrid/scaled 0.9 lj/cut 2.5 0.5 gw\npair_coeff * * gw " + test_folder() +
+         "/cases/hybrid/weak.gw NULL X\npair_coeff * * lj/cut 1 1\nfix 1 all nve\n";
 }
 
 Usage used_by(const std::string &system, const std::string &steps) {
@@ -95,7 +95,7 @@ TEST(Hybrids, InfoSaysWhereEachSubStyleRan) {
                  resident.command() + with_a_few_on_the_host() + "run 2\ngale info");
   for (const char *line : {"pair sub-style lj/cut 1: on the device\n",
                            "pair sub-style lj/cut 2: on the device, with a list of its own\n",
-                           "pair sub-style sw: on the host; brings 32 atoms to the host"}) {
+                           "pair sub-style gw: on the host; brings 32 atoms to the host"}) {
     EXPECT_THAT(simulation.log(), HasSubstr(line));
   }
 }
