@@ -116,8 +116,8 @@ endforeach()
 gale_test_each_device(Scripts case_tests --gtest_filter=-Cases.*)
 
 set(on_ranks "${MPIEXEC_EXECUTABLE}" ${MPIEXEC_NUMPROC_FLAG})
-foreach(suite Check Corrections Dumps FirstForces IdleRotations MonteCarlo NetForces Parity Polarizable Ranks
-              Structure Trajectory Trios)
+foreach(suite Check Corrections Dumps FirstForces IdleRotations ManyBody MonteCarlo NetForces Parity
+              Polarizable Ranks SoftMatter Structure Trajectory Trios)
   gale_test_each_device(${suite}.3ranks ${on_ranks} 3 $<TARGET_FILE:style_tests> --gtest_filter=${suite}.*)
 endforeach()
 foreach(count 2 3)

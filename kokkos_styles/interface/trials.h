@@ -88,8 +88,13 @@ class TrialEngine {
  public:
   virtual ~TrialEngine() = default;
 
-  virtual void load(const std::vector<TrialPart> &parts, const std::vector<Point> &atoms,
-                    const Box &box) = 0;
+  virtual void set_parts(const std::vector<TrialPart> &parts) = 0;
+  // It finds the electron densities itself, unless it is given them. The IDs then count from 1, and
+  // no atom may be added.
+  virtual void load(const std::vector<Point> &atoms, const Box &box,
+                    const std::vector<double> &densities) = 0;
+  // For those given. They are NaN unless a commit has touched them.
+  virtual std::vector<double> new_densities() = 0;
   // Of each alone, in one launch a part. Waits for the device.
   virtual std::vector<TrialCost> costs(const std::vector<Trial> &trials) = 0;
   // None of these may change the cost of another.

@@ -35,6 +35,16 @@ struct MakeEdits {
   }
 };
 
+struct TakeDensities {
+  Span<Point> points;
+  Span<double> by_id, by_point;
+
+  GALE_INLINE void operator()(int i) const {
+    by_point[i] = by_id[points[i].id - 1];
+    by_id[points[i].id - 1] = NAN;
+  }
+};
+
 // Kernels read trials where the host has written them. Empty ones pad them to few sizes, so that
 // the launches recur.
 int stage(const std::vector<Trial> &trials, Pinned<Trial> &to) {
@@ -47,8 +57,7 @@ int stage(const std::vector<Trial> &trials, Pinned<Trial> &to) {
 
 class DeviceTrials : public TrialEngine {
  public:
-  void load(const std::vector<TrialPart> &parts, const std::vector<Point> &atoms,
-            const Box &box) override {
+  void set_parts(const std::vector<TrialPart> &parts) override {
     parts_.resize(parts.size());
     double reach_sq = 0;
     for (std::size_t k = 0; k < parts.size(); ++k) {
@@ -61,9 +70,21 @@ class DeviceTrials : public TrialEngine {
       reach_sq =
           larger(reach_sq, *std::max_element(given.cutoff_sq.begin(), given.cutoff_sq.end()));
     }
-    grid_.load(atoms, box, std::sqrt(reach_sq));
-    find_densities();
+    reach_ = std::sqrt(reach_sq);
   }
+
+  void load(const std::vector<Point> &atoms, const Box &box,
+            const std::vector<double> &densities) override {
+    grid_.load(atoms, box, reach_);
+    by_id_.upload(densities);
+    if (densities.empty()) return find_densities();
+    Buffer<double> &own = parts_.at(0).densities;
+    own.resize(grid_.room());
+    launch("gale::take_densities", grid_.cells().count,
+           TakeDensities{grid_.cells().points, by_id_.span(), own.span()});
+  }
+
+  std::vector<double> new_densities() override { return by_id_.to_vector(); }
 
   std::vector<TrialCost> costs(const std::vector<Trial> &trials) override {
     runtime::count(&Usage::trial_batches);
@@ -121,12 +142,14 @@ class DeviceTrials : public TrialEngine {
   void run(TrialWork::Task task, const Pinned<Trial> &trials) {
     for (const Part &part : parts_) {
       part.potential->try_edits({task, grid_.cells(), part.cutoff_sq.view(), types_,
-                                 part.densities.span(), trials.view(), part.costs.span(),
-                                 static_cast<int>(trials.size())});
+                                 part.densities.span(), by_id_.span(), trials.view(),
+                                 part.costs.span(), static_cast<int>(trials.size())});
     }
   }
 
   int types_ = 0;
+  double reach_ = 0;
+  Buffer<double> by_id_{"atoms' densities"};
   std::deque<Part> parts_;
   PointGrid grid_;
   Pinned<Trial> asked_{"trials"}, committed_{"trials"};

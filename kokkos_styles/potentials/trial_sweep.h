@@ -29,11 +29,16 @@ struct TrialWork {
   PointCells grid;
   Span<const double> cutoff_sq;
   int types;
-  Span<double> densities;  // by point, if the potential embeds
+  Span<double> densities;      // by point, if the potential embeds
+  Span<double> new_densities;  // by ID, if they are wanted
   Span<const Trial> trials;
   Span<TrialCost> costs;
   int count;  // of the trials
 
+  GALE_INLINE void renew(int point, double density) const {
+    densities[point] = density;
+    if (new_densities) new_densities[grid.points[point].id - 1] = density;
+  }
   GALE_INLINE bool acts(int type, int other_type, double rsq) const {
     return type != 0 && other_type != 0 && rsq < cutoff_sq[pair_index(types, type, other_type)];
   }
@@ -73,13 +78,13 @@ template <class Terms>
 struct TrialSweep {
   static constexpr int threads = threads_of_trial, phases = 4, groups = on_gpu ? 8 : 1;
 
-  // The densities at the edited atoms follow, before and after for each.
-  enum Sum : std::uint8_t { energy, refusals, own_densities, count = own_densities + 4 };
+  // The new densities at the edited atoms come last.
+  enum Sum : std::uint8_t { energy, refusals, own_densities, count = own_densities + 2 };
   using Partial = Sums<double, count>;
   struct Shared {
     Trial trial;
     double sums[threads][count];
-    int places[2];  // of the edited atoms, once they have their new types
+    int places[2];  // of the edited atoms, if they are there
   };
 
   Terms terms;
@@ -113,10 +118,9 @@ struct TrialSweep {
     if (!work.acts(type, other_type, rsq)) return 0;
     sum[energy] += (after ? weight : -weight) * terms.energy(type, other_type, rsq);
     if (terms.refuses(type, other_type, rsq)) sum[refusals] += 1;
-    const double taken = terms.density(type, other_type, rsq);
-    const int own = 2 * edit + (after ? 1 : 0);
-    GALE_UNROLL
-    for (int k = 0; Terms::embeds && k < 4; ++k) sum[own_densities + k] += k == own ? taken : 0;
+    const double taken = after ? terms.density(type, other_type, rsq) : 0;
+    sum[own_densities] += edit == 0 ? taken : 0;
+    sum[own_densities + 1] += edit == 1 ? taken : 0;
     return terms.density(other_type, type, rsq);
   }
 
@@ -129,7 +133,7 @@ struct TrialSweep {
       work.grid.around(edits[around].x, thread, threads, [&](int j) {
         const Point other = work.grid.points[j];
         if (other.type == 0 || !images.any(edits[around].x - other.x)) return;
-        if (other.id == edits[around].id && edits[around].after != 0) shared.places[around] = j;
+        if (other.id == edits[around].id) shared.places[around] = j;
         if (other.id == edits[0].id || other.id == edits[1].id) return;
         if (around == 1 && edits[0] && images.any(edits[0].x - other.x)) return;
         double change = 0;
@@ -139,11 +143,11 @@ struct TrialSweep {
                       add_pair(e, false, edits[e].before, other.type, rsq, 1, sum);
           });
         }
-        if (!Terms::embeds || change == 0) return;
+        if (!Terms::embeds) return;
         const double before = work.densities[j];
         sum[energy] +=
             terms.embedding(other.type, before + change) - terms.embedding(other.type, before);
-        if (work.task == TrialWork::follow_edits) work.densities[j] = before + change;
+        if (work.task == TrialWork::follow_edits) work.renew(j, before + change);
       });
     }
     // Each pair of edited atoms and their images is met from both sides.
@@ -165,11 +169,12 @@ struct TrialSweep {
     GALE_UNROLL
     for (int e = 0; Terms::embeds && e < 2; ++e) {
       const Edit &edit = shared.trial.edits[e];
-      const double after = sum[own_densities + 2 * e + 1];
+      const double after = sum[own_densities + e];
+      const int place = shared.places[e];
       if (edit.after != 0) sum[energy] += terms.embedding(edit.after, after);
-      if (edit.before != 0) sum[energy] -= terms.embedding(edit.before, sum[own_densities + 2 * e]);
-      if (work.task == TrialWork::follow_edits && shared.places[e] >= 0)
-        work.densities[shared.places[e]] = after;
+      if (place < 0) continue;
+      if (edit.before != 0) sum[energy] -= terms.embedding(edit.before, work.densities[place]);
+      if (edit.after != 0 && work.task == TrialWork::follow_edits) work.renew(place, after);
     }
     if (work.task == TrialWork::find_costs)
       work.costs[block] = {sum[energy], sum[refusals] > 0 ? 1 : 0};

@@ -40,7 +40,7 @@ class FixAtomSwapGale : public TrialTwin<FixAtomSwap> {
     return draws ? "with dump image" : "";
   }
 
-  Fields reads_on_host() const override { return column::v; }
+  Fields reads_on_host() const override { return column::x | column::v; }
   Columns writes_on_host() const override { return column::type | column::charge | column::v; }
 
  private:

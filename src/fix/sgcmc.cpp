@@ -1,7 +1,8 @@
 // fix sgcmc/gale
 //
 // Sadigh et al., Phys. Rev. B 85, 184203 (2012). Each rank makes attempts in a window of its own,
-// which the stock class places. The numbers are drawn in stock's order.
+// which the stock class places. The numbers are drawn in stock's order. With EAM, stock also passes
+// the electron densities among the ghosts, and the device follows them through each window.
 
 #include "base/catalog.h"
 
@@ -21,6 +22,7 @@
 #include "neigh_list.h"
 #include "neighbor.h"
 #include "pair/driver.h"
+#include "pair_eam.h"
 #include "stock/pair_lists.h"
 
 using namespace LAMMPS_NS;
@@ -40,7 +42,10 @@ class FixSemiGrandGale : public FixTwin<FixSemiGrandCanonicalMC> {
     trials_.reset();
     const bool by_atoms = std::count(definition().begin(), definition().end(), "atomic/energy") > 0;
     if (by_atoms || !LocalTrials::obstacle(lmp).empty()) return;
-    if (pairEAM == nullptr && !obstacle_in_energy(lmp, compute_pe).empty()) return;
+    // A window of another size has the ghosts told of each attempt.
+    if (pairEAM != nullptr ? samplingWindowUserSize > 0
+                           : !obstacle_in_energy(lmp, compute_pe).empty())
+      return;
     trials_.emplace(lmp);
     offer_to_park(lmp, requests);
   }
@@ -49,15 +54,14 @@ class FixSemiGrandGale : public FixTwin<FixSemiGrandCanonicalMC> {
     return metal() != nullptr ? "" : "with pair_style " + stock_name(force->pair_style);
   }
   Fields reads_on_host() const override {
-    return column::x | column::v | (trials_ ? field::ranks : field::lists);
+    return column::x | column::v | (trials_ ? field::ghosts : field::lists);
   }
   Columns writes_on_host() const override { return column::type | column::v; }
 
   void post_force(int vflag) override {
     if (update->ntimestep % nevery != 0) return;
-    if (trials_) return attempt(*trials_);
     if (PairDriver *driver = metal()) driver->follow_to_host();
-    FixSemiGrandCanonicalMC::post_force(vflag);
+    trials_ ? attempt(*trials_) : FixSemiGrandCanonicalMC::post_force(vflag);
   }
 
  private:
@@ -68,7 +72,8 @@ class FixSemiGrandGale : public FixTwin<FixSemiGrandCanonicalMC> {
   }
 
   void attempt(LocalTrials &trials) {
-    trials.load();
+    pairEAM != nullptr ? trials.begin_alone() : trials.load();
+    fetchGhostAtomElectronDensities();
     std::vector<int> all(atom->nlocal);
     std::iota(all.begin(), all.end(), 0);
     NeighList list(lmp);
@@ -83,27 +88,66 @@ class FixSemiGrandGale : public FixTwin<FixSemiGrandCanonicalMC> {
       const auto own = static_cast<int>(swap_fraction * numFixAtomsLocal / numSamplingWindowMoves);
       int most = own;
       MPI_Allreduce(MPI_IN_PLACE, &most, 1, MPI_INT, MPI_MAX, world);
+      if (pairEAM != nullptr) load_window(trials);
       for (int k = 0; k < most; ++k) ++outcomes[try_a_flip(trials, 1.0 * own / most) ? 1 : 0];
+      if (pairEAM != nullptr) take_densities(trials);
+      communicateRhoAndTypes();
     }
     if (pairEAM == nullptr && outcomes[0] + outcomes[1] > 0) set_up_as_stock();
-    if (device() == nullptr) tell_ghosts();
     MPI_Allreduce(MPI_IN_PLACE, outcomes.data(), 2, MPI_INT, MPI_SUM, world);
     nRejectedSwaps = outcomes[0];
     nAcceptedSwaps = outcomes[1];
     if (kappa == 0 && !serialMode) count_species();
   }
 
+  // The owned atoms and ghosts within reach of the window. Their IDs are their places in `loaded_`.
+  void load_window(LocalTrials &trials) {
+    const Vec3d *x = rows(atom->x);
+    Box bounds{};
+    bounds.lo = bounds.hi = samplingWindowAtoms.empty() ? Vec3d{} : x[samplingWindowAtoms[0]];
+    for (const int i : samplingWindowAtoms) {
+      bounds.lo = {std::min(bounds.lo.x, x[i].x), std::min(bounds.lo.y, x[i].y),
+                   std::min(bounds.lo.z, x[i].z)};
+      bounds.hi = {std::max(bounds.hi.x, x[i].x), std::max(bounds.hi.y, x[i].y),
+                   std::max(bounds.hi.z, x[i].z)};
+    }
+    const Vec3d margin = Vec3d{1, 1, 1} * interactionRadius;
+    bounds.lo = bounds.lo - margin;
+    bounds.hi += margin;
+    const Vec3d size = bounds.hi - bounds.lo;
+    bounds.edges = {size.x, size.y, size.z, 0, 0, 0};
+
+    std::vector<Point> points;
+    std::vector<double> densities;
+    loaded_.clear();
+    for (int i = 0; i < atom->nlocal + atom->nghost; ++i) {
+      const Vec3d above = x[i] - bounds.lo;
+      const Vec3d below = bounds.hi - x[i];
+      if (std::min({above.x, above.y, above.z, below.x, below.y, below.z}) < 0) continue;
+      loaded_.push_back(i);
+      points.push_back({x[i], static_cast<int>(loaded_.size()), atom->type[i]});
+      densities.push_back(pairEAM->rho[i]);
+    }
+    trials.load_alone(points, bounds, densities);
+  }
+
+  void take_densities(LocalTrials &trials) {
+    changedAtoms.assign(atom->nmax, false);
+    const std::vector<double> densities = trials.new_densities();
+    for (std::size_t k = 0; k < loaded_.size(); ++k) {
+      if (std::isnan(densities[k])) continue;
+      pairEAM->rho[loaded_[k]] = densities[k];
+      changedAtoms[loaded_[k]] = true;
+    }
+  }
+
   // Without EAM, stock sets the run up anew in each attempt, ahead of its flip. The last one's
   // forces stay.
   void set_up_as_stock() {
     if (last_flip_) retype(last_flip_->first, last_flip_->second.before);
-    tell_ghosts();
+    communicateRhoAndTypes();
     update->integrate->setup_minimal(0);
     if (last_flip_) retype(last_flip_->first, last_flip_->second.after);
-  }
-
-  void tell_ghosts() {
-    const Scoped<PairEAM *> no_densities(pairEAM, nullptr);
     communicateRhoAndTypes();
   }
 
@@ -113,7 +157,11 @@ class FixSemiGrandGale : public FixTwin<FixSemiGrandCanonicalMC> {
     const auto count = static_cast<double>(samplingWindowAtoms.size());
     const int index = samplingWindowAtoms[static_cast<int>(place * count)];
     const int other = static_cast<int>(species * (atom->ntypes - 1)) + 1;
-    return {index, trials.retyping(index, other >= atom->type[index] ? other + 1 : other)};
+    Edit edit = trials.retyping(index, other >= atom->type[index] ? other + 1 : other);
+    if (pairEAM != nullptr)
+      edit.id = 1 + static_cast<int>(std::lower_bound(loaded_.begin(), loaded_.end(), index) -
+                                     loaded_.begin());
+    return {index, edit};
   }
 
   // How many numbers an attempt takes depends on its cost, so each may come to pick an atom.
@@ -122,10 +170,7 @@ class FixSemiGrandGale : public FixTwin<FixSemiGrandCanonicalMC> {
     double place = localRandom->uniform();
     for (int k = 0; k < attempts * (atom->ntypes > 2 ? 4 : 3); ++k) {
       const double next = localRandom->uniform();
-      coming.resize(coming.size() + comm->nprocs);
-      coming[coming.size() - comm->nprocs + comm->me].edits[0] =
-          flip_for(trials, place, next).second;
-      place = next;
+      coming.push_back({{flip_for(trials, std::exchange(place, next), next).second, {}}});
     }
   }
 
@@ -139,29 +184,19 @@ class FixSemiGrandGale : public FixTwin<FixSemiGrandCanonicalMC> {
       const double place = localRandom->uniform();
       flip = flip_for(trials, place, atom->ntypes > 2 ? localRandom->uniform() : 0);
     }
-    const auto &[index, edit] = flip;
-    std::vector<Trial> of_ranks(comm->nprocs);
-    of_ranks[comm->me].edits[0] = edit;
-    const double cost = trials.costs(of_ranks, [&](int attempts, std::vector<Trial> &coming) {
+    Trial trial{{flip.second, {}}};
+    const Edit &edit = trial.edits[0];
+    const auto foresight = [&](int attempts, std::vector<Trial> &coming) {
       foresee(trials, attempts, coming);
-    })[comm->me];
-
-    std::vector<int> accepted(comm->nprocs);
-    accepted[comm->me] =
-        edit && passes(
-                    -(cost + chemical_cost(edit.before, -1) + chemical_cost(edit.after, 1)) * beta,
-                    *localRandom)
-            ? 1
-            : 0;
-    if (comm->nprocs > 1)
-      MPI_Allreduce(MPI_IN_PLACE, accepted.data(), comm->nprocs, MPI_INT, MPI_SUM, world);
+    };
+    const double cost = edit ? trials.cost(trial, foresight) + chemical_cost(edit.before, -1) +
+                                   chemical_cost(edit.after, 1)
+                             : 0;
+    const bool wanted = edit && passes(-cost * beta, *localRandom);
     last_flip_.reset();
-    if (!keeps_variance(of_ranks, accepted)) return false;
-    for (int rank = 0; rank < comm->nprocs; ++rank) {
-      if (accepted[rank] != 0) trials.keep(of_ranks[rank]);
-    }
-    if (accepted[comm->me] == 0) return false;
-    retype(index, edit.after);
+    if (!keeps_variance(wanted ? edit : Edit{}) || !wanted) return false;
+    trials.keep(trial);
+    retype(flip.first, edit.after);
     last_flip_ = flip;
     return true;
   }
@@ -176,13 +211,13 @@ class FixSemiGrandGale : public FixTwin<FixSemiGrandCanonicalMC> {
   }
 
   // The flips of all ranks pass the constraint together. Those that do are counted.
-  bool keeps_variance(const std::vector<Trial> &of_ranks, const std::vector<int> &accepted) {
+  bool keeps_variance(const Edit &edit) {
     if (kappa == 0 && !serialMode) return true;
     std::vector<int> more(atom->ntypes + 1);
-    for (std::size_t rank = 0; rank < of_ranks.size(); ++rank) {
-      more[of_ranks[rank].edits[0].before] -= accepted[rank];
-      more[of_ranks[rank].edits[0].after] += accepted[rank];
-    }
+    --more[edit.before];
+    ++more[edit.after];
+    if (!serialMode)
+      MPI_Allreduce(MPI_IN_PLACE, more.data(), atom->ntypes + 1, MPI_INT, MPI_SUM, world);
     const auto atoms = static_cast<double>(atom->natoms);
     double growth = 0;  // of the squared distance from the wanted counts
     for (int type = 1; !serialMode && type <= atom->ntypes; ++type) {
@@ -210,6 +245,7 @@ class FixSemiGrandGale : public FixTwin<FixSemiGrandCanonicalMC> {
   }
 
   std::optional<LocalTrials> trials_;
+  std::vector<int> loaded_;
   std::optional<std::pair<int, Edit>> last_flip_;  // if the last attempt has succeeded
 };
 

@@ -74,30 +74,57 @@ std::string LocalTrials::obstacle(LAMMPS *lmp) {
   return "with pair_style " + stock_name(lmp->force->pair_style);
 }
 
-void LocalTrials::load() {
+// `module` is null on a rank that needs no engine.
+void LocalTrials::begin(MPI_Comm ranks, Backend *module) {
   const PairParts styles(lmp);
   std::vector<TrialPart> parts;
-  bool embeds = false;
+  range_ = force->pair->cutforce;
   for (const PairParts::Part &style : styles.on_device) {
     const TypePairs pairs = HybridView::pairs_of(force->pair, style.pair, atom->ntypes);
     parts.push_back(
         {style.device->spec(), pairs.table([&](int i, int j) { return style.pair->cutsq[i][j]; })});
-    embeds = embeds || is_metal(parts.back().spec);
+    if (is_metal(parts.back().spec)) range_ = 2 * force->pair->cutforce;
   }
-  const Box box = box_of(lmp);
-  influence_ = {box, (embeds ? 2 : 1) * force->pair->cutforce};
+  ranks_ = ranks;
   // The host back end gains nothing by it, but does as a GPU would if it has been asked for.
-  looks_ahead_ = PairDriver::of(styles.on_device[0].pair)->device() == Device::cuda ||
-                 settings_of(lmp).device == Device::host;
+  const bool on_gpu = PairDriver::of(styles.on_device[0].pair)->device() == Device::cuda &&
+                      (module == nullptr || module == &styles.module());
+  looks_ahead_ = on_gpu || settings_of(lmp).device == Device::host;
+  if (module == nullptr) return;
+  guarded(lmp, [&] {
+    if (!engine_) engine_ = module->make_trial_engine();
+    engine_->set_parts(parts);
+  });
+}
+
+void LocalTrials::forget_prices(const Box &box) {
+  influence_ = {box, range_};
   priced_.clear();
   kept_.clear();
-  uncommitted_.clear();
+}
 
+void LocalTrials::load() {
+  begin(world, comm->me == 0 ? &PairParts(lmp).module() : nullptr);
+  forget_prices(box_of(lmp));
   const std::vector<Point> points = points_on_first_rank(lmp);
-  if (comm->me != 0) return;
-  guarded(lmp, [&] {
-    if (!engine_) engine_ = styles.module().make_trial_engine();
-    engine_->load(parts, points, box);
+  if (engine_) guarded(lmp, [&] { engine_->load(points, box_of(lmp), {}); });
+}
+
+void LocalTrials::begin_alone() {
+  begin(MPI_COMM_SELF, &backend_for_own_atoms(lmp, PairParts(lmp).module(), /*for_steps=*/false));
+}
+
+void LocalTrials::load_alone(const std::vector<Point> &atoms, const Box &bounds,
+                             const std::vector<double> &densities) {
+  forget_prices(bounds);
+  guarded(lmp, [&] { engine_->load(atoms, bounds, densities); });
+}
+
+std::vector<double> LocalTrials::new_densities() {
+  return guarded(lmp, [&] {
+    engine_->commit(std::exchange(kept_, {}));
+    priced_.clear();
+    return engine_->new_densities();
   });
 }
 
@@ -106,92 +133,67 @@ Edit LocalTrials::retyping(int index, int type) const {
   return {rows(atom->x)[index], atom->tag[index], atom->type[index], type, 0};
 }
 
-void LocalTrials::complete(std::vector<Trial> &trials) const {
-  if (comm->nprocs == 1) return;
-  MPI_Allreduce(MPI_IN_PLACE, trials.data(), static_cast<int>(trials.size() * sizeof(Trial)),
-                MPI_BYTE, MPI_BOR, world);
-}
-
-bool LocalTrials::is_touched(const Trial &trial, const std::vector<Trial> &by) const {
-  for (const Trial &other : by) {
-    for (const Edit &a : trial.edits) {
-      for (const Edit &b : other.edits) {
-        if (a && b && influence_.any(a.x - b.x)) return true;
-      }
-    }
-  }
-  return false;
+void LocalTrials::complete(Trial *trials, std::size_t count) const {
+  MPI_Allreduce(MPI_IN_PLACE, trials, static_cast<int>(count * sizeof(Trial)), MPI_BYTE, MPI_BOR,
+                ranks_);
 }
 
 const TrialCost *LocalTrials::known_cost(const Trial &trial) const {
-  static constexpr TrialCost nothing{};
-  if (!trial.edits[0]) return &nothing;
+  for (const Trial &kept : kept_) {
+    for (const Edit &a : trial.edits) {
+      for (const Edit &b : kept.edits) {
+        if (a && b && influence_.any(a.x - b.x)) return nullptr;
+      }
+    }
+  }
   const auto same = [](const Edit &a, const Edit &b) {
-    return !(a.x != b.x) && a.id == b.id && a.before == b.before && a.after == b.after;
+    return a.id == b.id && a.before == b.before && a.after == b.after && !(a.x != b.x);
   };
   const auto found = std::find_if(priced_.begin(), priced_.end(), [&](const Trial &other) {
     return same(trial.edits[0], other.edits[0]) && same(trial.edits[1], other.edits[1]);
   });
-  if (found == priced_.end() || is_touched(trial, kept_)) return nullptr;
-  return &prices_[found - priced_.begin()];
+  return found != priced_.end() ? &prices_[found - priced_.begin()] : nullptr;
+}
+
+void LocalTrials::price() {
+  prices_.resize(priced_.size());
+  if (engine_) {
+    guarded(lmp, [&] {
+      engine_->commit(kept_);
+      prices_ = engine_->costs(priced_);
+    });
+  }
+  kept_.clear();
+  MPI_Bcast(prices_.data(), static_cast<int>(prices_.size() * sizeof(TrialCost)), MPI_BYTE, 0,
+            ranks_);
+}
+
+double LocalTrials::energy_of(const TrialCost &cost) const {
+  if (cost.inside_table != 0)
+    error->all(FLERR, "Pair distance < table inner cutoff in a Monte Carlo attempt");
+  return cost.energy;
 }
 
 // It looks twice as far ahead as the last launch has served.
-void LocalTrials::price(const std::vector<Trial> &trials, const Foresee &foresee) {
-  const int attempts = std::clamp(2 * std::exchange(answered_, 0), 4, 256);
-  priced_ = trials;
-  if (foresee && looks_ahead_) {
-    foresee(attempts, priced_);
-    complete(priced_);
-  }
-  commit();
-  kept_.clear();
-  prices_.resize(priced_.size());
-  if (engine_) prices_ = guarded(lmp, [&] { return engine_->costs(priced_); });
-  MPI_Bcast(prices_.data(), static_cast<int>(prices_.size() * sizeof(TrialCost)), MPI_BYTE, 0,
-            world);
-}
-
-std::vector<double> LocalTrials::costs(std::vector<Trial> &trials, const Foresee &foresee) {
-  complete(trials);
-  std::vector<TrialCost> found;
-  for (const Trial &trial : trials) {
-    const TrialCost *cost = known_cost(trial);
-    if (cost == nullptr) break;
-    found.push_back(*cost);
-  }
-  if (found.size() < trials.size()) {
-    price(trials, foresee);
-    found.assign(prices_.begin(), prices_.begin() + static_cast<std::ptrdiff_t>(trials.size()));
-  }
-  ++answered_;
-  std::vector<double> energies;
-  energies.reserve(found.size());
-  for (const TrialCost &cost : found) {
-    if (cost.inside_table != 0)
-      error->all(FLERR, "Pair distance < table inner cutoff in a Monte Carlo attempt");
-    energies.push_back(cost.energy);
-  }
-  return energies;
-}
-
 double LocalTrials::cost(Trial &trial, const Foresee &foresee) {
-  std::vector<Trial> one{trial};
-  const double energy = costs(one, foresee)[0];
-  trial = one[0];
-  return energy;
+  complete(&trial, 1);
+  ++answered_;
+  if (const TrialCost *known = known_cost(trial)) return energy_of(*known);
+  priced_.assign(1, trial);
+  if (looks_ahead_) foresee(std::clamp(2 * answered_, 4, 256), priced_);
+  answered_ = 0;
+  complete(priced_.data(), priced_.size());
+  price();
+  return energy_of(prices_[0]);
 }
 
-// Only trials that several ranks have made at once can touch each other.
-void LocalTrials::keep(const Trial &trial) {
-  if (comm->nprocs > 1 && is_touched(trial, uncommitted_)) commit();
-  kept_.push_back(trial);
-  uncommitted_.push_back(trial);
-}
-
-void LocalTrials::commit() {
-  if (engine_) guarded(lmp, [&] { engine_->commit(uncommitted_); });
-  uncommitted_.clear();
+std::vector<double> LocalTrials::costs(const std::vector<Trial> &trials) {
+  priced_ = trials;
+  price();
+  std::vector<double> energies;
+  energies.reserve(prices_.size());
+  for (const TrialCost &cost : prices_) energies.push_back(energy_of(cost));
+  return energies;
 }
 
 }  // namespace gale

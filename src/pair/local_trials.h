@@ -10,13 +10,12 @@
 #include <string>
 #include <vector>
 
-#include "interface/trials.h"
+#include "interface/backend.h"
 #include "pointers.h"
 #include "random_park.h"
 
 namespace gale {
 
-// All ranks make the same calls. The first one's engine has all atoms.
 class LocalTrials : protected LAMMPS_NS::Pointers {
  public:
   // Appends the trials of about so many attempts, as many on each rank. It must change nothing.
@@ -26,31 +25,41 @@ class LocalTrials : protected LAMMPS_NS::Pointers {
   static std::string obstacle(LAMMPS_NS::LAMMPS *lmp);
 
   using Pointers::Pointers;
-  void load();  // the host's atoms
+  // The host's atoms. The first rank's engine has them all, and all ranks then make the same calls.
+  void load();
+  // Or this rank is on its own, with some atoms that have no images, as TrialEngine::load() takes
+  // them.
+  void begin_alone();
+  void load_alone(const std::vector<Point> &atoms, const Box &bounds,
+                  const std::vector<double> &densities);
+  std::vector<double> new_densities();
 
   // For an atom of this rank; nothing for -1.
   Edit retyping(int index, int type) const;
 
   // Each edit comes from the one rank that knows it, or alike from several, and is completed here.
-  std::vector<double> costs(std::vector<Trial> &trials, const Foresee &foresee = {});
   double cost(Trial &trial, const Foresee &foresee);
+  std::vector<double> costs(const std::vector<Trial> &trials);  // that all ranks know
   // A completed one. An added atom needs its ID by now.
-  void keep(const Trial &trial);
+  void keep(const Trial &trial) { kept_.push_back(trial); }
 
  private:
+  void begin(MPI_Comm ranks, Backend *module);
+  void forget_prices(const Box &box);
   const TrialCost *known_cost(const Trial &trial) const;
-  bool is_touched(const Trial &trial, const std::vector<Trial> &by) const;
-  void price(const std::vector<Trial> &trials, const Foresee &foresee);
-  void commit();
-  void complete(std::vector<Trial> &trials) const;
+  void price();
+  double energy_of(const TrialCost &cost) const;
+  void complete(Trial *trials, std::size_t count) const;
 
+  MPI_Comm ranks_ = MPI_COMM_NULL;
   std::unique_ptr<TrialEngine> engine_;
+  double range_ = 0;  // within which a change alters a price
   NearImages influence_;
   bool looks_ahead_ = false;
   int answered_ = 0;  // attempts, since the last launch
   std::vector<Trial> priced_;
   std::vector<TrialCost> prices_;
-  std::vector<Trial> kept_, uncommitted_;  // since the last launch; of those
+  std::vector<Trial> kept_;  // since the last launch
 };
 
 // Lets code draw a generator's coming numbers, and leaves the generator as it was.

@@ -35,7 +35,7 @@ struct Material {
   }
 
   std::string crystal() const { return block("0 3 0 3 0 3", 0.02); }
-  std::string melt() const { return block("0 3 0 3 0 3", lattice == "diamond" ? 0.09 : 0.13); }
+  std::string melt() const { return block("0 3 0 3 0 3", lattice == "diamond" ? 0.07 : 0.12); }
   std::string surface() const { return block("0 3 0 3 0 2", 0.04, "p p s"); }
   std::string short_box() const { return block("0 1 0 1 0 2", 0.04) + squeezed; }
   std::string hot() const {
@@ -55,7 +55,7 @@ const Material silicon_sw{"sw", "Si.sw", "Si", "diamond", 5.43};
 const Material carbide_tersoff{"tersoff", "SiC_1994.tersoff", "Si C", "diamond", 4.36};
 const Material phosphide{"vashishta", "InP.vashishta", "In P", "diamond", 5.87};
 const Material alloy_adp{"adp", "AlCu.adp", "Al Cu", "fcc", 3.9};
-const Material carbide_meam = meam("Si C", "SiC.meam", "diamond", 4.36);
+const Material carbide_meam = meam("Si C", "SiC.meam", "diamond", 4.8);
 const std::vector<Material> one_of_each{silicon_sw, carbide_tersoff, phosphide, alloy_adp,
                                         carbide_meam};
 
@@ -125,7 +125,7 @@ TEST(ManyBodyFiles, Meam) {
   expect_in_all_structures(
       {carbide_meam, meam("Ni4", "Ni.meam", "fcc", 3.52), meam("Cu", "Cu.meam", "fcc", 3.62),
        meam("WL", "WL.meam", "bcc", 3.16), meam("Bi", "Bi.meam", "sc", 3.3),
-       meam("AlS SiS MgS CuS FeS", "AlSiMgCuFe.meam", "fcc", 4.0), meam("Ti", "NULL", "fcc", 4.1),
+       meam("AlS SiS MgS CuS FeS", "AlSiMgCuFe.meam", "fcc", 4.0), meam("Fe", "NULL", "bcc", 2.85),
        meam("Mo Co Ni V Fe Al Cr", "MoCoNiVFeAlCr_2nn.meam", "bcc", 2.95, "library_2nn.meam")});
 }
 
@@ -144,8 +144,8 @@ TEST(ManyBodyFiles, MeamOptions) {
   if (ranks() > 1) GTEST_SKIP() << "one of each style serves for several ranks";
   const std::vector<std::pair<int, std::string>> variants{
       {0, "gsmooth_factor = 2\naugt1 = 0"},
-      {1, "mix_ref_t = 1"},
-      {3, "mix_ref_t = 1\nialloy = 1"},
+      {1, "mixture_ref_t = 1"},
+      {3, "mixture_ref_t = 1\nialloy = 1"},
       {4, "ialloy = 2\nbkgd_dyn = 1\nerose_form = 2\nattrac(1,2) = 0.05\nrepuls(1,2) = 0.1"},
       {-5, "emb_lin_neg = 1\nzbl(1,1) = 0\nrho0(2) = 1.3\ndelta(1,2) = 0.2"},
       {-5, "rc = 3.3\ndelr = 0.6"},
