@@ -80,9 +80,9 @@ void Guests::send(const Cargo &cargo) {
 }
 
 // A float holds the way since the last rebuild as finely as a fixed-point site does.
-void Guests::send_positions(bool exactly) {
+void Guests::send_positions(bool exactly, Columns besides) {
   if (peers_.alone()) return;
-  Cargo cargo = cargo_of(column::orientation | (exactly ? column::x : 0), atoms_.total);
+  Cargo cargo = cargo_of(besides | column::orientation | (exactly ? column::x : 0), atoms_.total);
   if (!exactly) {
     cargo.x = atoms_.x.span();
     cargo.listed = atoms_.listed.view();

@@ -31,7 +31,7 @@ class Guests {
 
   // These start an exchange, which the next sweep completes once it has done the atoms that need
   // no guests. Any other kernel that reads the guests has to come after await().
-  void send_positions(bool exactly);
+  void send_positions(bool exactly, Columns besides = 0);
   template <class T>
   void send(Buffer<T> &values) {
     if (peers_.alone()) return;

@@ -33,10 +33,12 @@ void PairForces::add_forces(Workspace &work, const Box &box) {
   std::size_t k = 0;
   for (auto &[style, part] : parts_) {
     const Request::Weights weights =
-        request.weights.empty() ? Request::Weights{1, request.special_lj, request.special_coulomb}
-                                : request.weights.at(k++);
+        request.weights.empty()
+            ? Request::Weights{1, request.special_lj, request.special_coulomb, false, request.bath}
+            : request.weights.at(k++);
     request.special_lj = weights.special_lj;
     request.special_coulomb = weights.special_coulomb;
+    request.bath = weights.bath;
     part.term.add_forces(work, box, part.list ? part.list->store() : work.list.store(),
                          weights.scale, weights.keeps_energies);
   }

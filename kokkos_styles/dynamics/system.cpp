@@ -263,7 +263,8 @@ class DeviceForces : public Forces {
     if (all_pairs_) queue_.tests().tell();
     work_.begin(request);
     for (const auto &term : terms_) term->note_positions(work_);
-    work_.guests.send_positions(/*exactly=*/!arithmetic.mixed() || arithmetic.exact_within);
+    work_.guests.send_positions(/*exactly=*/!arithmetic.mixed() || arithmetic.exact_within,
+                                request.reads);
     if (work_.guests.on_the_way()) {
       work_.guests.on_arrival([this, box] {
         in_stage(work_.peers, Peers::unpack,

@@ -59,12 +59,6 @@ class Transfer {
   virtual void lock_pages(const Atoms &atoms, int capacity) = 0;
 };
 
-// What a periodic face does to the velocity of an atom that crosses it, in a streaming box.
-struct Streaming {
-  Triangular rate{};
-  int group_bit = 0;
-};
-
 struct Survey {
   bool regular;  // false if an atom is lost or has no finite position
   Vec3d lo, hi;  // the bounds of the atoms

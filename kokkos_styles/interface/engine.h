@@ -30,6 +30,13 @@ struct Arithmetic {
   bool mixed() const { return precision == Precision::mixed; }
 };
 
+// For a pair style with friction and noise.
+struct PairBath {
+  std::uint32_t key = 0;  // of this step's random numbers
+  double variance = 0;    // of the random force, for a friction of 1
+  Streaming streaming{};  // for the velocities of images
+};
+
 struct Request {
   Arithmetic arithmetic{};
   bool tally = false;          // energies and the virial
@@ -38,12 +45,15 @@ struct Request {
   bool for_regulator = false;  // the virial stays on the device, unless the host asks
   std::array<double, 4> special_lj{1, 1, 1, 1}, special_coulomb{1, 1, 1, 1};
   double clash_force = HUGE_VAL;  // in mixed precision, a force from this size on raises an alarm
+  Columns reads = 0;              // of the neighbors, besides positions, orientations and labels
+  PairBath bath{};
 
   // For each sub-style of a resident hybrid, in place of the factors above.
   struct Weights {
     double scale;
     std::array<double, 4> special_lj, special_coulomb;
     bool keeps_energies = false;  // its own, by atom
+    PairBath bath{};
   };
   std::vector<Weights> weights{};
 };
@@ -72,6 +82,7 @@ struct Alarms {
   bool out_of_mesh = false;
   bool inside_table = false;  // a pair is closer than its table's inner cutoff
   bool bond_below_table = false, bond_above_table = false;
+  bool colloids_overlap = false;
 };
 
 // For the owned atoms. The arrays are the engine's, and last until its next call.

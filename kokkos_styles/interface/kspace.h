@@ -37,6 +37,7 @@ struct KSpaceSpec {
   double splitting = 0;  // g_ewald
   double prefactor = 0;  // the unit conversion, with any scale
   double net_charge = 0, squared_charges = 0;
+  double squared_dipoles = 0;   // if not 0, the waves are those of the dipoles, and not of charges
   double absolute_charges = 0;  // the sum of magnitudes, which no point of a mesh can exceed
   double faint_charge = 0;      // charges up to this size count in those sums alone
   std::int64_t atoms = 0;       // on all engines
@@ -48,7 +49,7 @@ struct KSpaceSpec {
 struct KSpaceResults {
   Totals totals;
   Alarms alarms;
-  const Vec3d *force = nullptr;  // the engine's, until its next call
+  const Vec3d *force = nullptr, *torque = nullptr;  // the engine's, until its next call
   std::vector<BondedTally> tallies;
 };
 

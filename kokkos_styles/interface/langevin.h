@@ -40,6 +40,15 @@ struct LangevinBath {
     return {centered(bits.v[0]), centered(bits.v[1]), centered(bits.v[2])};
   }
 
+  // Three of unit variance, from this purpose and the next: Box and Muller (1958).
+  GALE_INLINE Vec3d draw_gaussians(int tag, std::uint32_t purpose) const {
+    const Vec3d sizes = draw(tag, purpose);
+    const Vec3d turns = draw(tag, purpose + 1) * (2 * M_PI);
+    const double first = std::sqrt(-2 * std::log(sizes.x + 0.5));
+    const double second = std::sqrt(-2 * std::log(sizes.y + 0.5));
+    return {first * std::cos(turns.x), first * std::sin(turns.x), second * std::cos(turns.y)};
+  }
+
   // `coupling` is one over the `scale` of the atom's type.
   GALE_INLINE Vec3d random_force(int tag, double mass, double coupling) const {
     return draw(tag, 0) * (noise * std::sqrt(mass * coupling));

@@ -105,6 +105,12 @@ struct Symmetric {
   GALE_INLINE Symmetric operator+(const Symmetric &b) const {
     return {xx + b.xx, yy + b.yy, zz + b.zz, xy + b.xy, xz + b.xz, yz + b.yz};
   }
+  // With weight v v^T added.
+  GALE_INLINE Symmetric plus_dyad(T weight, const Vec3<T> &v) const {
+    const Vec3<T> w = v * weight;
+    return {mad(w.x, v.x, xx), mad(w.y, v.y, yy), mad(w.z, v.z, zz),
+            mad(w.x, v.y, xy), mad(w.x, v.z, xz), mad(w.y, v.z, yz)};
+  }
   GALE_INLINE Vec3<T> column(int c) const {
     return c == 0 ? Vec3<T>{xx, xy, xz} : c == 1 ? Vec3<T>{xy, yy, yz} : Vec3<T>{xz, yz, zz};
   }
@@ -132,6 +138,7 @@ struct Rotation {
     c = {2 * mad(q.x, q.z, q.w * q.y), 2 * mad(q.y, q.z, -q.w * q.x), ww - xx - yy + zz};
   }
 
+  GALE_INLINE Vec3d axis(int k) const { return k == 0 ? a : k == 1 ? b : c; }
   GALE_INLINE Vec3d to_body(const Vec3d &v) const { return {dot(a, v), dot(b, v), dot(c, v)}; }
   GALE_INLINE Vec3d to_space(const Vec3d &v) const { return mad(a, v.x, mad(b, v.y, c * v.z)); }
 

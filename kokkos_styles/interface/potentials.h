@@ -11,6 +11,7 @@
 #include "interface/four_site_water.h"
 #include "interface/many_body.h"
 #include "interface/re_squared.h"
+#include "interface/soft_matter.h"
 #include "interface/vec3.h"
 
 namespace gale {
@@ -158,6 +159,7 @@ struct GayBerneSpec {
   double gamma = 1, half_upsilon = 0, mu = 1;
   std::vector<Shape> shapes;  // by type
   std::vector<Pair> pairs;
+  std::vector<Vec3d> wells;  // that the first type shows to the second; empty for its shape's
 };
 
 struct EamSpec {
@@ -201,8 +203,9 @@ struct BornSpec {
   }
 };
 
-using PotentialSpec = std::variant<CentralSpec, TabulatedSpec, TableSpec, Tip4pSpec, GayBerneSpec,
-                                   ReSquaredSpec, EamSpec, BornSpec, SoftCoreSpec, PolarizableSpec,
-                                   TersoffSpec, BendingSpec, AdpSpec, MeamSpec>;
+using PotentialSpec =
+    std::variant<CentralSpec, TabulatedSpec, TableSpec, Tip4pSpec, GayBerneSpec, ReSquaredSpec,
+                 EamSpec, BornSpec, SoftCoreSpec, PolarizableSpec, TersoffSpec, BendingSpec,
+                 AdpSpec, MeamSpec, DipoleSpec, DpdSpec, ColloidSpec>;
 
 }  // namespace gale

@@ -38,6 +38,12 @@ struct Box {
   }
 };
 
+// What a periodic face does to the velocity of an atom that crosses it, in a streaming box.
+struct Streaming {
+  Triangular rate{};
+  int group_bit = 0;
+};
+
 // The 1-2, 1-3 and 1-4 partners of each owned atom.
 struct Specials {
   struct Partner {

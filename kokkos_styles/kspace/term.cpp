@@ -52,10 +52,15 @@ struct AddForces {
 // images of a slab.
 struct AddOwnEnergies {
   Charges charges;
-  double self, background;
+  double self, dipole_self, background;
   Slab slab;
 
   GALE_INLINE void operator()(int i) const {
+    if (charges.dipoles) {
+      const Vec3d moment = charges.dipoles[i].moment;
+      charges.tallies[i].value[energy_slot] += dipole_self * dot(moment, moment);
+      return;
+    }
     const double q = charges.q[i];
     charges.tallies[i].value[energy_slot] +=
         q * (self * q + background + slab.energy_per_charge(charges.x[i].z));
@@ -91,7 +96,8 @@ void KSpaceTerm::add_forces(Workspace &work, const Box &box) {
   work.bonded_tallies[kspace_tally] = tallies_.data();
   own_energy_ = slab_energy_ = 0;
   summed_ = false;
-  if (spec_.squared_charges == 0 || spec_.absolute_charges == 0) return;
+  const bool polar = spec_.squared_dipoles > 0;
+  if (!polar && (spec_.squared_charges == 0 || spec_.absolute_charges == 0)) return;
 
   if (spec_.water) sites_.locate(*spec_.water, work, box);
   on_sites_.zeroed(spec_.water ? atoms.owned : 0);
@@ -110,6 +116,8 @@ void KSpaceTerm::add_forces(Workspace &work, const Box &box) {
                   work.out_of_mesh.span(),
                   &work.peers,
                   std::exchange(marked_, false)};
+  if (polar) charges.dipoles = atoms.dipole.view();
+  charges.torque = atoms.torque.span();
   summed_ = work.request.tally;
   solver_in(work.request.arithmetic.precision)
       .solve(spec_, charges, summed_ ? &work.with_virial(sums_, 0) : nullptr);
@@ -128,10 +136,12 @@ void KSpaceTerm::add_forces(Workspace &work, const Box &box) {
   const double self = -spec_.prefactor * spec_.splitting * M_2_SQRTPI / 2;
   const double background =
       -spec_.prefactor * 2 * M_PI * charges.width_sq * spec_.net_charge / charges.cell.volume;
-  own_energy_ = self * spec_.squared_charges + background * spec_.net_charge;
+  const double dipole_self = self * 2 * spec_.splitting * spec_.splitting / 3;
+  own_energy_ = self * spec_.squared_charges + dipole_self * spec_.squared_dipoles +
+                background * spec_.net_charge;
   slab_energy_ = slab.energy();
   launch("gale::add_own_energies", work.request.per_atom ? atoms.owned : 0,
-         AddOwnEnergies{charges, self, background, slab});
+         AddOwnEnergies{charges, self, dipole_self, background, slab});
 }
 
 std::vector<Totals> KSpaceTerm::totals(const Workspace & /*work*/) const {

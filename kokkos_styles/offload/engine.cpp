@@ -61,6 +61,8 @@ class OffloadEngine : public Engine {
     labels.type = nullptr;
     labels.charge = nullptr;
     labels.orientation = nullptr;
+    labels.v = nullptr;
+    labels.dipole = nullptr;
     work_.atoms.upload(labels);
     positions_.send(atoms.x, atoms.total, work_.atoms.x);
     types_.send(atoms.type, atoms.total, work_.atoms.type);
@@ -91,6 +93,8 @@ class OffloadEngine : public Engine {
       charges_.send_if_changed(atoms.charge, atoms.total, work_.atoms.charge);
     }
     orientations_.send(atoms.orientation, atoms.total, work_.atoms.orientation);
+    velocities_.send(atoms.v, atoms.total, work_.atoms.v);
+    dipoles_.send(atoms.dipole, atoms.total, work_.atoms.dipole);
     work_.sites.use(request.arithmetic);
     work_.sites.refresh(work_.atoms, box_);
     work_.begin(request);
@@ -120,7 +124,8 @@ class OffloadEngine : public Engine {
   PairTerm term_;
   Box box_{};
   Reduction<6, true> bounds_;
-  Courier<Vec3d> positions_{"positions"};
+  Courier<Vec3d> positions_{"positions"}, velocities_{"velocities"};
+  Courier<Dipole> dipoles_{"dipoles"};
   Courier<Quaternion> orientations_{"orientations"};
   Courier<int> types_{"types"};
   Courier<double> charges_{"charges"};

@@ -64,7 +64,7 @@ class DeviceTrials : public TrialEngine {
       const TrialPart &given = parts[k];
       Part &part = parts_[k];
       if (!part.potential)
-        part.potential = make_potential(given.spec.potential, Precision::all_double);
+        part.potential = make_any_potential(given.spec.potential, Precision::all_double);
       part.potential->set(types_ = given.spec.types, given.spec.potential);
       part.cutoff_sq.upload(given.cutoff_sq);
       reach_sq =

@@ -290,18 +290,6 @@ struct BondSweep {
 
 }  // namespace detail
 
-// A struct of coefficients that holds nothing but numbers, in a kernel's precision.
-template <class Real, template <class> class Coefficients>
-void upload_rounded(Buffer<Coefficients<Real>> &buffer,
-                    const std::vector<Coefficients<double>> &source) {
-  upload_as(buffer, source, [](const Coefficients<double> &exact) {
-    const auto numbers = same_bits<std::array<double, sizeof exact / sizeof(double)>>(exact);
-    std::array<Real, sizeof(Coefficients<Real>) / sizeof(Real)> rounded{};
-    std::copy_n(numbers.begin(), smaller(numbers.size(), rounded.size()), rounded.begin());
-    return same_bits<Coefficients<Real>>(rounded);
-  });
-}
-
 // A potential with such a formula.
 class BondPotential : public Potential {
  public:

@@ -11,23 +11,14 @@
 
 namespace gale {
 
-// The body axis about which both a type's shape and its wells are symmetric.
-inline std::optional<int> axis_of_symmetry(const GayBerneSpec::Shape &shape) {
-  for (int axis = 0; axis < 3; ++axis) {
-    const int next = (axis + 1) % 3;
-    const int last = (axis + 2) % 3;
-    if (shape.axes_sq[next] == shape.axes_sq[last] && shape.well[next] == shape.well[last])
-      return axis;
-  }
-  return {};
-}
-
-// The forces cancel as the square of a tensor's anisotropy, which the general kernel bears better.
-inline bool suits_uniaxial_kernel(const GayBerneSpec::Shape &shape) {
-  const auto is_moderate = [](const Vec3d &v) {
-    return std::max({v.x, v.y, v.z}) <= 50 * std::min({v.x, v.y, v.z});
+// Both a type's shape and its wells have to be symmetric about the axis. The forces cancel as the
+// square of a tensor's anisotropy, which the general kernel bears better.
+inline bool suits_uniaxial_kernel(const GayBerneSpec::Shape &shape, int axis) {
+  const auto suits = [&](const Vec3d &v) {
+    return v[(axis + 1) % 3] == v[(axis + 2) % 3] &&
+           std::max({v.x, v.y, v.z}) <= 50 * std::min({v.x, v.y, v.z});
   };
-  return axis_of_symmetry(shape) && is_moderate(shape.axes_sq) && is_moderate(shape.well);
+  return suits(shape.axes_sq) && suits(shape.well);
 }
 
 template <class Real>
@@ -48,7 +39,7 @@ struct Direct {
     const int atom = images[site].atom;
     const int axis = axis_of_type[type[atom]];
     const Rotation body(axis < 0 ? Quaternion{0, 0, 0, 0} : orientation[atom]);
-    directors[site] = {(axis == 0 ? body.a : axis == 1 ? body.b : body.c).as<Real>(), 0};
+    directors[site] = {body.axis(axis).as<Real>(), 0};
   }
 };
 
@@ -111,10 +102,8 @@ struct alignas(16) UniaxialPair {
   Real measures;  // over the cube of the shape's `across`; 0 for two spheres
   Real per_width_sq, per_well;
 
-  static UniaxialPair of(const GayBerneSpec::Shape &a, const GayBerneSpec::Shape &b,
-                         const GayBerneSpec::Pair &pair) {
-    const int axis_a = axis_of_symmetry(a).value_or(0);
-    const int axis_b = axis_of_symmetry(b).value_or(0);
+  static UniaxialPair of(const GayBerneSpec::Shape &a, int axis_a, const GayBerneSpec::Shape &b,
+                         int axis_b, const GayBerneSpec::Pair &pair) {
     double width = 0;
     double depth = 0;
     const auto shape = TwoAxes<Real>::of(a.axes_sq, axis_a, b.axes_sq, axis_b, width);

@@ -35,7 +35,7 @@ struct AddScaled {
 
 }  // namespace
 
-std::unique_ptr<Potential> make_potential(const PotentialSpec &any, Precision precision) {
+std::unique_ptr<Potential> make_any_potential(const PotentialSpec &any, Precision precision) {
   return std::visit([&](const auto &kind) { return make_potential(kind, precision); }, any);
 }
 
@@ -51,7 +51,7 @@ void PairTerm::set_potential(int types, const PotentialSpec &spec) {
 
 Potential &PairTerm::potential_in(Precision precision) {
   Instance &instance = instances_[static_cast<int>(precision)];
-  if (!instance.potential) instance.potential = make_potential(spec_, precision);
+  if (!instance.potential) instance.potential = make_any_potential(spec_, precision);
   if (!instance.current) instance.potential->set(types_, spec_);
   instance.current = true;
   return *instance.potential;

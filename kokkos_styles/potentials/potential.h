@@ -70,10 +70,17 @@ struct Workspace {
   // Waits for the device.
   Alarms take_alarms() const {
     runtime::wait();
-    return {clash.take(),           overflow.take(),          bond_clamped.take(),
-            bond_broken.take(),     hydrogen_mistyped.take(), hydrogen_missing.take(),
-            out_of_mesh.take(),     inside_table.take(),      bond_below_table.take(),
-            bond_above_table.take()};
+    return {clash.take(),
+            overflow.take(),
+            bond_clamped.take(),
+            bond_broken.take(),
+            hydrogen_mistyped.take(),
+            hydrogen_missing.take(),
+            out_of_mesh.take(),
+            inside_table.take(),
+            bond_below_table.take(),
+            bond_above_table.take(),
+            colloids_overlap.take()};
   }
 
   Peers &peers;
@@ -113,7 +120,7 @@ struct Workspace {
   int overwriting_pass = 0;  // the later ones add to its results
   std::array<const BondedTally *, tally_classes> bonded_tallies{};  // by atom
   Flag clash, overflow, bond_clamped, bond_broken, bond_below_table, bond_above_table;
-  Flag hydrogen_mistyped, hydrogen_missing, out_of_mesh, inside_table;
+  Flag hydrogen_mistyped, hydrogen_missing, out_of_mesh, inside_table, colloids_overlap;
 };
 
 struct TrialWork;
@@ -153,8 +160,11 @@ std::unique_ptr<Potential> make_potential(const TersoffSpec &, Precision precisi
 std::unique_ptr<Potential> make_potential(const BendingSpec &, Precision precision);
 std::unique_ptr<Potential> make_potential(const AdpSpec &, Precision precision);
 std::unique_ptr<Potential> make_potential(const MeamSpec &, Precision precision);
+std::unique_ptr<Potential> make_potential(const DipoleSpec &, Precision precision);
+std::unique_ptr<Potential> make_potential(const DpdSpec &, Precision precision);
+std::unique_ptr<Potential> make_potential(const ColloidSpec &, Precision precision);
 
-std::unique_ptr<Potential> make_potential(const PotentialSpec &any, Precision precision);
+std::unique_ptr<Potential> make_any_potential(const PotentialSpec &any, Precision precision);
 
 template <template <class> class Kind>
 std::unique_ptr<Potential> in_precision(Precision precision) {
@@ -175,6 +185,18 @@ void upload_as(Buffer<Out> &buffer, const std::vector<In> &source, const Convert
     }
     runtime::upload(buffer.data() + first, converted.data(), converted.size() * sizeof(Out));
   }
+}
+
+// A struct of coefficients that holds nothing but numbers, in a kernel's precision.
+template <class Real, template <class> class Coefficients>
+void upload_rounded(Buffer<Coefficients<Real>> &buffer,
+                    const std::vector<Coefficients<double>> &source) {
+  upload_as(buffer, source, [](const Coefficients<double> &exact) {
+    const auto numbers = same_bits<std::array<double, sizeof exact / sizeof(double)>>(exact);
+    std::array<Real, sizeof(Coefficients<Real>) / sizeof(Real)> rounded{};
+    std::copy_n(numbers.begin(), smaller(numbers.size(), rounded.size()), rounded.begin());
+    return same_bits<Coefficients<Real>>(rounded);
+  });
 }
 
 }  // namespace gale

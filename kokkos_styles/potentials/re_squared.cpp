@@ -204,7 +204,8 @@ struct Forces : Pass<Real> {
     const Real det = determinant(shape, shape_adjugate);
     const Vec3<Real> k = shape_adjugate * d;
     const Real per_k = 1 / dot(d, k);
-    const Real contact = std::sqrt(2 * det * other.rsq * per_k);
+    // This form is stationary in k, so the rounding of the adjugate does not reach it.
+    const Real contact = std::sqrt(2 * dot(k, shape * k) * other.rsq) * per_k;
     const Real gap = mad(other.rsq, inverse_r, -contact);
 
     const Symmetric<Real> well = me.frame.well + theirs.well;

@@ -33,7 +33,8 @@ struct Instance {
   bool suffix_seen = false;  // the user has asked for GALE, so no run may be silent
   std::map<std::string, Definition> fixes, computes;  // by ID
   std::uint32_t noise_streams = 0;
-  std::set<std::string> corrections;                                    // that the log has told of
+  bool without_noise = false;         // while pair forces are being compared with stock's
+  std::set<std::string> corrections;  // that the log has told of
   std::map<std::string, std::pair<std::string, std::string>> formulas;  // as given, and corrected
 
   std::shared_ptr<const StepPlan> plan;  // of the present run, or the last

@@ -111,15 +111,18 @@ class Check : protected Pointers {
     const std::string title = fmt::format("{} ({}, {})", driver.name(), name_of(driver.device()),
                                           name_of(arithmetic_.precision));
     const PairTraits traits = driver.style().traits();
-    const std::string caveat = driver.style().torque_caveat();
+    const Scoped<bool> comparable(instance_of(lmp).without_noise, true);
 
     const Samples tested = sample(driver);
     const Samples trusted = reference(driver, traits.has_stock ? Device::stock : Device::host);
     loads_.raise_to(
         floor_by_terms(lmp, trusted[0], in_double(traits.tabulated) / limit_of(traits.tabulated)));
     for (const Quantity quantity : {forces, torques, energies, virials}) {
-      if (quantity == torques && !traits.oriented) continue;
-      const bool departs = quantity == torques && !caveat.empty();
+      if (quantity == torques && !traits.oriented && (traits.reads & column::dipole) == 0) continue;
+      const std::string caveat = quantity == torques    ? driver.style().torque_caveat()
+                                 : quantity == energies ? driver.style().energy_caveat()
+                                                        : "";
+      const bool departs = !caveat.empty();
       if (departs) notes_ += fmt::format("  {}: {}\n", driver.name(), caveat);
       add_row(title, quantity, traits.has_stock && !departs ? "stock" : "host, double",
               compare(lmp, quantity, tested, departs ? reference(driver, Device::host) : trusted,
@@ -151,7 +154,8 @@ class Check : protected Pointers {
     prepare(settings);
     const Sample trusted = take_sample(lmp, *force->kspace);
     loads_.raise_to(floor_by_terms(lmp, trusted, in_double(false) / limit_of(false)));
-    for (const Quantity quantity : {forces, energies, virials}) {
+    for (const Quantity quantity : {forces, torques, energies, virials}) {
+      if (quantity == torques && force->kspace->dipoleflag == 0) continue;
       add_row(title, quantity, "stock",
               compare(lmp, quantity, {tested, tested}, {trusted, trusted}, loads_),
               limit_of(false));

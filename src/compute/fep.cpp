@@ -80,7 +80,7 @@ class ComputeFepGale : public ComputeTwin<ComputeFEP> {
       return "with a k-space style on the host";
     for (const PairParts::Part &part : parts.on_device) {
       const PairTraits traits = PairDriver::of(part.pair)->style().traits();
-      if (traits.many_body || traits.oriented || traits.all_pairs)
+      if (traits.many_body || traits.oriented || traits.reads != 0 || traits.all_pairs)
         return "with pair_style " + PairDriver::of(part.pair)->name();
     }
     if (force->pair->tip4pflag != 0 && comm->nprocs > 1) {

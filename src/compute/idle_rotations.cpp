@@ -10,6 +10,7 @@
 #include "base/messages.h"
 #include "domain.h"
 #include "fix_langevin.h"
+#include "formulas/body_axis.h"
 #include "formulas/rigid_body.h"
 #include "interface/action.h"
 #include "math_extra.h"
@@ -27,15 +28,8 @@ using namespace LAMMPS_NS;
 namespace gale {
 namespace {
 
-constexpr int all_axes = 7;  // a bit each
 // Of the heat in one degree of freedom. Rounding leaves far less than this in an idle one.
 constexpr double most_spin = 1e-4;
-
-int symmetric_axes(const double *values) {
-  int axes = 0;
-  for (int k = 0; k < 3; ++k) axes |= values[(k + 1) % 3] == values[(k + 2) % 3] ? 1 << k : 0;
-  return axes;
-}
 
 // For each type. `doubt` gets the name of a style whose torques are not known.
 std::vector<int> symmetries_of_pair_styles(LAMMPS *lmp, std::string &doubt) {
@@ -50,6 +44,11 @@ std::vector<int> symmetries_of_pair_styles(LAMMPS *lmp, std::string &doubt) {
     return style != nullptr;
   };
   for (Pair *style : HybridView::styles_of(force.pair)) {
+    int rank = 0;
+    if (const auto *own = static_cast<int *>(style->extract("well_symmetries", rank))) {
+      for (int type = 1; type <= lmp->atom->ntypes; ++type) axes[type] &= own[type];
+      continue;
+    }
     if (follow_wells(dynamic_cast<PairGayBerne *>(style)) ||
         follow_wells(dynamic_cast<PairRESquared *>(style)))
       continue;
@@ -67,7 +66,7 @@ std::optional<bool> turns_particles(LAMMPS *lmp, Fix &fix) {
   if ((lmp->modify->get_fix_mask(&fix) & in_a_step) == 0) return false;
   const std::string style = stock_name(fix.style);
   if (const auto *bath = dynamic_cast<FixLangevin *>(&fix)) return bath->ascale != 0;
-  if (fix.rigid_flag != 0 || style == "move") return true;
+  if (fix.rigid_flag != 0 || among(style, "move brownian/asphere")) return true;
   if (lmp->modify->fix_map->count(style + "/gale") > 0) return false;
   const std::optional<Listed> entry = listed(lmp, fix);
   constexpr Fields turning = column::torque | column::angmom | column::orientation;
@@ -89,7 +88,11 @@ IdleRotations::IdleRotations(LAMMPS *lmp, int group_bit) {
     }
   };
   std::vector<std::pair<int, std::string>> unknown;
+  std::vector<std::pair<int, BodyAxis>> aligned;
   for (Fix *fix : fixes_of(*lmp->modify)) {
+    int rank = 0;
+    if (const auto *axis = static_cast<BodyAxis *>(fix->extract("aligned_axis", rank)))
+      aligned.emplace_back(fix->groupbit, *axis);
     const std::optional<bool> turns = turns_particles(lmp, *fix);
     if (turns == true) turned_ |= fix->groupbit;
     if (!turns) unknown.emplace_back(fix->groupbit, title_of(*fix));
@@ -109,12 +112,16 @@ IdleRotations::IdleRotations(LAMMPS *lmp, int group_bit) {
     MathExtra::quat_to_mat_trans(body.quat, axes);
     const Vec3d inertia = ellipsoid_inertia(body.shape, atom.rmass[i]);
     sum[heat] += atom.rmass[i] * MathExtra::lensq3(atom.v[i]);
+    int symmetries = symmetric_axes(body.shape);
+    for (const auto &[bit, choice] : aligned) {
+      const int axis = choice.of(vector_at(body.shape));
+      if ((atom.mask[i] & bit) != 0 && axis >= 0) symmetries &= 1 << axis;
+    }
     for (int k = 0; k < 3; ++k) {
       const double energy = std::pow(MathExtra::dot3(axes[k], atom.angmom[i]), 2) / inertia[k];
-      const bool counted = !flat ||
-                           (symmetric_axes(body.shape) & of_wells[atom.type[i]]) == all_axes ||
+      const bool counted = !flat || (symmetries & of_wells[atom.type[i]]) == all_axes ||
                            std::abs(axes[k][2]) > 1 - 1e-9;
-      if (!counted || (symmetric_axes(body.shape) >> k & 1) == 0) ++sum[lacking + k];
+      if (!counted || (symmetries >> k & 1) == 0) ++sum[lacking + k];
       sum[spin + k] += energy;
       sum[heat] += energy;
     }

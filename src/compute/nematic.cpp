@@ -10,13 +10,13 @@
 #include "atom_vec_ellipsoid.h"
 #include "base/catalog.h"
 #include "compute.h"
+#include "compute/axis_keyword.h"
 #include "domain.h"
 #include "error.h"
 #include "formulas/actions/observables.h"
 #include "math_eigen.h"
 #include "resident/device_style.h"
 #include "resident/system.h"
-#include "stock/internals.h"
 #include "update.h"
 
 using namespace LAMMPS_NS;
@@ -39,17 +39,12 @@ class ComputeNematic : public Compute, public DeviceStyle {
  public:
   ComputeNematic(LAMMPS *lmp, int narg, char **arg)
       : Compute(lmp, narg, arg), instance_(instance_of(lmp)), words_(arg, arg + narg) {
+    dyads_.axis = read_axis(lmp, "Compute nematic", "auto");
     for (int k = 3; k < narg; k += 2) {
       if (words_[k] != "axis") error->all(FLERR, "Unknown compute nematic keyword: {}", words_[k]);
       if (k + 1 == narg) utils::missing_cmd_args(FLERR, "compute nematic axis", error);
-      read_axis(words_[k + 1]);
+      dyads_.axis = read_axis(lmp, "Compute nematic", words_[k + 1]);
     }
-    if (atom->ellipsoid_flag == 0)
-      error->all(FLERR, "Compute nematic requires atom style ellipsoid");
-    if (has_superellipsoids(lmp))
-      error->all(FLERR, "Compute nematic does not take superellipsoids");
-    if (dyads_.planar && dyads_.axis == 2)
-      error->all(FLERR, "Compute nematic axis z points out of the plane of a 2d simulation");
     scalar_flag = vector_flag = 1;
     extscalar = extvector = 0;
     size_vector = static_cast<int>(results_.size());
@@ -72,14 +67,6 @@ class ComputeNematic : public Compute, public DeviceStyle {
  private:
   // The order parameter, the director, the biaxiality and the order tensor.
   using Results = std::array<double, 11>;
-
-  void read_axis(const std::string &word) {
-    const std::array<std::string, 4> names{"auto", "x", "y", "z"};
-    const auto *found = std::find(names.begin(), names.end(), word);
-    if (found == names.end())
-      error->all(FLERR, "Compute nematic axis must be auto, x, y or z, and not {}", word);
-    dyads_.axis = AxisDyads::by_shape + static_cast<int>(found - names.begin());
-  }
 
   Tensor sum_of_dyads() {
     Tensor sums{};
@@ -107,7 +94,7 @@ class ComputeNematic : public Compute, public DeviceStyle {
 
     // In a plane, the third axis is kept below the other two.
     const double matrix[3][3] = {
-        {q[0], q[3], q[4]}, {q[3], q[1], q[5]}, {q[4], q[5], dyads_.planar ? -2 : q[2]}};
+        {q[0], q[3], q[4]}, {q[3], q[1], q[5]}, {q[4], q[5], dyads_.axis.planar ? -2 : q[2]}};
     double value[3];
     double axes[3][3];
     if (MathEigen::jacobi3(matrix, value, axes) != 0)
@@ -116,14 +103,14 @@ class ComputeNematic : public Compute, public DeviceStyle {
 
     Results results{value[top]};
     put(&results[1], with_fixed_sign({axes[0][top], axes[1][top], axes[2][top]}));
-    results[4] = dyads_.planar ? 0 : std::abs(value[(top + 1) % 3] - value[(top + 2) % 3]);
+    results[4] = dyads_.axis.planar ? 0 : std::abs(value[(top + 1) % 3] - value[(top + 2) % 3]);
     std::copy(q.begin(), q.end(), results.begin() + 5);
     return results;
   }
 
   Instance &instance_;
   Words words_;
-  AxisDyads dyads_{{}, AxisDyads::by_shape, domain->dimension == 2};
+  AxisDyads dyads_{};
   Results results_{};
 };
 

@@ -19,15 +19,15 @@ class KeepsRows : public SamplingTwin<Stock>, public AtomSource {
 
   std::optional<AtomValue> column(ResidentSystem &system, int k) override {
     if (this->update->ntimestep % this->peratom_freq != 0) return {};  // stock has the error
-    return AtomValue::kept_in(on_device(system), width(), k);
+    return AtomValue::kept_in(rows_.to_read(
+                                  system, [&] { return on_host(); }, width()),
+                              width(), k);
   }
-  void follow_to_host(ResidentSystem &system) override {
-    if (std::exchange(device_is_ahead_, false)) rows_.download(system, on_host(), width());
-  }
-  bool keeps_output_on_device() const override { return device_is_ahead_; }
+  void follow_to_host(ResidentSystem &system) override { rows_.bring(system, on_host(), width()); }
+  bool keeps_output_on_device() const override { return rows_.device_is_ahead(); }
   void init() override {
     Stock::init();
-    device_is_ahead_ = false;
+    rows_.leave_to_host();
   }
 
  protected:
@@ -37,26 +37,19 @@ class KeepsRows : public SamplingTwin<Stock>, public AtomSource {
   }
 
   double *to_write(ResidentSystem &system) {
-    double *rows = on_device(system);
-    device_is_ahead_ = true;
-    return rows;
+    return rows_.to_write(
+        system, [&] { return on_host(); }, width());
   }
   void sample_on_host() {
-    sent_.forget();
+    rows_.leave_to_host();
     Stock::end_of_step();
   }
 
  private:
   virtual double **stock_rows() const = 0;
   double *on_host() const { return this->atom->nlocal > 0 ? stock_rows()[0] : nullptr; }
-  double *on_device(ResidentSystem &system) {
-    const bool stale = sent_.is_new(system) && !device_is_ahead_;
-    return stale ? rows_.upload(system, on_host(), width()) : rows_.on(system, width());
-  }
 
-  AtomArray<double> rows_{"samples of each atom"};
-  Revision sent_;
-  bool device_is_ahead_ = false;
+  ChangingRows<double> rows_{"samples of each atom"};
 };
 
 class FixAveAtomGale : public KeepsRows<FixAveAtom> {

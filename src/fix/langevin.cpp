@@ -7,6 +7,7 @@
 #include "compute/temperature.h"
 #include "error.h"
 #include "fix/formula_twin.h"
+#include "fix/gjf.h"
 #include "fix/heat_bath.h"
 #include "fix_langevin.h"
 #include "force.h"
@@ -27,16 +28,15 @@ class FixLangevinGale : public FormulaTwin<FixLangevin> {
  public:
   FixLangevinGale(LAMMPS *lmp, int narg, char **arg) : FormulaTwin(lmp, narg, arg) {
     keeps_suffix_ = true;
-    for (int k = 7; k + 1 < narg; ++k) {
-      if (std::string(arg[k]) == "gjf") gjf_ = std::string(arg[k + 1]) != "no";
-    }
   }
 
   std::string host_only() const override {
     std::string bias = first_on_host(lmp, {tbiasflag != 0 ? temperature : nullptr});
     if (!bias.empty()) return bias;
     if (oflag != 0 && ascale != 0) return "with both omega and angmom";
-    return gjf_ ? "with gjf" : FixTwin::host_only();
+    const bool plain = tbiasflag + zeroflag + tallyflag + oflag == 0 && ascale == 0 &&
+                       atom->tag_enable != 0 && (tstr == nullptr || !is_atom_style(lmp, tstr));
+    return gjf_.is_set() && !plain ? "with gjf and these settings" : FixTwin::host_only();
   }
 
   // With no engine at work, all is LAMMPS's own code.
@@ -51,12 +51,24 @@ class FixLangevinGale : public FormulaTwin<FixLangevin> {
   }
 
   bool only_queues(ResidentSystem & /*system*/) override {
-    return own_noise_ && tstr == nullptr && tbiasflag + zeroflag + tallyflag + oflag == 0;
+    return own_noise_ && !gjf_.is_set() && tstr == nullptr &&
+           tbiasflag + zeroflag + tallyflag + oflag == 0;
+  }
+
+  // Only with gjf.
+  void initial_integrate(int vflag) override {
+    ResidentSystem *system = device();
+    system != nullptr ? gjf_.apply(*system, GjfForces::begin)
+                      : FixLangevin::initial_integrate(vflag);
   }
 
   void post_force(int vflag) override {
-    if (!own_noise_) return FixLangevin::post_force(vflag);
+    if (!own_noise_ || (gjf_.is_set() && device() == nullptr))
+      return FixLangevin::post_force(vflag);
     const LangevinBath bath = next_bath();
+    if (gjf_.is_set())
+      return gjf_.apply(*device(), GjfForces::thermalize, bath,
+                        device_coupling_.holding(*device(), coupling_));
     if (tbiasflag != 0) temperature->compute_scalar();
     if (ResidentSystem *system = device()) {
       thermalize(*system, bath);
@@ -68,6 +80,7 @@ class FixLangevinGale : public FormulaTwin<FixLangevin> {
   void end_of_step() override {
     ResidentSystem *system = device();
     if (system == nullptr) return FixLangevin::end_of_step();
+    if (gjf_.is_set()) return gjf_.apply(*system, GjfForces::end);
     energy_onestep =
         system->share(system->measure(this, groupbit, BathPower{{}, tally_on(*system)}))[0];
     energy += energy_onestep * update->dt;
@@ -80,6 +93,7 @@ class FixLangevinGale : public FormulaTwin<FixLangevin> {
   }
 
   void follow_to_host(ResidentSystem &system) override {
+    gjf_.follow_to_host(system);
     if (tallyflag == 0 || update->whichflag != 1) return;
     if (std::exchange(tallied_on_device_, false)) {
       tallies_.download(system, tally_array());
@@ -210,7 +224,8 @@ class FixLangevinGale : public FormulaTwin<FixLangevin> {
 
   std::vector<double> coupling_, masses_at_init_;
   LateError negative_;
-  bool by_atom_ = false, gjf_ = false, own_noise_ = false, tallied_on_device_ = false;
+  GjfKeyword<> gjf_{*this};
+  bool by_atom_ = false, own_noise_ = false, tallied_on_device_ = false;
   bigint last_step_ = -1;
   HeatBath heat_bath_;
   double members_ = 0;

@@ -48,6 +48,8 @@ class KSpaceGale : public Stock, public DeviceKSpace {
     if (!request.arithmetic.trial) raise_errors(this->lmp, results.alarms);
     Vec3d *f = rows(this->atom->f);
     for (int i = 0; i < this->atom->nlocal; ++i) f[i] += results.force[i];
+    for (int i = 0; results.torque != nullptr && i < this->atom->nlocal; ++i)
+      rows(this->atom->torque)[i] += results.torque[i];
     take_tallies(results.tallies, eflag, vflag);
     if (request.tally) publish(results.totals);
   }
@@ -75,7 +77,7 @@ class KSpaceGale : public Stock, public DeviceKSpace {
 
   KSpaceSpec spec(std::optional<std::int64_t> revision) override {
     const LAMMPS_NS::Atom &atoms = *this->atom;
-    if (std::exchange(this->natoms_original, atoms.natoms) != atoms.natoms) this->qsum_qsq();
+    if (std::exchange(this->natoms_original, atoms.natoms) != atoms.natoms) recount();
     if (std::exchange(summed_at_, revision) != revision || !revision) sum_charges();
     host_has_computed_ = false;
     KSpaceSpec spec;
@@ -110,6 +112,7 @@ class KSpaceGale : public Stock, public DeviceKSpace {
   virtual void describe(KSpaceSpec &spec) const = 0;
   // The style passes over charges up to this size.
   virtual double faint_charge() const { return 0; }
+  virtual void recount() { this->qsum_qsq(); }  // for another number of atoms
   // As host_only().
   virtual std::string uncovered(Backend & /*module*/) const { return {}; }
 
@@ -126,7 +129,7 @@ class KSpaceGale : public Stock, public DeviceKSpace {
   void sum_charges() {
     const double faint = faint_charge();
     std::array<double, 2> sums{};  // of all, and of the faint ones
-    for (int i = 0; i < this->atom->nlocal; ++i) {
+    for (int i = 0; this->atom->q != nullptr && i < this->atom->nlocal; ++i) {
       const double size = std::abs(this->atom->q[i]);
       sums[0] += size;
       if (size <= faint) sums[1] += size;
@@ -151,6 +154,7 @@ class KSpaceGale : public Stock, public DeviceKSpace {
     Atoms atoms = atoms_of(this->lmp, /*with_ghosts=*/false);
     atoms.mask = atoms.molecule = nullptr;
     if (this->tip4pflag == 0) atoms.type = atoms.tag = nullptr;
+    if (this->dipoleflag != 0) atoms.dipole = dipoles_of(*this->atom);
     return atoms;
   }
 

@@ -9,6 +9,7 @@
 #include "base/scoped.h"
 #include "domain.h"
 #include "ewald.h"
+#include "ewald_dipole.h"
 #include "interface/math.h"
 #include "kspace/kspace_gale.h"
 #include "neighbor.h"
@@ -157,14 +158,16 @@ class WaterMesh : public Mesh<PPPMTIP4P> {
   bool corrected_ = false;
 };
 
-class Waves : public KSpaceGale<Ewald> {
+template <class Stock>
+class Waves : public KSpaceGale<Stock> {
  public:
-  using KSpaceGale::KSpaceGale;
+  using KSpaceGale<Stock>::KSpaceGale;
 
   void setup() override {
-    Ewald::setup();
-    std::vector<Vec3<int>> waves(kcount);
-    for (int k = 0; k < kcount; ++k) waves[k] = {kxvecs[k], kyvecs[k], kzvecs[k]};
+    Stock::setup();
+    std::vector<Vec3<int>> waves(this->kcount);
+    for (int k = 0; k < this->kcount; ++k)
+      waves[k] = {this->kxvecs[k], this->kyvecs[k], this->kzvecs[k]};
     const auto same = [](const Vec3<int> &a, const Vec3<int> &b) { return !(a != b); };
     if (waves_ && std::equal(waves.begin(), waves.end(), waves_->begin(), waves_->end(), same)) {
       return;
@@ -172,17 +175,56 @@ class Waves : public KSpaceGale<Ewald> {
     waves_ = std::make_shared<const std::vector<Vec3<int>>>(std::move(waves));
   }
 
- private:
+ protected:
   void describe(KSpaceSpec &spec) const override { spec.method = WaveSpec{waves_}; }
 
+ private:
   std::shared_ptr<const std::vector<Vec3<int>>> waves_;
+};
+
+class DipoleWaves : public Waves<EwaldDipole> {
+ public:
+  using Waves::Waves;
+
+  void init() override {
+    Waves::init();
+    joins_ranks_ =
+        comm->nprocs > 1 && correct_stock(lmp, "the virial of ewald/dipole is that of all ranks");
+  }
+
+ private:
+  std::string uncovered(Backend & /*module*/) const override {
+    return slabflag != 0 ? "for a slab" : "";
+  }
+  void recount() override { musum_musq(); }
+
+  void describe(KSpaceSpec &spec) const override {
+    Waves::describe(spec);
+    spec.squared_dipoles = musqsum;
+    spec.net_charge = spec.squared_charges = 0;
+  }
+
+  // Stock adds the part that comes from each dipole only for the rank's own.
+  void compute_on_host(int eflag, int vflag) override {
+    Waves::compute_on_host(eflag, vflag);
+    if (!joins_ranks_ || vflag_global == 0 || musqsum == 0) return;
+    std::array<double, 6> own{};
+    std::array<double, 6> all{};
+    for (int k = 0; k < kcount; ++k)
+      std::transform(own.begin(), own.end(), vc[k], own.begin(), std::plus<>());
+    MPI_Allreduce(own.data(), all.data(), 6, MPI_DOUBLE, MPI_SUM, world);
+    for (int c = 0; c < 6; ++c) virial[c] += qqrd2e * scale * (own[c] - all[c]);
+  }
+
+  bool joins_ranks_ = false;
 };
 
 const Offer offer_styles([](Catalog &catalog) {
   catalog.add<KSpace, Mesh<PPPM>>("kspace", "pppm/gale");
   catalog.add<KSpace, SparseMesh>("kspace", "pppm/cg/gale");
   catalog.add<KSpace, WaterMesh>("kspace", "pppm/tip4p/gale");
-  catalog.add<KSpace, Waves>("kspace", "ewald/gale");
+  catalog.add<KSpace, Waves<Ewald>>("kspace", "ewald/gale");
+  catalog.add<KSpace, DipoleWaves>("kspace", "ewald/dipole/gale");
 });
 
 }  // namespace

@@ -137,14 +137,18 @@ ListRules PairDriver::list_rules() const {
   // Only a long formula repays the slower search.
   if (style_.traits().charged || style_.traits().oriented)
     rules.outer_shell = 0.75 * neighbor->skin;
-  rules.in_trios = style_.traits().charged && !style_.traits().many_body;
+  rules.in_trios =
+      style_.traits().charged && !style_.traits().many_body && style_.traits().reads == 0;
   return rules;
 }
 
 Request PairDriver::begin_evaluation(int eflag, int vflag) {
   ++evaluations_;
   offloaded_last_ = false;
-  return request_for(lmp, eflag, vflag);
+  Request request = request_for(lmp, eflag, vflag);
+  request.reads = style_.traits().reads;
+  request.bath = style_.bath();
+  return request;
 }
 
 void PairDriver::evaluated_by(const std::weak_ptr<Dynamics> &dynamics) {
@@ -220,6 +224,8 @@ void PairDriver::report(const Alarms &alarms) {
   if (alarms.inside_table) {
     error->one(FLERR, "Pair distance < table inner cutoff by step {}", update->ntimestep);
   }
+  if (alarms.colloids_overlap)
+    error->one(FLERR, "Overlapping particles in pair colloid by step {}", update->ntimestep);
   if (alarms.overflow) {
     error->one(
         FLERR,

@@ -18,6 +18,7 @@ struct PairTraits {
   bool charged = false;
   bool oriented = false;
   bool reads_ids = false;
+  Columns reads = 0;            // of the neighbors: velocities or dipoles
   bool many_body = false;       // ghosts need values from their owners between passes
   bool keeps_specials = false;  // excluded pairs still interact
   bool all_pairs = false;
@@ -44,8 +45,10 @@ class GalePair : public HasDevicePair {
   virtual std::string remark() { return {}; }
   // Why mixed precision cannot serve, where a measurement would not show it.
   virtual std::string beyond_float() const { return {}; }
-  // Why the torque is known to differ from stock's, if it is.
+  // Why the torque or the energy is known to differ from stock's, if it is.
   virtual std::string torque_caveat() { return {}; }
+  virtual std::string energy_caveat() { return {}; }
+  virtual PairBath bath() { return {}; }  // for an evaluation on this step
   virtual void warn_beyond_table() {}
   virtual void follow_to_host() {}  // as DevicePair's
 };

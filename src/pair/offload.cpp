@@ -34,6 +34,8 @@ Atoms Offload::host_atoms(const PairTraits &traits) {
   Atoms atoms = atoms_of(lmp_, /*with_ghosts=*/!traits.all_pairs);
   if (traits.all_pairs && lmp_->comm->nprocs > 1) return gathered_.gather(atoms);
   if (!traits.charged) atoms.charge = nullptr;
+  if ((traits.reads & column::v) != 0) atoms.v = rows(lmp_->atom->v);
+  if ((traits.reads & column::dipole) != 0) atoms.dipole = dipoles_of(*lmp_->atom);
   if (traits.oriented) {
     collect_orientations(lmp_, atoms.total, orientations_);
     atoms.orientation = orientations_.data();

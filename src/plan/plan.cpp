@@ -184,8 +184,8 @@ class Planner {
                             : "");
   }
 
-  // A force that GALE does not know may draw random numbers in the order of the atoms, as dpd does,
-  // or set velocities.
+  // A force that GALE does not know may draw random numbers in the order of the atoms, as dpd/ext
+  // does, or set velocities.
   void allow_for_anything() {
     plan_.host_forces.reads |= column::motion & ~(column::forces | column::search);
     plan_.host_forces.writes |=

@@ -28,7 +28,8 @@ std::optional<Visitor> known_set_up(const std::string &style) {
             "npt/asphere nph nph/sphere nph/asphere temp/berendsen temp/csvr temp/rescale "
             "press/berendsen box/relax deform move momentum recenter wall/reflect halt "
             "drude drude/transform/direct drude/transform/inverse langevin/drude atom/swap sgcmc "
-            "widom property/atom STORE/ATOM STORE/GLOBAL MINIMIZE GALE_JOIN"))
+            "brownian brownian/sphere brownian/asphere gjf widom property/atom STORE/ATOM "
+            "STORE/GLOBAL MINIMIZE GALE_JOIN"))
     return Visitor{};
   // They take a sample.
   if (among(style,
@@ -40,6 +41,8 @@ std::optional<Visitor> known_set_up(const std::string &style) {
             "langevin setforce addforce aveforce gravity efield viscous spring spring/self indent "
             "wall/lj93 wall/lj126 wall/lj1043 wall/harmonic wall/morse wall/ees wall/region cmap"))
     return Visitor{{}, column::forces, column::forces};
+  if (among(style, "align propel/self"))
+    return Visitor{{}, column::motion & ~column::search, column::forces};
   if (among(style, "shake rattle enforce2d") || style.rfind("rigid", 0) == 0)
     return Visitor{{}, column::forces, column::motion & ~column::search};
   return {};
@@ -64,9 +67,13 @@ const Task *task_of(const StepPlan &plan, const Fix *fix) {
 
 Visitor needs_of_set_up(LAMMPS *lmp, const StepPlan &plan) {
   Visitor all;
-  for (const Fix *fix : fixes_of(*lmp->modify)) {
+  for (Fix *fix : fixes_of(*lmp->modify)) {
     const std::optional<Visitor> own = known_set_up(stock_name(fix->style));
-    if (!own || !is_genuine(lmp, *fix)) return {{}, field::everything, field::everything};
+    // With gjf, that of fix langevin sets the velocities too.
+    const bool steps_back = stock_name(fix->style) == "langevin" &&
+                            (lmp->modify->get_fix_mask(fix) & FixConst::INITIAL_INTEGRATE) != 0;
+    if (!own || steps_back || !is_genuine(lmp, *fix))
+      return {{}, field::everything, field::everything};
     const Task *task = task_of(plan, fix);
     if (task == nullptr && !own->reads.empty() && !plan.minimizing) all.reads |= field::everything;
     const bool samples = task != nullptr && task->when == When::at_next_sample;

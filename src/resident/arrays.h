@@ -107,4 +107,38 @@ class AtomArray {
   Revision sent_;
 };
 
+// A fix's own per-atom data, which its kernels change. It stays on the device until bring().
+template <class T>
+class ChangingRows {
+ public:
+  constexpr explicit ChangingRows(const char *name) noexcept : rows_(name) {}
+
+  // `find_values` is as for AtomArray::holding().
+  template <class Values>
+  T *to_read(ResidentSystem &system, const Values &find_values, std::size_t width = 1) {
+    const bool stale = sent_.is_new(system) && !device_is_ahead_;
+    return stale ? rows_.upload(system, find_values(), width) : rows_.on(system, width);
+  }
+  template <class Values>
+  T *to_write(ResidentSystem &system, const Values &find_values, std::size_t width = 1) {
+    T *rows = to_read(system, find_values, width);
+    device_is_ahead_ = true;
+    return rows;
+  }
+  void bring(ResidentSystem &system, T *values, std::size_t width = 1) {
+    if (std::exchange(device_is_ahead_, false)) rows_.download(system, values, width);
+  }
+  // The host's values count from now on.
+  void leave_to_host() {
+    device_is_ahead_ = false;
+    sent_.forget();
+  }
+  bool device_is_ahead() const { return device_is_ahead_; }
+
+ private:
+  AtomArray<T> rows_;
+  Revision sent_;
+  bool device_is_ahead_ = false;
+};
+
 }  // namespace gale

@@ -31,7 +31,7 @@ Atoms HostMirror::own_arrays() const {
   atoms.angmom = rows(atom.angmom);
   atoms.omega = rows(atom.omega);
   atoms.torque = rows(atom.torque);
-  atoms.dipole = atom.mu != nullptr ? reinterpret_cast<Dipole *>(atom.mu[0]) : nullptr;
+  atoms.dipole = dipoles_of(atom);
   atoms.mass = atom.rmass;
   atoms.radius = atom.radius;
   return atoms;

@@ -47,10 +47,13 @@ Request ResidentPairTerm::begin_evaluation(int eflag, int vflag) {
   Request request;
   weights_.clear();
   for (const PairParts::Part &part : parts_.on_device) {
+    const Columns reads = request.reads;
     request = part.device->begin_evaluation(eflag, vflag);
+    request.reads |= reads;
     if (parts_.hybrid != nullptr) {
       weights_.push_back(HybridView::weights_of(*parts_.hybrid, part.index));
       weights_.back().keeps_energies = keeps_energies_;
+      weights_.back().bath = request.bath;
     }
   }
   request.weights = weights_;

@@ -165,8 +165,7 @@ bool Rebuilds::rebuild_on_device(const std::function<void()> &meanwhile) {
   const bool shrinks =
       domain->nonperiodic == 2 && (residence_.team().ranks() > 1 ? atom->natoms : atom->nlocal) > 0;
   if (shrinks && domain->triclinic != 0) return false;
-  Streaming streaming;
-  if (domain->deform_vremap != 0) streaming = {box_rate(lmp), domain->deform_groupbit};
+  const Streaming streaming = streaming_of(lmp);
   const bool quick = !shrinks && rebuild_quickly(streaming, meanwhile);
   if (!quick && !rebuild_after_survey(streaming, shrinks)) return false;
   weigh_guests();

@@ -88,7 +88,7 @@ void describe_style(LAMMPS *lmp, PairDriver &driver, const StepPlan &plan) {
   if (placement.device == Device::host && !placement.reason.empty())
     explain(lmp, "not on a GPU: " + placement.reason);
   explain(lmp, PrecisionWatch::of(lmp).remark());
-  const std::string caveat = driver.style().torque_caveat();
+  const std::string caveat = driver.style().torque_caveat() + driver.style().energy_caveat();
   if (!caveat.empty()) note(lmp, caveat);
 }
 

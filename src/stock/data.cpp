@@ -66,6 +66,15 @@ Atoms atoms_of(LAMMPS *lmp, bool with_ghosts) {
   return atoms;
 }
 
+Dipole *dipoles_of(const Atom &atom) {
+  return atom.mu != nullptr ? reinterpret_cast<Dipole *>(atom.mu[0]) : nullptr;
+}
+
+Streaming streaming_of(LAMMPS *lmp) {
+  const Domain &domain = *lmp->domain;
+  return domain.deform_vremap != 0 ? Streaming{box_rate(lmp), domain.deform_groupbit} : Streaming{};
+}
+
 double typical_mass(LAMMPS *lmp) {
   const Atom &atom = *lmp->atom;
   const int stride = 1 + static_cast<int>(atom.natoms / 20000);

@@ -23,6 +23,8 @@ inline Triangular flow_gradient(LAMMPS_NS::LAMMPS *lmp) {
 
 // What pair forces need of the owned atoms, or of those and the ghosts, but for orientations.
 Atoms atoms_of(LAMMPS_NS::LAMMPS *lmp, bool with_ghosts);
+Dipole *dipoles_of(const LAMMPS_NS::Atom &atom);  // null if there are none
+Streaming streaming_of(LAMMPS_NS::LAMMPS *lmp);
 
 // Point particles get the identity.
 void collect_orientations(LAMMPS_NS::LAMMPS *lmp, int count, std::vector<Quaternion> &orientations);

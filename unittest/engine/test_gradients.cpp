@@ -215,6 +215,9 @@ TEST(Gradients, GayBerneWithAnyExponents) {
                    {{0.3, 0.3, 0.3}, {1, 1, 1}, 0.33, true}};
     spec.pairs.assign(table_size(3), {1.2, 0.9, {25, 4, 4, 0}});
     expect_gradients(cube(3, 2), spec, 5);
+    spec.wells = entries(table_size(3), [](double s) { return Vec3d{s, 2 / s, s * s}; });
+    spec.shapes[3].sphere = false;
+    expect_gradients(cube(3, 2), spec, 5);
   }
 }
 

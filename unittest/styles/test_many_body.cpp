@@ -156,8 +156,13 @@ TEST(ManyBodyFiles, MeamOptions) {
   for (const auto &[ibar, options] : variants) {
     SCOPED_TRACE(options);
     const Material m = with_options(ibar, options + "\n");
-    expect_stocks_forces(m.melt());
-    expect_stocks_forces(m.surface() + "group some id 1:999:3\ndelete_atoms group some");
+    for (const std::string &system :
+         {m.melt(), m.surface() + "group some id 1:999:3\ndelete_atoms group some"}) {
+      const Script script{system, "run 1"};
+      expect_close(gale_outcome(script, resident), stock_outcome(script), double_tolerance);
+      // The root in G = sqrt(|1 + Gamma|) has no finite slope, which may take double.
+      EXPECT_TRUE(expect_within_limit(system) || ibar == -5);
+    }
   }
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "formulas/atom_value.h"
+#include "formulas/body_axis.h"
 #include "interface/math.h"
 
 namespace gale {
@@ -173,32 +174,18 @@ struct ValueOfAtom : Action {
 struct AxisDyads : Action {
   static constexpr const char *label = "gale::axis_dyads";
   static constexpr int sums = 6;
-  static constexpr int by_shape = -1;
-  int axis;  // in the body's frame, or by_shape
-  bool planar;
+  BodyAxis axis;
 
   GALE_INLINE void operator()(const AtomView &atoms, int i, double *share) const {
     add(atoms.shape[i], atoms.orientation[i], share);
   }
 
   GALE_INLINE void add(const Vec3d &shape, const Quaternion &orientation, double *tensor) const {
-    const int chosen = axis == by_shape ? distinct_axis(shape) : axis;
-    if (shape.x == 0 || chosen < 0) return;
-    const Rotation frame(orientation);
-    Vec3d u = chosen == 0 ? frame.a : chosen == 1 ? frame.b : frame.c;
-    if (planar) u.z = 0;
+    const int chosen = axis.of(shape);
+    if (chosen < 0) return;
+    Vec3d u = Rotation(orientation).axis(chosen);
+    if (axis.planar) u.z = 0;
     if (dot(u, u) != 0) add_dyad(tensor, u, 1 / dot(u, u));
-  }
-
- private:
-  // The longest or the shortest, whichever is further in ratio from the third; none for a sphere.
-  GALE_INLINE int distinct_axis(const Vec3d &s) const {
-    if (planar) return s.x > s.y ? 0 : s.y > s.x ? 1 : -1;
-    const int longest = s.x >= s.y && s.x >= s.z ? 0 : s.y >= s.z ? 1 : 2;
-    const int shortest = s.x <= s.y && s.x <= s.z ? 0 : s.y <= s.z ? 1 : 2;
-    if (longest == shortest) return -1;
-    const double middle = s[3 - longest - shortest];
-    return s[longest] * s[shortest] >= middle * middle ? longest : shortest;
   }
 };
 
