@@ -154,6 +154,33 @@ def boundaries(options: Options) -> Rows:
         yield [title, ours.atoms, ours.rate, ours.whole_seconds]
 
 
+def many_body(options: Options) -> Rows:
+    yield ["workload", "atoms", "GALE", "bytes an atom"]
+    melt = workload("compound", edge=5.3, heat=12000, hold=3000, n=24)
+    for title, job in [
+            *((f"in.{name}", workload(name, **size))
+              for name in ("tersoff", "sw", "meam") for size in ({}, {"n": 86, "steps": 30})),
+            ("in.si_kappa", workload("si_kappa")),
+            ("SiC, tersoff", workload("compound")),
+            ("SiC, vashishta", workload("compound", style="vashishta", n=20,
+                                        files="SiC.vashishta Si C")),
+            ("SiC, meam", workload("compound", style="meam", n=20,
+                                   files="library.meam Si C SiC.meam Si C")),
+            ("molten Si, tersoff", melt.but(files="Si.tersoff Si Si", hold=3500)),
+            ("molten Si, sw", melt.but(style="sw", files="Si.sw Si Si"))]:
+        ours = median(resident(), job, options.repeats)
+        yield [title, ours.atoms, ours.rate, ours.device_bytes / ours.atoms]
+
+
+def soft_matter(options: Options) -> Rows:
+    yield ["workload", "atoms", "GALE"]
+    for job in [workload("biaxial"), workload("biaxial", n=30, steps=500), workload("gb_polar"),
+                workload("gayberne"), workload("gayberne_field"), workload("dpd"),
+                workload("dpd", n=16, steps=3000)]:
+        ours = median(resident(), job, options.repeats)
+        yield [job.script.name, ours.atoms, ours.rate]
+
+
 def tables(options: Options) -> Rows:
     yield ["workload", "GALE"]
     for title, job in [("in.lj_mie", workload("lj_mie")),
@@ -257,5 +284,5 @@ def threads(options: Options) -> Rows:
 SUITES: dict[str, Callable[[Options], Rows]] = {
     suite.__name__: suite
     for suite in (everyday, formulas, structure, defaults, small, visits, dumps, headline, checked,
-                  water, molecular, boundaries, tables, silica, double, ensembles, born, offload,
-                  sizes, cpu, threads, ranks, replicas, halos, model, gpus)}
+                  water, molecular, boundaries, many_body, soft_matter, tables, silica, double,
+                  ensembles, born, offload, sizes, cpu, threads, ranks, replicas, halos, model, gpus)}
