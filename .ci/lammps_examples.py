@@ -26,7 +26,8 @@ from output_tables import file_tables, first_difference, thermo_tables
 from short_scripts import EPILOGUE, commands_of, nudged, shortened, with_corrections
 
 ROOT = Path(__file__).resolve().parents[1]
-WANTED = re.compile(r"pair_style\s.*\b(lj|coul|eam|gayberne|resquared|zero|none)")
+WANTED = re.compile(r"pair_style\s.*\b(lj|coul|eam|gayberne|resquared|zero|none|sw|tersoff|vashishta"
+                    r"|adp|meam|colloid)")
 # These would talk to other programs.
 UNWANTED = re.compile(r"(kim|mdi|python|plugin)\b|fix\s+\S+\s+\S+\s+(ipi|imd|mdi|python)\b")
 TOLERANCE = 1e-8

@@ -166,6 +166,22 @@ class Examples(unittest.TestCase):
         self.assertGreater(director["tilt"][-1], 10)
         self.assert_coloured("sheared_cell.png")
 
+    def test_freedericksz(self):
+        self.run_example("freedericksz", "gayberne on host, double, resident",
+                         n=3, layers=4, warm=500, steps=2500, field=12, temperature=1.3)
+        self.assertNotIn("GALE note", (self.output / "log.lammps").read_text())
+        director = self.table("director.txt")
+        self.assertLess(director["tilt"][:5].mean(), 20)
+        self.assertGreater(director["tilt"][-5:].mean(), 60)
+        self.assert_coloured("freedericksz.png")
+
+    def test_silicon_conductivity(self):
+        text = self.run_example("silicon_conductivity", "sw on host, double, resident",
+                                n=3, warm=1000, steps=4000)
+        self.assertAlmostEqual(self.table("temperature.txt")["temperature"].mean(), 1000, delta=150)
+        self.assertTrue(0 < float(re.search(r"K: (\S+) \+-", text)[1]) < 200, text)
+        self.assert_coloured("silicon_conductivity.png")
+
     def test_ellipsoid_polymer(self):
         self.run_example("ellipsoid_polymer", "gayberne on host, double, resident",
                          n=2, beads=12, steps=2000)

@@ -78,6 +78,7 @@ TEST(StylesPage, ListsEachStyleWithHowItRuns) {
   add_visits(simulation, actual);
 
   Ways listed = ways_on_the_page();
+  if (lammps_has_style(simulation.handle(), "fix", "gjf") == 0) listed.erase("fix gjf");
   for (const auto &[style, way] : actual) EXPECT_EQ(listed[style], way) << style;
   for (const auto &[style, way] : listed) EXPECT_EQ(actual.count(style), 1) << "no " << style;
 }

@@ -82,6 +82,25 @@ TEST(MonteCarlo, SwapsSampleTheBoltzmannDistribution) {
   }
 }
 
+TEST(MonteCarlo, TheBackEndPricesManyAttemptsAtOnce) {
+  const std::string fluid = Crystal{"block 0 9 0 9 0 9", "", 2, 0.84}.atoms();
+  for (const char *style : {"lj/cut 2.0\npair_coeff * * 1 1\npair_coeff 1 2 1.1 1",
+                            "morse 2.0\npair_coeff * * 1 4 1.1\npair_coeff 1 2 1.1 4 1.1"}) {
+    for (const char *fix : {"atom/swap 5 100 29 2.0 types 1 2", "widom 5 100 1 29 2.0",
+                            "gcmc 5 50 50 1 29 2.0 -1 0.1 full_energy"}) {
+      SCOPED_TRACE(std::string(style) + ", " + fix);
+      const std::string script = fluid + "pair_style " + style + "\nfix 2 all " + fix + "\nrun 10";
+      const double expected = Simulation().run(script).value("pe");
+      const auto before = backend().usage();
+      EXPECT_NEAR(Simulation(resident).run(script).value("pe"), expected, 1e-7);
+      if (!first_rank()) continue;
+      const auto trials = backend().usage().trials - before.trials;
+      EXPECT_GE(trials, 200);
+      EXPECT_LT(3 * (backend().usage().trial_batches - before.trial_batches), trials);
+    }
+  }
+}
+
 // The atoms stand still, so only the fix's own evaluations could make the result differ.
 TEST(MonteCarlo, AFixEvaluatesInDoubleAmidMixedSteps) {
   const std::string script =

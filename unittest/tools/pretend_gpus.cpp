@@ -41,6 +41,9 @@ class PretendGpus : public Backend {
   int opened_device() const override { return opened_; }
 
   void open(int device) override {
+    std::unique_ptr<TrialEngine> make_trial_engine() override {
+      return opened().make_trial_engine();
+    }
     if (opened_ >= 0) return;
     const std::string gpu = "GPU " + device_identity(device);
     if (number_in("PRETEND_EXCLUSIVE") != 0 && close(::open(gpu.c_str(), O_CREAT | O_EXCL, 0)) != 0)
