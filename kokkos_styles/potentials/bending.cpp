@@ -116,11 +116,12 @@ class Bending : public BondPotential {
  public:
   void set(int /*types*/, const PotentialSpec &any) override {
     const auto &spec = std::get<BendingSpec>(any);
+    const auto arms = felt_arms(spec);
     double reach_sq = 0;
-    for (const auto &arm : spec.arms) reach_sq = larger(reach_sq, arm.cutoff_sq);
+    for (const auto &arm : arms) reach_sq = larger(reach_sq, arm.cutoff_sq);
     for (const auto &pair : spec.vashishta) reach_sq = larger(reach_sq, pair.cutoff_sq);
     set_elements(spec.elements, std::sqrt(reach_sq));
-    upload_rounded(arms_, spec.arms);
+    upload_rounded(arms_, arms);
     upload_rounded(angles_, spec.angles);
     upload_rounded(short_pairs_, spec.stillinger_weber);
     upload_rounded(long_pairs_, spec.vashishta);
@@ -136,6 +137,20 @@ class Bending : public BondPotential {
   }
 
  private:
+  // All terms fade as exp(-softness / (end - r)). From exp(-24) on, their forces are lost in the
+  // rounding of a float, and in a crystal most second neighbors lie there.
+  static std::vector<BendingArm<double>> felt_arms(const BendingSpec &spec) {
+    auto arms = spec.arms;
+    for (std::size_t k = 0; k < arms.size() && std::is_same_v<Real, float>; ++k) {
+      double softness = arms[k].softness;
+      if (!spec.stillinger_weber.empty())
+        softness = smaller(softness, spec.stillinger_weber[k].sigma);
+      const double felt = arms[k].end - clamp(softness / 24, 0.0, arms[k].end / 20);
+      arms[k].cutoff_sq = smaller(arms[k].cutoff_sq, felt * felt);
+    }
+    return arms;
+  }
+
   BendingFormula<Real> formula_{};
   Buffer<BendingArm<Real>> arms_{"arms of angles"};
   Buffer<BendingAngle<Real>> angles_{"bending coefficients"};

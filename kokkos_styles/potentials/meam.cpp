@@ -290,7 +290,7 @@ class Meam : public BondPotential {
  public:
   void set(int types, const PotentialSpec &any) override {
     const auto &spec = std::get<MeamSpec>(any);
-    double widest = 1;
+    double widest = 1.001;  // so that the longest bond is itself within reach
     for (const MeamScreen<double> &c : spec.screens) {
       if (c.most > 2) widest = larger(widest, c.most * c.most / (4 * (c.most - 1)));
     }
@@ -299,7 +299,7 @@ class Meam : public BondPotential {
     upload_rounded(screens_, spec.screens);
     pairs_.upload(flatten<Real>(spec.pairs));
     upload_as(scales_, spec.scales, [](double scale) { return Real(scale); });
-    const double near = spec.cutoff > 1.7 * spec.spacing ? 1.2 * spec.spacing : 0;
+    const double near = spec.cutoff > 1.35 * spec.spacing ? 1.2 * spec.spacing : 0;
     formula_ = {species_.view(),
                 screens_.view(),
                 pairs_.view(),

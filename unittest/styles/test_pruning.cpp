@@ -63,6 +63,14 @@ TEST(Pruning, ChangesNoBitOfAnyKindOfSweep) {
   }
 }
 
+TEST(Pruning, ChangesNoBitOfASweepOverBonds) {
+  const std::string meam = "pair_style meam\npair_coeff * * library.meam Ni4 Ni.meam Ni4 Ni4\n";
+  EXPECT_GE(expect_same_bits({"variable n index " + std::string(on_gpu() ? "26\n" : "5\n") +
+                                  hot_crystal(meam) + nve,
+                              "run 30"}),
+            30);
+}
+
 TEST(Pruning, FollowsWhateverMovesTheAtoms) {
   const std::string crystal = hot_crystal(copper_nickel, "prism 0 $n 0 $n 0 $n 0 0 0");
   for (const char *stages :

@@ -32,6 +32,11 @@ TEST(Repeatability, TwentyRunsGiveTheSameBits) {
   scripts.push_back(
       {water() + "fix 1 all shake 1e-6 100 0 b 1 a 1\nfix 2 all nvt temp 300 300 50", "run 12"});
   scripts.push_back({alloy() + eam_fs, "minimize 0 0 10 100"});
+  for (const std::string &rest :
+       {std::string("pair_style meam\npair_coeff * * library.meam Ni4 Ni.meam Ni4 Ni4"),
+        std::string("comm_modify vel yes\npair_style dpd 900 3 7\npair_coeff * * 1 0.01"),
+        eam_fs + "fix 2 all atom/swap 5 20 29 2000 types 1 2"})
+    scripts.push_back({alloy() + rest + "\nfix 1 all nve", "run 12"});
   for (const Script &script : scripts) {
     const Outcome first = gale_outcome(script, mixed_resident);
     for (int repeat = 1; repeat < 20; ++repeat)

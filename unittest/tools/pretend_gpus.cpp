@@ -41,9 +41,6 @@ class PretendGpus : public Backend {
   int opened_device() const override { return opened_; }
 
   void open(int device) override {
-    std::unique_ptr<TrialEngine> make_trial_engine() override {
-      return opened().make_trial_engine();
-    }
     if (opened_ >= 0) return;
     const std::string gpu = "GPU " + device_identity(device);
     if (number_in("PRETEND_EXCLUSIVE") != 0 && close(::open(gpu.c_str(), O_CREAT | O_EXCL, 0)) != 0)
@@ -58,6 +55,7 @@ class PretendGpus : public Backend {
     if (peers.count() > 1) say(peers.swaps_device_memory() ? "sends directly" : "stages");
     return opened().make_dynamics(peers);
   }
+  std::unique_ptr<TrialEngine> make_trial_engine() override { return opened().make_trial_engine(); }
   std::unique_ptr<KSpaceEngine> make_kspace_engine() override {
     return opened().make_kspace_engine();
   }
