@@ -57,10 +57,11 @@ struct Charges {
   Span<Vec3d> force;          // added to
   Span<BondedTally> tallies;  // set, if they are wanted
   Span<int> out_of_range;
-  Peers *peers;                  // which have the other charges; each engine finds the whole field
-  bool marked;                   // whether the positions were final at the last runtime::mark()
-  Span<const Dipole> dipoles{};  // in place of the charges
-  Span<Vec3d> torque{};          // added to
+  Peers *peers;        // which have the other charges; each engine finds the whole field
+  bool marked;         // whether the positions were final at the last runtime::mark()
+  bool polar = false;  // whether the dipoles take the charges' place
+  Span<const Dipole> dipoles{};
+  Span<Vec3d> torque{};  // added to
 
   GALE_INLINE void add_force(int i, const Vec3d &f) const {
     force[i] += Vec3d{f.x, f.y, z_force ? f.z : 0};

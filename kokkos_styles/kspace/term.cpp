@@ -56,7 +56,7 @@ struct AddOwnEnergies {
   Slab slab;
 
   GALE_INLINE void operator()(int i) const {
-    if (charges.dipoles) {
+    if (charges.polar) {
       const Vec3d moment = charges.dipoles[i].moment;
       charges.tallies[i].value[energy_slot] += dipole_self * dot(moment, moment);
       return;
@@ -116,7 +116,8 @@ void KSpaceTerm::add_forces(Workspace &work, const Box &box) {
                   work.out_of_mesh.span(),
                   &work.peers,
                   std::exchange(marked_, false)};
-  if (polar) charges.dipoles = atoms.dipole.view();
+  charges.polar = polar;
+  charges.dipoles = atoms.dipole.view();
   charges.torque = atoms.torque.span();
   summed_ = work.request.tally;
   solver_in(work.request.arithmetic.precision)

@@ -130,7 +130,7 @@ class WaveSolver : public Solver {
   void solve(const KSpaceSpec &spec, const Charges &charges, KSpaceSums *sums) override {
     const auto &listed = std::get<WaveSpec>(spec.method).waves;
     if (std::exchange(uploaded_, listed) != listed) waves_.upload(*listed);
-    charges.dipoles ? solve_for<true>(charges, sums) : solve_for<false>(charges, sums);
+    charges.polar ? solve_for<true>(charges, sums) : solve_for<false>(charges, sums);
   }
 
  private:

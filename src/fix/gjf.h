@@ -15,7 +15,7 @@ namespace gale {
 template <class Stock, class = void>
 constexpr bool has_gjf_keyword = false;
 template <class Stock>
-constexpr bool has_gjf_keyword<Stock, std::void_t<decltype(Stock::franprev)>> = true;
+constexpr bool has_gjf_keyword<Stock, std::void_t<decltype(Stock::gjfflag)>> = true;
 
 // The stock fix sets the run up, and its arrays then go to the device.
 template <class Stock = LAMMPS_NS::FixLangevin>

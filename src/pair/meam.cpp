@@ -37,7 +37,7 @@ class PairMeamGale : public BondTwin<PairMEAM> {
   bool shares_its_pairs() {
     const TypePairs own = HybridView::pairs_of(force->pair, this, atom->ntypes);
     for (int i = 1; i <= own.types; ++i) {
-      for (int j = 1; j <= own.types; ++j) {
+      for (int j = i; j <= own.types; ++j) {
         if (map[i] >= 0 && map[j] >= 0 && !own(i, j)) return true;
       }
     }

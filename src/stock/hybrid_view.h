@@ -35,10 +35,12 @@ class HybridView : LAMMPS_NS::PairHybrid {
     if (hybrid == nullptr) return pairs;
     const int index = index_in(hybrid, style);
     for (int i = 1; i <= types; ++i) {
-      for (int j = 1; j <= types; ++j) {
+      // The hybrid sets the other half only at the end of its set-up.
+      for (int j = i; j <= types; ++j) {
         const int *first = (hybrid->*(&HybridView::map))[i][j];
         const int *last = first + (hybrid->*(&HybridView::nmap))[i][j];
-        pairs.active[pair_index(types, i, j)] = std::find(first, last, index) != last ? 1 : 0;
+        pairs.active[pair_index(types, i, j)] = pairs.active[pair_index(types, j, i)] =
+            std::find(first, last, index) != last ? 1 : 0;
       }
     }
     return pairs;
