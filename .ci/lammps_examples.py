@@ -26,10 +26,11 @@ from output_tables import file_tables, first_difference, thermo_tables
 from short_scripts import EPILOGUE, commands_of, nudged, shortened, with_corrections
 
 ROOT = Path(__file__).resolve().parents[1]
-WANTED = re.compile(r"pair_style\s.*\b(lj|coul|eam|gayberne|resquared|zero|none|sw|tersoff|vashishta"
-                    r"|adp|meam|colloid)")
-# These would talk to other programs.
-UNWANTED = re.compile(r"(kim|mdi|python|plugin)\b|fix\s+\S+\s+\S+\s+(ipi|imd|mdi|python)\b")
+WANTED = re.compile(r"pair_style\s.*\b(lj|coul|eam|gayberne|resquared|zero|none|colloid"
+                    r"|(?<!/)(tersoff|(sw|vashishta|adp|meam)(?![/\w])))")
+# These would talk to other programs, but for the last, whose noise is GALE's own.
+UNWANTED = re.compile(r"(kim|mdi|python|plugin)\b|fix\s+\S+\s+\S+\s+(ipi|imd|mdi|python)\b"
+                      r"|pair_style\s.*\bdpd\s")
 TOLERANCE = 1e-8
 TABULATED_TOLERANCE = 1e-6  # where GALE tabulates a style, and a single force is good to 1e-7
 # Where stock misses one of these once its atoms start 1e-14 away, GALE is held to ten times that.

@@ -59,7 +59,11 @@ def shortened_command(command: str) -> list[str]:
             return [command, "displace_atoms shells move 0.01 0.02 0.03 units box"]
         case ["neighbor", "0" | "0.0", style]:
             return [f"neighbor 0.01 {style}"]
+        case ["variable", "atomjiggle", *_]:  # such moves are seeded by the positions' last bits
+            return ["variable atomjiggle equal 0"]
         case ["if", *_]:
+            command = re.sub(r'"fix \S+ \S+ langevin [^"]*"', r'"suffix off" \g<0> "suffix on"',
+                             command)
             return [re.sub(r'"run +\d{3,}', f'"run {STEPS}', command)]
     return [command]
 
@@ -73,9 +77,9 @@ def shortened(script: str) -> str:
 
 
 def nudged(script: str) -> str:
-    """With the atoms of each data file a few roundings away."""
+    """With the atoms of each data file and lattice a few roundings away."""
     nudge = "displace_atoms all random 1e-14 1e-14 1e-14 1 units box"
-    return re.sub(r"^read_data .*\n", rf"\g<0>{nudge}\n", script, flags=re.M)
+    return re.sub(r"^(read_data|create_atoms) .*\n", rf"\g<0>{nudge}\n", script, flags=re.M)
 
 
 def with_corrections(script: str) -> str:

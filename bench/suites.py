@@ -158,8 +158,8 @@ def many_body(options: Options) -> Rows:
     yield ["workload", "atoms", "GALE", "bytes an atom"]
     melt = workload("compound", edge=5.3, heat=12000, hold=3000, n=24)
     for title, job in [
-            *((f"in.{name}", workload(name, **size))
-              for name in ("tersoff", "sw", "meam") for size in ({}, {"n": 86, "steps": 30})),
+            *((f"in.{name}", job) for name in ("tersoff", "sw", "meam")
+              for job in (workload(name), workload(name, n=86, steps=30))),
             ("in.si_kappa", workload("si_kappa")),
             ("SiC, tersoff", workload("compound")),
             ("SiC, vashishta", workload("compound", style="vashishta", n=20,
@@ -285,4 +285,5 @@ SUITES: dict[str, Callable[[Options], Rows]] = {
     suite.__name__: suite
     for suite in (everyday, formulas, structure, defaults, small, visits, dumps, headline, checked,
                   water, molecular, boundaries, many_body, soft_matter, tables, silica, double,
-                  ensembles, born, offload, sizes, cpu, threads, ranks, replicas, halos, model, gpus)}
+                  ensembles, born, offload, sizes, cpu, threads, ranks, replicas, halos, model,
+                  gpus)}

@@ -20,10 +20,12 @@ def main() -> None:
     lags = min(int(LONGEST_LAG / interval), count // 2)
     spectra = np.fft.rfft([flux[axis] for axis in "xyz"], 2 * count)
     correlations = np.fft.irfft(abs(spectra) ** 2)[:, :lags] / (count - np.arange(lags))
-    integrals = (np.cumsum(correlations, axis=1) - (correlations + correlations[:, :1]) / 2) * interval
+    ends = (correlations + correlations[:, :1]) / 2
+    integrals = (np.cumsum(correlations, axis=1) - ends) * interval
     running = integrals * TO_SI / (BOLTZMANN * temperature**2 * flux["volume"][0])
     last = running[:, lags // 2:].mean(axis=1)
-    print(f"At {temperature:.0f} K: {last.mean():.0f} +- {last.std(ddof=1) / np.sqrt(3):.0f} W/(m K)")
+    error = last.std(ddof=1) / np.sqrt(3)
+    print(f"At {temperature:.0f} K: {last.mean():.0f} +- {error:.0f} W/(m K)")
 
     figure = new_figure(7, 4.5)
     axes = figure.subplots()
@@ -31,7 +33,8 @@ def main() -> None:
     axes.axhspan(PUBLISHED - PUBLISHED_ERROR, PUBLISHED + PUBLISHED_ERROR, color="0.88",
                  label="Schelling et al. (2002), at 1,000 K")
     axes.plot(time, running.T, color="C0", alpha=0.3, linewidth=0.8)
-    axes.plot(time, running.mean(axis=0), color="C0", label=f"mean of x, y and z, at {temperature:.0f} K")
+    axes.plot(time, running.mean(axis=0), color="C0",
+              label=f"mean of x, y and z, at {temperature:.0f} K")
     axes.set(xlabel="correlation time (ps)", ylabel="thermal conductivity (W/m K)")
     axes.legend()
     save_figure(figure, "silicon_conductivity.png")
