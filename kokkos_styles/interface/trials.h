@@ -54,7 +54,7 @@ struct NearImages {
         periodic{box.periodic.x, box.periodic.y, box.periodic.z && !box.flat},
         reach_sq(reach * reach) {
     const auto along = [&, heights = box.heights()](int axis) {
-      return periodic[axis] ? static_cast<int>(reach / heights[axis] + 0.5) : 0;
+      return periodic[axis] ? static_cast<int>(reach / heights[axis] + 0.5) : 0;  // NOLINT: above 0
     };
     laps = {along(0), along(1), along(2)};
   }

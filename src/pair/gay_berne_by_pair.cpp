@@ -59,7 +59,7 @@ class PairGayBerneByPair : public PairGayBerneGale {
       for (int j = 1; j <= atom->ntypes; ++j) {
         const Vec3d depths = shown(i, j);
         if (!(depths != Vec3d{})) continue;
-        symmetries_[i] &= symmetric_axes(&depths.x);
+        symmetries_[i] &= symmetric_axes(std::array{depths.x, depths.y, depths.z}.data());
         setwell[i] = symmetries_[i] == all_axes ? 2 : 1;
         put(well[i], wells_of(depths));
       }

@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "atom.h"
 #include "base/scoped.h"
 #include "comm.h"
 #include "neighbor.h"

@@ -49,7 +49,8 @@ Cubics pair_term_of(const MEAM &meam, int table) {
 }  // namespace
 
 bool has_known_forms(const MEAM &meam) {
-  return std::all_of(meam.ibar_meam, meam.ibar_meam + meam.neltypes,
+  const std::vector<int> forms(meam.ibar_meam, meam.ibar_meam + meam.neltypes);
+  return std::all_of(forms.begin(), forms.end(),
                      [](int form) { return form == -5 || (form >= 0 && form <= 4 && form != 2); });
 }
 

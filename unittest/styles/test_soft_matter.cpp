@@ -120,7 +120,7 @@ TEST(Noisy, BrownianParticlesDiffuseAsEinsteinHasIt) {
   for (const auto &[fix, square, cosine] : fixes) {
     SCOPED_TRACE(fix);
     Simulation simulation(resident);
-    simulation.run(ideal_gas + "fix 1 all " + fix + "\nrun 200");
+    simulation.run(ideal_gas).run("fix 1 all " + fix).run("run 200");
     expect_resident(simulation);
     for (const char *axis : {"1", "2", "3"})
       EXPECT_NEAR(simulation.value(std::string("c_moved[") + axis + "]"), square, 0.12);
@@ -174,26 +174,23 @@ TEST(SoftMatter, BadAlignmentIsRefused) {
 }
 
 TEST(SoftMatter, WellsOfAPairAreThoseOfAStockSubStyleForIt) {
+  const auto coefficients = [](const std::string &like, const std::string &unlike) {
+    return "pair_coeff 1 1 " + like + " 1.0 0.8 1 1 0.2 0 0 0\npair_coeff 2 2 " + like +
+           " 0.7 0.9 1 1 0.5 0 0 0\n" + "pair_coeff 1 2 " + unlike + " 0.9 0.8 0.3 0.3 1 1 1 2\n";
+  };
+  const std::string restart = scratch_file("wells.restart");
+  const std::string data = scratch_file("wells.data");
+  const std::string stores = "write_restart " + restart + "\nwrite_data " + data + " pair ij";
   for (const std::string shapes :
        {"set type * shape 0.8 0.8 1.4\n",
         "set type 1 shape 0.7 0.9 1.3\nset type 2 shape 1.2 0.8 0.9\n"}) {
     const std::string atoms = Crystal{"block 0 3 0 3 0 3", "atom_style ellipsoid", 2, 0.2}.atoms() +
                               shapes + "set group all mass 1\nset group all quat/random 5\n";
-    const auto coefficients = [](const std::string &like, const std::string &unlike) {
-      return "pair_coeff 1 1 " + like + " 1.0 0.8 1 1 0.2 0 0 0\npair_coeff 2 2 " + like +
-             " 0.7 0.9 1 1 0.5 0 0 0\n" + "pair_coeff 1 2 " + unlike + " 0.9 0.8 0.3 0.3 1 1 1 2\n";
-    };
     const std::string in_hybrid = atoms + "pair_style hybrid gayberne 1 1 2 4 gayberne 1 1 2 4\n" +
                                   coefficients("gayberne 1", "gayberne 2");
     const std::string by_pair = atoms + "pair_style gayberne/pair 1 1 2 4\n" + coefficients("", "");
     const Outcome stock = stock_outcome({in_hybrid, "run 1"});
-    const std::string restart = scratch_file("wells.restart");
-    const std::string data = scratch_file("wells.data");
-    expect_close(
-        gale_outcome(
-            {by_pair + "write_restart " + restart + "\nwrite_data " + data + " pair ij", "run 1"},
-            resident),
-        stock, double_tolerance);
+    expect_close(gale_outcome({by_pair + stores, "run 1"}, resident), stock, double_tolerance);
     expect_close(gale_outcome({by_pair, "run 1"}, mixed_resident), stock, mixed_tolerance);
     for (const std::string &again :
          {"read_restart " + restart,
