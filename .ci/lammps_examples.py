@@ -161,8 +161,7 @@ def difference(gale: Run, stock: Run, ignored: list[str], tolerance: float = TOL
 
 def causes_in(screen: str) -> list[str]:
     ways = re.findall(r"^GALE: .* on \w+, \w+, (.*)", screen, re.M)
-    causes = [cause for way in ways if "offload: " in way
-              for cause in way.partition("offload: ")[2].split("; ")]
+    causes = [cause for way in ways if ": " in way for cause in way.partition(": ")[2].split("; ")]
     return sorted(set(causes)) if ways else ["the log has no GALE line"]
 
 

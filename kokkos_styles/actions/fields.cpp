@@ -34,8 +34,10 @@ class StoppingRunner : public AtomRunner<StoppingInBulk> {
 }  // namespace
 
 GALE_ACTION(TotalForce);
+GALE_ACTION(AverageForce);
 GALE_ACTION(SpringEnds);
 GALE_ACTION(PullEnds);
+GALE_ACTION(PullTogether);
 GALE_ACTION(Tether);
 GALE_ACTION(ViscousDrag);
 GALE_ACTION(Weight);

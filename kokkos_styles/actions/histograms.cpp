@@ -6,7 +6,6 @@
 #include <stdexcept>
 
 #include "actions/neighborhood.h"
-#include "actions/second_list.h"
 #include "formulas/actions/chunks.h"
 
 namespace gale {
@@ -106,22 +105,18 @@ class PairRunner : public Runner {
   void run(const void *action, const Selection &selection, const AtomView &view,
            Workspace &run) override {
     const auto &rule = *static_cast<const PairDistances *>(action);
-    if (rule.own_list != nullptr && !second_) second_.emplace(run.peers);
-    Workspace &work =
-        rule.own_list != nullptr ? second_->build(run, *rule.box, *rule.own_list) : run;
-    const Neighborhoods all =
-        &work == &run ? Neighborhoods::of(view, run) : Neighborhoods::as_they_are(view, work);
-    launch(
-        PairDistances::label, view.owned << all.list.layout.lane_bits,
-        CountPairs{rule, selection.group_bit, all, work.atoms.type.view(), work.atoms.mask.view(),
-                   counts_.start(std::int64_t{rule.histograms} * rule.bins)});
+    const Neighborhoods all = lists_.choose(view, run, rule.own_list, rule.box);
+    launch(PairDistances::label, view.owned << all.list.layout.lane_bits,
+           CountPairs{rule, selection.group_bit, all, lists_.atoms().type.view(),
+                      lists_.atoms().mask.view(),
+                      counts_.start(std::int64_t{rule.histograms} * rule.bins)});
   }
 
   std::vector<double> sums() override { return counts_.read(); }
 
  private:
   Counters counts_;
-  std::optional<SecondList> second_;
+  EitherList lists_;
 };
 
 // Negative for none.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "actions/runner.h"
+#include "actions/second_list.h"
 #include "formulas/neighborhood.h"
 
 namespace gale {
@@ -16,8 +17,7 @@ struct Neighborhoods {
 
   // As stock's ghosts do, images lie where the last forces found them.
   static Neighborhoods of(const AtomView &view, Workspace &work) {
-    work.guests.send_positions(/*exactly=*/true);
-    work.guests.await();
+    work.guests.renew_positions();
     return as_they_are(view, work);
   }
   static Neighborhoods as_they_are(const AtomView &view, const Workspace &work) {
@@ -47,16 +47,35 @@ struct Neighborhoods {
   }
 };
 
+// The run's list, or with rules a second one.
+class EitherList {
+ public:
+  Neighborhoods choose(const AtomView &view, Workspace &run, const ListRules *rules,
+                       const Box *box) {
+    chosen_ = &run;
+    if (rules == nullptr) return Neighborhoods::of(view, run);
+    if (!second_) second_.emplace(run.peers);
+    chosen_ = &second_->build(run, *box, *rules);
+    return Neighborhoods::as_they_are(view, *chosen_);
+  }
+  const Particles &atoms() const { return chosen_->atoms; }  // that the last one names
+
+ private:
+  std::optional<SecondList> second_;
+  const Workspace *chosen_ = nullptr;
+};
+
 struct AroundAtom {
   const Neighborhoods &all;
-  int atom;
+  int row;
   double reach_sq;
+  Vec3d shift{};  // from the list's copy of the atom to the atom
 
   template <class Meet>
   GALE_INLINE void operator()(const Meet &meet) const {
     for (int lane = 0; lane < all.list.layout.lanes(); ++lane) {
-      all.along_strand(atom, lane, [&](const Nearby &other, int /*level*/) {
-        if (other.r_sq < reach_sq) meet(other);
+      all.along_strand(row, lane, [&](const Nearby &other, int /*level*/) {
+        if (other.r_sq < reach_sq) meet(Nearby{{other.x + shift, other.r_sq}, other.atom});
       });
     }
   }
@@ -65,10 +84,18 @@ struct AroundAtom {
 template <class A>
 struct WithNeighbors : A {
   Neighborhoods all;
+  Span<const int> row_of;  // empty for the run's own list
 
   GALE_INLINE void operator()(const AtomView &atoms, int i, double *share) const {
-    A::operator()(atoms, i, AroundAtom{all, i, A::reach_sq}, share);
+    const Vec3d shift = row_of ? atoms.x[i] - all.x[i] : Vec3d{};
+    A::operator()(atoms, i, AroundAtom{all, row_of ? row_of[i] : i, A::reach_sq, shift}, share);
   }
+};
+
+struct FindRows {
+  Neighborhoods all;
+  Span<int> row_of;
+  GALE_INLINE void operator()(int row) const { row_of[all.atom_of(row)] = row; }
 };
 
 template <class A>
@@ -76,10 +103,18 @@ class NeighborRunner : public AtomRunner<WithNeighbors<A>> {
  public:
   void run(const void *action, const Selection &selection, const AtomView &atoms,
            Workspace &work) override {
-    const WithNeighbors<A> whole{*static_cast<const A *>(action), Neighborhoods::of(atoms, work)};
+    const A &given = *static_cast<const A *>(action);
+    const Neighborhoods all = lists_.choose(atoms, work, given.own_list, given.box);
+    row_of_.resize(given.own_list != nullptr ? atoms.owned : 0);
+    launch("gale::find_rows", static_cast<int>(row_of_.size()), FindRows{all, row_of_.span()});
+    const WithNeighbors<A> whole{given, all, row_of_.view()};
     runtime::zero(whole.results, sizeof(double) * whole.columns * atoms.owned);
     AtomRunner<WithNeighbors<A>>::run(&whole, selection, atoms, work);
   }
+
+ private:
+  EitherList lists_;
+  Buffer<int> row_of_{"atoms' rows"};
 };
 
 #define GALE_NEIGHBOR_ACTION(A) GALE_RUNNER(A, NeighborRunner<A>)

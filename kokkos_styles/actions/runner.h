@@ -55,9 +55,10 @@ class AtomRunner : public Runner {
            Workspace &work) override {
     const ActOnAtom<A> kernel{*static_cast<const A *>(action), selection, atoms};
     if constexpr (A::sums > 0) {
-      reduction_.keep_on_device(A::feeds_regulator);
+      reduction_.keep_on_device(A::feeds_regulator || A::feeds_next);
       if (A::feeds_regulator) work.sums_of_action = &reduction_;
       reduce(A::label, work.atoms.owned, reduction_, kernel);
+      if constexpr (A::feeds_next) feed_next(work);
     } else {
       launch(A::label, work.atoms.owned + (A::of_partners != 0 ? work.atoms.partners : 0), kernel);
     }
@@ -73,6 +74,13 @@ class AtomRunner : public Runner {
   }
 
  private:
+  void feed_next(Workspace &work) {
+    if (work.peers.alone()) return reduction_.fold_into(work.fed_sums);
+    std::vector<double> totals = sums();
+    work.peers.join(totals, A::maxima);
+    work.fed_sums.upload(totals);
+  }
+
   Reduction<A::sums, A::maxima> reduction_{/*seldom_read=*/true};
 };
 

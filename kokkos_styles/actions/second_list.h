@@ -9,7 +9,7 @@ namespace gale {
 
 class SecondList {
  public:
-  explicit SecondList(Peers &peers) : work_(peers) {}
+  explicit SecondList(Link &peers) : work_(peers) {}
 
   // Of the present positions. All engines call this, and it waits for the device. The rows are not
   // in the atoms' order.

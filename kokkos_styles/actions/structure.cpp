@@ -13,8 +13,7 @@ class ImageHolder : public Runner {
 
   void run(const void * /*action*/, const Selection & /*selection*/, const AtomView & /*atoms*/,
            Workspace &work) override {
-    work.guests.send_positions(/*exactly=*/true);
-    work.guests.await();
+    work.guests.renew_positions();
     work.held.copy_first(work.atoms.x, work.atoms.total);
   }
 };

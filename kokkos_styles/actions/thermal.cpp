@@ -1,6 +1,7 @@
 #include "formulas/actions/thermal.h"
 
 #include "actions/runner.h"
+#include "formulas/actions/heat.h"
 
 namespace gale {
 
@@ -13,5 +14,8 @@ GALE_ACTION(RegulatedEnergy);
 GALE_ACTION(BathForce);
 GALE_ACTION(BathNoise);
 GALE_ACTION(BathPower);
+GALE_ACTION(MeasureReservoir);
+GALE_ACTION(HeatReservoir);
+GALE_ACTION(HeatAndShift);
 
 }  // namespace gale

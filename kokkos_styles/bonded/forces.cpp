@@ -377,8 +377,12 @@ void BondedForces::evaluate(Workspace &work, const Box &box, bool behind_sweep) 
   }
 }
 
-void BondedForces::add_forces(Workspace &work, const Box &box) {
+// Later, the partners would have to wait for the pair forces.
+void BondedForces::note_positions(Workspace &work) {
   if (any_terms_) work.guests.renew_partners(column::x);
+}
+
+void BondedForces::add_forces(Workspace &work, const Box &box) {
   if (terms_.size() == 0) return;
   const bool behind_sweep = images_chosen_ && work.peers.alone() && work.force_passes > 0;
   if (!images_chosen_) follow(work, box);

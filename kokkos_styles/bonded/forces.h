@@ -27,6 +27,7 @@ class BondedForces : public ForceTerm {
 
   void set(const TermSpec &spec, const Workspace &work) override;
   void follow(Workspace &work, const Box &box) override;
+  void note_positions(Workspace &work) override;
   bool is_empty() const override { return !any_terms_; }
   bool may_sit_out(const Workspace &work) const override;
   void add_forces(Workspace &work, const Box &box) override;

@@ -85,6 +85,12 @@ class Buffer {
     size_ = size;
   }
 
+  // The same for a size that creeps upward.
+  void resize_amply(std::size_t size) {
+    if (size > capacity_) resize(size + size / 2);
+    size_ = size;
+  }
+
   // To at least this size. It keeps the contents, and the new elements are zero.
   void extend(std::size_t size) {
     const std::size_t kept = size_;
@@ -189,7 +195,8 @@ class Signal {
     __threadfence_system();
 #endif
   }
-  int hear() const { return runtime::await(*word_.data()); }
+  int hear(int wanted = 0) const { return runtime::await(*word_.data(), wanted); }
+  void swap(Signal &other) { word_.swap(other.word_); }
 
  private:
   Pinned<int> word_{"signal"};

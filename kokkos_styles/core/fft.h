@@ -1,4 +1,4 @@
-// Fourier transforms of a real mesh, by cuFFT or FFTW.
+// Fourier transforms, by cuFFT or FFTW.
 #pragma once
 
 #include <atomic>
@@ -25,10 +25,15 @@ class Fft {
  public:
   enum Way : char { forward, backward };
 
-  // For `count` meshes that follow each other on the device. Both arrays must outlast it.
+  // For `count` meshes that follow each other on the device. Both arrays must outlast it. A mesh
+  // may be a single plane.
   template <class Real>
   Fft(Way way, Vec3<int> points, int count, Real *meshes, Complex<Real> *spectra)
       : Fft(way, points, count, sizeof(Real) == sizeof(double), meshes, spectra) {}
+  // In place, along each column of a complex matrix.
+  template <class Real>
+  Fft(Way way, int rows, int columns, Complex<Real> *matrix)
+      : Fft(way, {rows, 1, 1}, columns, sizeof(Real) == sizeof(double), nullptr, matrix) {}
   Fft(const Fft &) = delete;
   Fft &operator=(const Fft &) = delete;
   ~Fft();
@@ -37,6 +42,7 @@ class Fft {
   void run() const { enqueue("gale::fft", Transform{plan_.get(), serial_}); }
 
  private:
+  // With no meshes, it is the second kind.
   Fft(Way way, Vec3<int> points, int count, bool in_double, void *meshes, void *spectra);
 
   struct Plan;

@@ -75,7 +75,7 @@ class Recipes {
   }
 
  private:
-  static constexpr std::size_t most = 6;
+  static constexpr std::size_t most = 8;
   std::mutex guard_;
   std::deque<Recipe> kept_;
 };
@@ -85,10 +85,14 @@ Recipe make_recipe(const Shape &shape) {
   Recipe recipe{shape, 0, 0};
   require_fft(GALE_CUFFT(cufftCreate)(&recipe.handle));
   int sizes[] = {z, y, x};
+  const bool columns = type == CUFFT_C2C || type == CUFFT_Z2Z;
+  const int rank = columns ? 1 : z == 1 ? 2 : 3;
+  int *const own = sizes + 3 - rank;
+  int *const embedding = columns ? own : nullptr;  // without it, cuFFT ignores strides
   cufftResult code = GALE_CUFFT(cufftSetAutoAllocation)(recipe.handle, 0);
   if (code == CUFFT_SUCCESS) {
-    code = GALE_CUFFT(cufftMakePlanMany)(recipe.handle, 3, sizes, nullptr, 1, 0, nullptr, 1, 0,
-                                         type, count, &recipe.scratch_bytes);
+    code = GALE_CUFFT(cufftMakePlanMany)(recipe.handle, rank, own, embedding, count, 1, embedding,
+                                         count, 1, type, count, &recipe.scratch_bytes);
   }
   if (code != CUFFT_SUCCESS) GALE_CUFFT(cufftDestroy)(recipe.handle);
   require_fft(code);
@@ -101,6 +105,7 @@ std::string fft_obstacle() { return library().failure; }
 
 struct Fft::Plan {
   cufftType type;
+  int sign;
   void *meshes, *spectra;
   std::optional<Recipe> recipe{};
   Buffer<char> scratch{"cuFFT's scratch"};
@@ -111,9 +116,10 @@ struct Fft::Plan {
 };
 
 Fft::Fft(Way way, Vec3<int> points, int count, bool in_double, void *meshes, void *spectra)
-    : plan_(new Plan{way == forward ? (in_double ? CUFFT_D2Z : CUFFT_R2C)
-                                    : (in_double ? CUFFT_Z2D : CUFFT_C2R),
-                     meshes, spectra}) {
+    : plan_(new Plan{meshes == nullptr ? (in_double ? CUFFT_Z2Z : CUFFT_C2C)
+                     : way == forward  ? (in_double ? CUFFT_D2Z : CUFFT_R2C)
+                                       : (in_double ? CUFFT_Z2D : CUFFT_C2R),
+                     way == forward ? CUFFT_FORWARD : CUFFT_INVERSE, meshes, spectra}) {
   if (!fft_obstacle().empty()) throw std::runtime_error(fft_obstacle());
   runtime::wait();  // an earlier kernel's fault must not pass for cuFFT's
   device::bind_thread();
@@ -137,6 +143,12 @@ void Fft::Transform::operator()() const {
   switch (p.type) {
     case CUFFT_R2C: require_fft(GALE_CUFFT(cufftExecR2C)(handle, narrow, narrow_modes)); break;
     case CUFFT_C2R: require_fft(GALE_CUFFT(cufftExecC2R)(handle, narrow_modes, narrow)); break;
+    case CUFFT_C2C:
+      require_fft(GALE_CUFFT(cufftExecC2C)(handle, narrow_modes, narrow_modes, p.sign));
+      break;
+    case CUFFT_Z2Z:
+      require_fft(GALE_CUFFT(cufftExecZ2Z)(handle, wide_modes, wide_modes, p.sign));
+      break;
     case CUFFT_D2Z: require_fft(GALE_CUFFT(cufftExecD2Z)(handle, wide, wide_modes)); break;
     default: require_fft(GALE_CUFFT(cufftExecZ2D)(handle, wide_modes, wide));
   }

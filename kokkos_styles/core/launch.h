@@ -85,6 +85,12 @@ struct Shares {
   }
 };
 
+// Some of a kernel's items, in groups of 32. As it stands, all of them.
+struct Part {
+  Span<const int> groups{};
+  int count = -1;
+};
+
 namespace detail {
 
 template <class Kernel, class = void>
@@ -119,14 +125,19 @@ struct Teams {
   Kernel kernel;
   int items, lane_bits;
   Place shares;
-  Span<const char> part_of{};  // of each 32 items, if only those of one part are to be done
-  char part = 0;
+  Span<const int> groups;  // of a Part
+
+  // For the `nth` warp that is launched.
+  GALE_INLINE int warp_of(int nth) const {
+    if (!groups) return nth;
+    return (groups[nth >> lane_bits] << lane_bits) + (nth & ((1 << lane_bits) - 1));
+  }
 
   GALE_INLINE bool sits_out(int warp, bool first) const {
     if constexpr (MayBeNeedless<Kernel>::value) {
       if (kernel.is_needless(first)) return true;
     }
-    return part_of && part_of[warp >> lane_bits] != part;
+    return groups && warp * (warp_size >> lane_bits) >= items;
   }
 
   template <int count = N>
@@ -150,8 +161,9 @@ struct Teams {
     }
   };
 
-  __device__ void operator()(int thread) const {
-    if (sits_out(thread / warp_size, thread == 0)) return works_ahead ? await_turn() : void();
+  __device__ void operator()(int nth) const {
+    const int thread = warp_of(nth / warp_size) * warp_size + nth % warp_size;
+    if (sits_out(thread / warp_size, nth == 0)) return works_ahead ? await_turn() : void();
     const int item = thread >> lane_bits;
     const int lane = thread - (item << lane_bits);
     Partial partial = item < items ? kernel.gather(item, lane) : Partial{};
@@ -178,8 +190,9 @@ struct Teams {
     if (lane % sharing == 0 && lane / sharing < N) commit(warp, lane / sharing, total);
   }
 #else
-  void operator()(int warp) const {
-    if (sits_out(warp, warp == 0)) return;
+  void operator()(int nth) const {
+    const int warp = warp_of(nth);
+    if (sits_out(warp, nth == 0)) return;
     const int first = warp * (warp_size >> lane_bits);
     Sums<Number, N> total = neutral();
     for (int item = first; item < smaller(items, first + (warp_size >> lane_bits)); ++item) {
@@ -216,17 +229,17 @@ inline int lane_bits_for(int items, int at_most) {
 struct AtOnce {
   template <class Launch>
   void operator()(const Launch &launch_part) const {
-    launch_part(Span<const char>{}, 0);
+    launch_part(Part{});
   }
 };
 
 template <int blocks = 0, class Kernel, int N = 0, bool maxima = false, class Plan = AtOnce>
 void launch_teams(const char *label, int items, int lane_bits, const Kernel &kernel,
                   const Shares<N, maxima> &shares = {}, Plan plan = {}) {
-  plan([&](Span<const char> part_of, char part) {
-    launch<blocks>(
-        label, warps_for(items, lane_bits) * (on_gpu ? warp_size : 1),
-        detail::Teams<Kernel, N, maxima>{kernel, items, lane_bits, shares, part_of, part});
+  plan([&](const Part &part) {
+    const int warps = part.count < 0 ? warps_for(items, lane_bits) : part.count << lane_bits;
+    launch<blocks>(label, warps * (on_gpu ? warp_size : 1),
+                   detail::Teams<Kernel, N, maxima>{kernel, items, lane_bits, shares, part.groups});
   });
 }
 

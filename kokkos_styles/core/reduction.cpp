@@ -68,6 +68,11 @@ Partials ShareStore::partials(int first, int results, int most_parts) const {
   return {rows_of(halfway_, groups), groups};
 }
 
+void ShareStore::fold_into(Buffer<double> &totals) const {
+  totals.resize(results_);
+  fold(partials(0, results_, most_in_one_stage), results_, totals.span(), 1);
+}
+
 void ShareStore::send() const {
   if (std::exchange(sent_, true)) return;
   fold(partials(0, results_, most_in_one_stage), results_, folded_.span(), last_groups);

@@ -24,6 +24,8 @@ class ShareStore {
   void keep_on_device(bool keep) { on_device_ = keep; }
   // Of some results, which must have been kept. More than `most_parts` parts are folded first.
   Partials partials(int first, int results, int most_parts) const;
+  // Of all results, which must have been kept.
+  void fold_into(Buffer<double> &totals) const;
   // Starts them on their way to the host, unless that has been done.
   void send() const;
 

@@ -21,6 +21,13 @@ struct alignas(alignment) Line {
   char bytes[alignment];
 };
 
+thread_local bool times_next_launch = false;
+thread_local std::optional<std::chrono::steady_clock::time_point> first_launch;
+
+void note_time() {
+  if (std::exchange(times_next_launch, false)) first_launch = std::chrono::steady_clock::now();
+}
+
 void start(const Job &job, const void *work) {
   try {
     job.start(work);
@@ -28,6 +35,7 @@ void start(const Job &job, const void *work) {
     runtime::launch_failed(job.label, error.what());
   }
   runtime::check(device::launch_status());
+  note_time();
 }
 
 // What a job shares with those that can take its place in a graph: all but its kernel's contents.
@@ -108,6 +116,7 @@ class Recording {
     }
     played_ = true;
     runtime::check(graph_->launch());
+    note_time();
     runtime::count(&Usage::replayed_launches, tape.jobs());
     if (amended > 0) runtime::count(&Usage::amended_launches, amended);
     return amended;
@@ -220,6 +229,11 @@ void add(const Job &job, const void *work) {
     start(job, work);
   }
   if (watched) runtime::watch_launch(job.label);
+}
+
+std::optional<std::chrono::steady_clock::time_point> take_first_launch() {
+  times_next_launch = true;
+  return std::exchange(first_launch, {});
 }
 
 void submit() {

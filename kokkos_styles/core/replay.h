@@ -6,7 +6,9 @@
 // Either way the same work runs in the same order.
 #pragma once
 
+#include <chrono>
 #include <cstddef>
+#include <optional>
 #include <type_traits>
 
 #include "core/padding.h"
@@ -29,6 +31,9 @@ constexpr std::size_t most_bytes =
 void add(const Job &job, const void *work);
 // Starts all that this thread has held back. The calls of core/runtime.h do so where they must.
 void submit();
+// When this thread first handed the device a job since the last call. Until a first call, no time
+// is taken.
+std::optional<std::chrono::steady_clock::time_point> take_first_launch();
 
 }  // namespace replay
 

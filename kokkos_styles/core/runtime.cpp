@@ -255,12 +255,16 @@ bool drain() noexcept {
   }
 }
 
-int await(const int &word) {
+int await(const int &word, int wanted) {
   constexpr int looks_for_a_query = 100000;
-  if (__atomic_load_n(&word, __ATOMIC_ACQUIRE) == 0) replay::submit();
+  const auto answer = [&] {
+    const int told = __atomic_load_n(&word, __ATOMIC_ACQUIRE);
+    return wanted == 0 || told == wanted ? told : 0;
+  };
+  if (answer() == 0) replay::submit();
   for (bool last_look = false;; last_look = device::is_idle()) {
     for (int look = 0; look < looks_for_a_query; ++look) {
-      if (const int told = __atomic_load_n(&word, __ATOMIC_ACQUIRE)) return told;
+      if (const int told = answer()) return told;
     }
     if (!last_look) continue;
     busy = true;

@@ -38,8 +38,9 @@ void zero(void *device, std::size_t bytes);
 void wait();
 // For destructors. It returns false for a fault, which the next wait() reports.
 bool drain() noexcept;
-// Waits only until a kernel has set this word of pinned memory, and returns it.
-int await(const int &word);
+// Waits only until a kernel has set this word of pinned memory, to the `wanted` value if that is
+// not 0, and returns it.
+int await(const int &word, int wanted = 0);
 // What `work` queues follows only what came before this thread's last mark(), and may run beside
 // the rest, with which it must share no data. All that is queued afterwards follows both.
 void mark();

@@ -9,14 +9,6 @@ namespace {
 constexpr Columns labels_of_guests = Guests::labels & ~column::mass;
 constexpr Columns labels_of_partners = Guests::labels & ~(column::mask | column::molecule);
 
-// Reach is mutual, so these are the atoms that are sent.
-struct MarkBoundary {
-  Span<const int> senders, place;
-  Span<char> at_boundary;
-
-  GALE_INLINE void operator()(int k) const { at_boundary[place[senders[k]] / warp_size] = 1; }
-};
-
 }  // namespace
 
 // An engine with no atoms has no columns, and no messages either.
@@ -36,6 +28,7 @@ Cargo Guests::cargo_of(Columns columns, int rows) {
 void Guests::forget() {
   arrival_.clear();
   any_partners_ = false;
+  note_motion();
   for (Shipment *shipment : {&halo_, &partners_}) {
     shipment->senders.resize(0);
     shipment->out_counts.assign(peers_.count(), 0);
@@ -54,43 +47,73 @@ Gaps Guests::invite(const Box &box, double reach) {
   territory_.choose(atoms_, box, reach, peers_, halo_);
   check_atom_limit(std::int64_t{atoms_.owned} + halo_.arrivals() + atoms_.partners);
   atoms_.set_others(halo_.arrivals(), atoms_.partners);
-  send(cargo_of(column::x | column::orientation | labels_of_guests, atoms_.total));
-  await();
+  renew(Profile::guests, column::x | column::orientation | labels_of_guests);
   return territory_.gaps(box);
 }
 
 void Guests::settle_in() {
   if (peers_.alone()) return;
-  at_boundary_.zeroed((atoms_.owned + warp_size - 1) / warp_size);
-  launch("gale::mark_boundary", static_cast<int>(halo_.senders.size()),
-         MarkBoundary{halo_.senders.view(), atoms_.places(), at_boundary_.span()});
+  boundary_.find(atoms_.owned, halo_.senders, atoms_.places());
   renew_partners(column::x | labels_of_partners);
 }
 
 void Guests::renew_labels() {
   if (peers_.alone()) return;
-  send(cargo_of(labels_of_guests, atoms_.total));
-  await();
+  renew(Profile::guests, labels_of_guests);
   renew_partners(labels_of_partners);
 }
 
-void Guests::send(const Cargo &cargo) {
-  halo_.pack(cargo, atoms_.places());
-  on_arrival([this] { halo_.deliver(atoms_.owned); });
+void Guests::renew_positions() {
+  if (!peers_.alone()) renew(Profile::halo, column::x | column::orientation);
+}
+
+void Guests::renew(Profile::Kind kind, Columns columns) {
+  halo_.pack(cargo_of(columns, atoms_.total), atoms_.places());
+  halo_.deliver(kind, atoms_.owned);
+}
+
+void Guests::expect_arrival(const SiteWriter &sites) {
+  on_arrival([this, sites] { halo_.deliver(Profile::halo, atoms_.owned, sites); });
 }
 
 // A float holds the way since the last rebuild as finely as a fixed-point site does.
-void Guests::send_positions(bool exactly, Columns besides) {
+Stance Guests::stance(bool exactly) const {
+  return {atoms_.x.span(), exactly ? Span<const Vec3d>{} : atoms_.listed.view(),
+          atoms_.orientation.span()};
+}
+
+void Guests::send_for_forces(bool exactly, Columns besides, const SiteWriter &sites) {
   if (peers_.alone()) return;
-  Cargo cargo = cargo_of(besides | column::orientation | (exactly ? column::x : 0), atoms_.total);
-  if (!exactly) {
-    cargo.x = atoms_.x.span();
-    cargo.listed = atoms_.listed.view();
+  const Columns more = besides & ~(column::x | column::orientation);
+  Cargo cargo = cargo_of(more, atoms_.total);
+  cargo.stance = stance(exactly);
+  const std::optional<bool> way = more == 0 ? std::optional(exactly) : std::nullopt;
+  const Packed packed = std::exchange(packed_, Packed::no);
+  if (packed != Packed::no && way == packs_exactly_) {
+    halo_.adopt(cargo, stances_, packed == Packed::and_told ? &stances_ready_ : nullptr);
+    runtime::count(&Usage::packed_ahead);
+  } else {
+    halo_.pack(cargo, atoms_.places());
   }
-  send(cargo);
+  packs_exactly_ = way;
+  expect_arrival(sites);
+}
+
+StancePacker Guests::packer(bool tells) {
+  if (!packs_exactly_) return {};
+  const Stance own = stance(*packs_exactly_);
+  stances_.resize_amply(halo_.senders.size() * own.width());
+  const auto items = static_cast<int>(halo_.senders.size());
+  return {boundary_.first_items(), boundary_.next_items(), own, stances_.span(),
+          tells && items > 0 ? stances_ready_.count_down(items) : Countdown{}};
+}
+
+void Guests::note_packed(const StancePacker &by) {
+  packed_ = by.packed.finished ? Packed::and_told : by.first_item ? Packed::yes : Packed::no;
 }
 
 void Guests::await() {
+  values_on_the_way_ = false;
   for (const auto &work : std::exchange(arrival_, {})) work();
 }
 
@@ -118,7 +141,7 @@ void Guests::set_partners(const std::vector<Home> &homes) {
 void Guests::renew_partners(Columns columns) {
   if (!any_partners_ || columns == 0) return;
   partners_.pack(cargo_of(columns, atoms_.total + atoms_.partners), atoms_.places());
-  partners_.deliver(atoms_.total);
+  partners_.deliver(Profile::partners, atoms_.total);
 }
 
 }  // namespace gale

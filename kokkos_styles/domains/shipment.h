@@ -3,53 +3,26 @@
 
 #include <vector>
 
-#include "core/launch.h"
-#include "core/words.h"
-#include "interface/peers.h"
+#include "domains/cargo.h"
+#include "domains/link.h"
+#include "neighbors/sites.h"
 
 namespace gale {
 
-void rouse_device();
-
-// Runs one of the stages that `gale profile` times.
-template <class Work>
-void in_stage(Peers &peers, Peers::Stage stage, const Work &work) {
-  if (!peers.measures()) return work();
-  runtime::wait();
-  peers.measure(stage, rouse_device, [&] {
-    work();
-    runtime::wait();
-  });
-}
-
-struct Cargo {
-  static constexpr int most = 10;
-  Words arrays[most];
-  int count = 0;
-  // If given, positions travel as three floats: the way from where both ends have listed the atom.
-  Span<Vec3d> x;
-  Span<const Vec3d> listed;
-
-  void add(const Words &array) { arrays[count++] = array; }
-  GALE_INLINE int width() const {
-    int words = x ? 3 : 0;
-    for (int k = 0; k < count; ++k) words += arrays[k].width;
-    return words;
-  }
-};
-
 class Shipment {
  public:
-  explicit Shipment(Peers &peers)
-      : out_counts(peers.count()), in_counts(peers.count()), peers_(peers) {}
+  explicit Shipment(Link &link) : out_counts(link.count()), in_counts(link.count()), link_(link) {}
 
-  // Waits for the device. `place` is that of Particles.
+  // `place` is that of Particles.
   void pack(const Cargo &cargo, Span<const int> place);
+  // In place of that, for a cargo that a kernel has packed into these words, and that is ready at a
+  // milestone of its own if one is given. Both are traded for others.
+  void adopt(const Cargo &cargo, Buffer<std::uint32_t> &words, Milestone *ready);
   // Moves the messages beside whatever has been queued since, and queues their unpacking into the
-  // rows from `first` on.
-  void deliver(int first);
+  // rows from `first` on, and into those rows' sites if a writer is given.
+  void deliver(Profile::Kind kind, int first, const SiteWriter &sites = {});
 
-  // The other way, for rows of sums. Waits for the device.
+  // The other way, for rows of sums.
   void send_back(Buffer<double> &sums, int width, int first, Span<const int> place);
 
   int arrivals() const;
@@ -59,16 +32,13 @@ class Shipment {
   std::vector<int> out_counts, in_counts;
 
  private:
-  void trade(const std::vector<int> &sent, const std::vector<int> &received, int width);
+  void trade(Profile::Kind kind, const std::vector<int> &sent, const std::vector<int> &received,
+             int width);
 
-  Peers &peers_;
+  Link &link_;
   Cargo cargo_;
+  Milestone packed_;
   Buffer<std::uint32_t> out_{"messages"}, in_{"messages"};
-  Pinned<std::uint32_t> staged_out_{"messages"}, staged_in_{"messages"};
 };
-
-// Sums an array of integers over the engines.
-void add_over_engines(Peers &peers, Buffer<unsigned long long> &values,
-                      Pinned<unsigned long long> &staged);
 
 }  // namespace gale

@@ -37,6 +37,18 @@ struct MarkLayers {
   }
 };
 
+struct GatherMarks {
+  Span<const char> marks;
+  Span<std::uint32_t> map;
+
+  GALE_INLINE void operator()(int word) const {
+    std::uint32_t bits = 0;
+    GALE_UNROLL
+    for (int k = 0; k < 32; ++k) bits |= static_cast<std::uint32_t>(marks[32 * word + k]) << k;
+    map[word] = bits;
+  }
+};
+
 // One thread for each near engine and run of atoms. It runs twice: to count, and to write the
 // senders once the counts are summed.
 struct PickSenders {
@@ -79,14 +91,13 @@ Map widened(const Map &map, const Box &box, double reach) {
   for (int axis = 0; axis < 3; ++axis) {
     const double apart = reach * (1 + 1e-5) / box.heights()[axis] * layers;
     const int most = apart < layers ? static_cast<int>(apart) + 1 : layers;
-    for (const bool upward : {true, false}) {
-      int left = 0;
-      for (int k = 0; k < (box.periodic[axis] ? 2 : 1) * layers; ++k) {
-        const int layer = upward ? k % layers : layers - 1 - k % layers;
-        left = has_layer(map.data(), axis, layer) ? most + 1 : left - 1;
-        if (left > 0) add_layer(wide, axis, layer);
+    int done = -most;
+    Territory::for_each_run(map, axis, [&](int first, int end) {
+      for (done = std::max(done, first - most); done < end + most; ++done) {
+        if (box.periodic[axis] || (done >= 0 && done < layers))
+          add_layer(wide, axis, (done + layers) % layers);
       }
-    }
+    });
   }
   return wide;
 }
@@ -108,61 +119,67 @@ Map Territory::occupied_layers(const Particles &atoms, const Box &box) {
   launch("gale::mark_layers", atoms.owned,
          MarkLayers{atoms.x.view(), layer_of_.span(), marks_.span(), box.edges.inverse(), box.lo,
                     box.periodic});
-  const std::vector<char> marks = marks_.to_vector();
-  Map map{};
-  for (int k = 0; k < 3 * layers; ++k)
-    map[k / 32] |= static_cast<std::uint32_t>(marks[k]) << k % 32;
-  return map;
+  marked_.resize(1);
+  launch("gale::gather_marks", map_words,
+         GatherMarks{marks_.view(), {marked_.data()->data(), map_words}});
+  runtime::wait();
+  return *marked_.data();
+}
+
+int Territory::next_layer(const Map &map, int axis, int from, bool held) {
+  for (int layer = from; layer < layers; layer += 32 - layer % 32) {
+    const std::uint32_t word = map[(axis * layers + layer) / 32];
+    const std::uint32_t rest = (held ? word : ~word) >> layer % 32;
+    if (rest != 0) return layer + __builtin_ctz(rest);
+  }
+  return layers;
 }
 
 void Territory::choose(const Particles &atoms, const Box &box, double reach, Peers &peers,
                        Shipment &halo) {
-  Map wide{};
-  in_stage(peers, Peers::choose, [&] {
-    own_ = occupied_layers(atoms, box);
-    wide = widened(own_, box, reach);
-  });
-  const std::vector<Map> all = peers.of_each(wide);
+  own_ = occupied_layers(atoms, box);
+  reaches_ = peers.of_each(widened(own_, box, reach));
+  periodic_ = box.periodic;
+  ++choices_;
 
-  in_stage(peers, Peers::choose, [&] {
-    std::vector<int> near;
-    std::vector<std::uint32_t> reached;
-    for (int engine = 0; engine < peers.count(); ++engine) {
-      if (engine == peers.self() || !overlap(all[engine], own_)) continue;
-      near.push_back(engine);
-      reached.insert(reached.end(), all[engine].begin(), all[engine].end());
-    }
-    reached_.upload(reached);
-    const int runs = (atoms.owned + PickSenders::run - 1) / PickSenders::run;
-    check_atom_limit(static_cast<std::int64_t>(near.size()) * runs);
-    const int threads = static_cast<int>(near.size()) * runs;
-    first_.values().zeroed(threads + 1);
-    first_.make_room(threads + 1);
-    PickSenders pick{layer_of_.view(),
-                     reached_.view(),
-                     atoms.origin.view(),
-                     first_.values().span(),
-                     {},
-                     atoms.owned,
-                     runs};
-    launch("gale::count_senders", threads, pick);
-    first_.accumulate();
-    pick.first = first_.sums().span();
-    starts_.resize(near.size() + 1);
-    launch("gale::read_starts", static_cast<int>(starts_.size()),
-           ReadStarts{first_.sums().view(), starts_.span(), runs});
-    runtime::wait();
+  std::vector<int> near;
+  std::vector<std::uint32_t> reached;
+  for (int engine = 0; engine < peers.count(); ++engine) {
+    if (engine == peers.self() || !overlap(reaches_[engine], own_)) continue;
+    near.push_back(engine);
+    reached.insert(reached.end(), reaches_[engine].begin(), reaches_[engine].end());
+  }
+  reached_.upload(reached);
+  const int runs = (atoms.owned + PickSenders::run - 1) / PickSenders::run;
+  check_atom_limit(static_cast<std::int64_t>(near.size()) * runs);
+  const int threads = static_cast<int>(near.size()) * runs;
+  first_.values().zeroed(threads + 1);
+  first_.make_room(threads + 1);
+  PickSenders pick{layer_of_.view(),
+                   reached_.view(),
+                   atoms.origin.view(),
+                   first_.values().span(),
+                   {},
+                   atoms.owned,
+                   runs};
+  launch("gale::count_senders", threads, pick);
+  first_.accumulate();
+  pick.first = first_.sums().span();
+  starts_.resize(near.size() + 1);
+  launch("gale::read_starts", static_cast<int>(starts_.size()),
+         ReadStarts{first_.sums().view(), starts_.span(), runs});
+  runtime::wait();
 
-    const Count *start = starts_.data();
-    std::fill(halo.out_counts.begin(), halo.out_counts.end(), 0);
-    for (std::size_t k = 0; k < near.size(); ++k) {
-      halo.out_counts[near[k]] = static_cast<int>(start[k + 1] - start[k]);
-    }
-    check_atom_limit(static_cast<std::int64_t>(start[near.size()]));
-    halo.senders.resize(start[near.size()]);
-    pick.senders = halo.senders.span();
-    if (pick.senders) launch("gale::pick_senders", threads, pick);
-  });
+  const Count *start = starts_.data();
+  std::fill(halo.out_counts.begin(), halo.out_counts.end(), 0);
+  for (std::size_t k = 0; k < near.size(); ++k) {
+    halo.out_counts[near[k]] = static_cast<int>(start[k + 1] - start[k]);
+  }
+  check_atom_limit(static_cast<std::int64_t>(start[near.size()]));
+  halo.senders.resize_amply(start[near.size()]);
+  pick.senders = halo.senders.span();
+  if (pick.senders) launch("gale::pick_senders", threads, pick);
+  replay::submit();
   halo.in_counts = peers.swap_counts(halo.out_counts);
 }
 
@@ -174,14 +191,15 @@ Gaps Territory::gaps(const Box &box) const {
   std::array<double, 3> to{};
   for (int axis = 0; axis < 3; ++axis) {
     const double thickness = (box.hi[axis] - box.lo[axis]) / layers;
-    for (int layer = 0, last = -1; upright[axis] && layer < layers; ++layer) {
-      if (!has_layer(own_.data(), axis, layer)) continue;
-      if (last >= 0 && (layer - last - 1) * thickness > to[axis] - from[axis]) {
-        from[axis] = box.lo[axis] + (last + 1) * thickness;
-        to[axis] = box.lo[axis] + layer * thickness;
+    int last_end = -1;
+    for_each_run(own_, axis, [&](int first, int end) {
+      if (upright[axis] && last_end >= 0 &&
+          (first - last_end) * thickness > to[axis] - from[axis]) {
+        from[axis] = box.lo[axis] + last_end * thickness;
+        to[axis] = box.lo[axis] + first * thickness;
       }
-      last = layer;
-    }
+      last_end = end;
+    });
   }
   return {{from[0], from[1], from[2]}, {to[0], to[1], to[2]}};
 }

@@ -18,6 +18,7 @@ bool register_runner(const char *label, RunnerFactory *make) {
 
 void DeviceActions::apply(Key key, const char *label, const void *action,
                           const Selection &selection, const Box &box) {
+  const Link::Turn turn(work_.peers);
   Slot &slot = slots_[key];
   auto known = slot.runners.find(label);
   if (known == slot.runners.end()) {
@@ -31,6 +32,7 @@ void DeviceActions::apply(Key key, const char *label, const void *action,
   work_.guests.renew_partners(slot.last->of_partners(action));
   AtomView view;
   view.factors = queue_.factors();
+  view.sums = work_.fed_sums.data();
   for_each_column(
       all_columns, [](Columns, auto *&pointer, const auto &buffer) { pointer = buffer.data(); },
       view, work_.atoms);
@@ -46,6 +48,7 @@ void DeviceActions::apply(Key key, const char *label, const void *action,
 std::vector<double> DeviceActions::sums(Key key) {
   const auto slot = slots_.find(key);
   if (slot == slots_.end()) return {};
+  const Link::Turn turn(work_.peers);
   Runner &runner = *slot->second.last;
   std::vector<double> sums = runner.sums();
   work_.peers.join(sums, runner.maxima());

@@ -28,6 +28,7 @@ void OperationQueue::clear() {
   kinetic_.reset();
   tests_.forget();
   sites_ = Sites::unfit;
+  work_.guests.note_motion();
 }
 
 void OperationQueue::note_changes(Columns changed) {
@@ -36,6 +37,7 @@ void OperationQueue::note_changes(Columns changed) {
     tests_.forget();
     if (sites_ == Sites::fresh) sites_ = Sites::behind;
   }
+  if ((changed & (column::x | column::orientation)) != 0) work_.guests.note_motion();
   constexpr Columns in_kinetic = column::v | column::angmom | column::orientation | column::type |
                                  column::mask | column::mass | column::inertia;
   if ((changed & in_kinetic) != 0) kinetic_.reset();
@@ -45,6 +47,8 @@ void OperationQueue::push(const Operation &operation) {
   if (queued_.size() == step::max_operations) flush(false);
   Operation &own = queued_.emplace_back(operation);
   own.spin = operation.spin && atoms_.inertia.size() > 0;
+  if (own.kind == Operation::langevin && own.thermostat.share_of_sums != 0)
+    own.thermostat.sums = work_.fed_sums.data();
   if (own.kind == Operation::scale_as_found)
     own.found.scaling = regulators_.last_findings()->scalings + own.found.which;
   if (own.kind == Operation::remap_as_found)
@@ -206,7 +210,10 @@ Epilogue OperationQueue::epilogue_for(const Sequel &sequel, const Box &box) {
     made.x = atoms_.x.span();
     made.second_kick = second_kick->dt;
     made.drift = drift->dt;
+    made.next_x = room_to_leap(atoms_.x, second_x_);
+    made.next_v = room_to_leap(atoms_.v, second_v_);
     made.next_sites = table_.second_writer(atoms_, box);
+    made.packer = work_.guests.packer(/*tells=*/true);
     made.test = tests_.make_ahead(sequel.distance);
   } else {
     return {};
@@ -220,6 +227,14 @@ Epilogue OperationQueue::epilogue_for(const Sequel &sequel, const Box &box) {
   if (((made.group_bit | made.measured_bit | made.bathed_bit) & ~all_atoms) != 0)
     made.mask = atoms_.mask.view();
   return made;
+}
+
+// Another engine's verdict may yet make the leap void.
+Span<Vec3d> OperationQueue::room_to_leap(const Buffer<Vec3d> &column, Buffer<Vec3d> &second) const {
+  if (work_.peers.alone()) return column.span();
+  second.extend(column.size());
+  second.resize(column.size());
+  return second.span();
 }
 
 bool OperationQueue::go_on(const Sequel &sequel, const Epilogue &done, const Box &box) {
@@ -242,6 +257,11 @@ void OperationQueue::follow(const Sequel &sequel, const Epilogue &done, bool gon
   if (done.v) runtime::count(done.x ? &Usage::leaps : &Usage::fused_sums);
   if (!gone_on) return push_all(sequel, static_cast<bool>(done.v));
   if (done.x) table_.swap_sets();
+  if (done.x && !work_.peers.alone()) {
+    atoms_.x.swap(second_x_);
+    atoms_.v.swap(second_v_);
+    work_.guests.note_packed(done.packer);
+  }
   tests_.land(sequel.distance);
   kinetic_.reset();
   work_.moved = true;
@@ -275,6 +295,9 @@ void OperationQueue::run(const Extra &extra) {
   if (sites_ == Sites::fresh && (access.writes & step::position) != 0) sites_ = Sites::behind;
   if (places) trust_sites(*extra.box);
   if (places && new_box != nullptr) placed_in_.reset();
+  const StancePacker packer = places ? work_.guests.packer(/*tells=*/false) : StancePacker{};
+  if (places || (access.writes & (step::position | step::orientation)) != 0)
+    work_.guests.note_packed(packer);
   if (extra.forces_spent) access.writes &= ~step::force;
   // The next kernel reads the forces and velocities anyway, so it repeats a kick for less than this
   // one would store it.
@@ -294,6 +317,7 @@ void OperationQueue::run(const Extra &extra) {
         {},
         test,
         places ? table_.writer(atoms_, *extra.box) : SiteWriter{},
+        packer,
         places,
         atoms_.alike,
         new_box,

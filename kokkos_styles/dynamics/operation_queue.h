@@ -82,6 +82,7 @@ class OperationQueue {
   };
   static std::array<double, 6> tensor_of(const KineticSums &sums);
   bool holds_descent() const;
+  Span<Vec3d> room_to_leap(const Buffer<Vec3d> &column, Buffer<Vec3d> &second) const;
   void run(const Extra &extra);
   void measure(const Regulation &regulation, bool summed);
   void push_all(const Sequel &sequel, bool summed);
@@ -105,6 +106,7 @@ class OperationQueue {
   std::optional<Triangular> placed_in_ =
       Triangular{};  // the box of the ghosts' sites, if the host knows it
   std::vector<Operation> queued_;
+  Buffer<Vec3d> second_x_{"positions"}, second_v_{"velocities"};
   KineticSums sums_;
   std::deque<KineticSums> kept_sums_;
   std::optional<Kinetic> kinetic_;

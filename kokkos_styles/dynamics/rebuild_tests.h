@@ -48,11 +48,16 @@ class RebuildTests {
     if (work_.verdict.for_host) launch("gale::tell_verdict", 1, work_.verdict);
     work_.verdict.for_host = {};
   }
-  bool has_failed() {
+  // For kernels that are to run whatever the verdict.
+  void stand_aside() {
     tell();
     work_.verdict = {};
-    const bool failed = signal_.hear() == Verdict::rebuild;
-    if (failed) clear_word();
+  }
+  // On any engine. What a leap has found in the meantime is then void.
+  bool has_failed() {
+    stand_aside();
+    const bool failed = work_.peers.any(signal_.hear() == Verdict::rebuild);
+    if (failed) failed_.zeroed(2);
     return failed;
   }
 

@@ -68,6 +68,7 @@ struct Step {
   Operation queue[max_operations];
   DisplacementTest test;
   SiteWriter sites;
+  StancePacker packer;
   bool places, alike;
   const Findings *new_box;  // of a barostat, if the host has yet to hear them
   Span<const int> halt;     // if this word is set, it does nothing
@@ -89,6 +90,7 @@ struct Step {
     const int i = ((atoms - 1) / warp_size - thread / warp_size) * warp_size + thread % warp_size;
     if (i >= atoms) return;
     const SiteWriter::Trail trail = places ? sites.trail(i, alike) : SiteWriter::Trail{};
+    const int item = packer.first(i);
     if (is_raised(halt)) return;
     const Vec3d start = test.start_of(i);  // now, since a load cannot overtake a store
     const Atom atom = advance(i, atoms);
@@ -96,6 +98,7 @@ struct Step {
       sites.write_all(
           trail, atom.x,
           new_box != nullptr ? Triangular(new_box->box.edges) : Triangular(sites.edges));
+    packer(item, i, atom.x);
     test(start, atom.x, new_box != nullptr ? +new_box->allowed_displacement : +test.distance);
   }
 

@@ -19,17 +19,27 @@ class DeviceIntegrator : public Integrator {
       : atoms_(work.atoms), peers_(work.peers), queue_(queue), halo_(halo) {}
 
   void push(const Operation &operation) override { queue_.push(operation); }
-  std::array<double, 6> kinetic(const KineticSum &sum) override { return queue_.kinetic(sum); }
+  std::array<double, 6> kinetic(const KineticSum &sum) override {
+    const Link::Turn turn(peers_);
+    return queue_.kinetic(sum);
+  }
   void set_regulator(const void *owner, const RegulatorState &state) override {
     queue_.set_regulator(owner, state);
   }
   void regulate(const Regulation &regulation) override { queue_.regulate(regulation); }
   Regulator regulator(const void *owner) override { return queue_.regulator(owner); }
-  void keep_forces() override { queue_.flush(false); }
+  void keep_forces() override {
+    const Link::Turn turn(peers_);
+    queue_.flush(false);
+  }
   void test_displacements(const Box &box, double distance) override {
+    const Link::Turn turn(peers_);
     queue_.test_displacements(box, distance);
   }
-  bool test_has_failed() override { return peers_.any(queue_.tests().has_failed()); }
+  bool test_has_failed() override {
+    const Link::Turn turn(peers_);
+    return queue_.tests().has_failed();
+  }
   Survey survey() override { return find_bounds({}, {}, false); }
   Survey wrap(const Box &box, const Streaming &streaming) override {
     return find_bounds(box, streaming, true);
@@ -62,6 +72,7 @@ class DeviceIntegrator : public Integrator {
   }
 
   Survey find_bounds(const Box &box, const Streaming &streaming, bool wrap) {
+    const Link::Turn turn(peers_);
     reduce("gale::wrap_atoms", atoms_.owned, bounds_, wrapping(box, streaming, wrap));
     const auto most = bounds_.read();
     halo_.note_count(most[Wrap::ghost_count]);
@@ -80,7 +91,7 @@ class DeviceIntegrator : public Integrator {
   }
 
   Particles &atoms_;
-  Peers &peers_;
+  Link &peers_;
   Bounds own_bounds_{};
   OperationQueue &queue_;
   Halo &halo_;
@@ -114,6 +125,7 @@ class DeviceForces : public Forces {
   }
 
   void rebuild(const Box &box, const ListRules &rules) override {
+    const Link::Turn turn(work_.peers);
     Particles &atoms = work_.atoms;
     begin_rebuild(box);
     all_pairs_ = rules.all_pairs;
@@ -164,12 +176,14 @@ class DeviceForces : public Forces {
   }
 
   std::int64_t guests() override {
+    const Link::Turn turn(work_.peers);
     std::array count{static_cast<double>(work_.atoms.total - work_.atoms.owned)};
     work_.peers.join(count);
     return static_cast<std::int64_t>(count[0]);
   }
 
   void start(const Box &box, const Request &request, const Sequel &sequel) override {
+    const Link::Turn turn(work_.peers);
     const Arithmetic &arithmetic = request.arithmetic;
     if (work_.sites.use(arithmetic)) queue_.distrust_sites();
     if (queue_.box_is_unheard() && (!queue_.places_sites_blindly() || pair().reads_box(arithmetic)))
@@ -183,6 +197,7 @@ class DeviceForces : public Forces {
   }
 
   void compute(const Box &box, const Request &request, const Sequel &sequel) override {
+    const Link::Turn turn(work_.peers);
     if (!request.arithmetic.trial) runtime::count(&Usage::resident_evaluations);
     kept_request_.reset();
     const std::size_t started = std::exchange(started_, 0);
@@ -195,6 +210,7 @@ class DeviceForces : public Forces {
   }
 
   std::vector<Totals> totals(int term) override {
+    const Link::Turn turn(work_.peers);
     if (kept_request_) return kept_totals(term);
     for (const auto &virial : work_.virials) virial.first->send();
     return terms_.at(term)->totals(work_);
@@ -261,26 +277,24 @@ class DeviceForces : public Forces {
     if (work_.sites.use(arithmetic)) queue_.distrust_sites();
     queue_.place_sites(box);
     if (all_pairs_) queue_.tests().tell();
+    // The others do not know this engine's verdict yet, and count on its messages.
+    if (!work_.peers.alone()) queue_.tests().stand_aside();
     work_.begin(request);
     for (const auto &term : terms_) term->note_positions(work_);
-    work_.guests.send_positions(/*exactly=*/!arithmetic.mixed() || arithmetic.exact_within,
-                                request.reads);
-    if (work_.guests.on_the_way()) {
-      work_.guests.on_arrival([this, box] {
-        in_stage(work_.peers, Peers::unpack,
-                 [&] { work_.sites.place(work_.atoms, box, work_.atoms.owned); });
-      });
-    }
+    work_.guests.send_for_forces(/*exactly=*/!arithmetic.mixed() || arithmetic.exact_within,
+                                 request.reads, work_.sites.writer(work_.atoms, box));
     const bool pairs_alone = std::all_of(terms_.begin() + 1, terms_.end(),
                                          [](const auto &term) { return term->is_empty(); });
     // A pair style that reads the box places its sites anew between its sweeps.
-    const bool one_sweep = pairs_alone && request.weights.empty() && work_.peers.alone() &&
+    const bool one_sweep = pairs_alone && request.weights.empty() && !work_.guests.any_partners() &&
                            !all_pairs_ && !pair().reads_box(arithmetic);
     work_.epilogue = epilogue_ =
         one_sweep && !request.tally ? queue_.epilogue_for(sequel, box) : Epilogue{};
     pair().add_forces(work_, box);
+    work_.guests.await();
     work_.suits_epilogue = work_.suits_epilogue && one_sweep;
     if (std::exchange(work_.epilogue, {}).v) epilogue_ = {};  // no sweep has taken it
+    work_.guests.foresee(epilogue_.packer);
     gone_on_ = queue_.go_on(sequel, epilogue_, box);
   }
 
@@ -311,7 +325,7 @@ class DeviceForces : public Forces {
 
 class DeviceSystem : public Dynamics {
  public:
-  explicit DeviceSystem(Peers &peers) : work_(peers) {}
+  explicit DeviceSystem(Peers &peers) : link_(peers) {}
 
   Transfer &transfer() override { return transfer_; }
   Integrator &integrator() override { return integrator_; }
@@ -319,7 +333,8 @@ class DeviceSystem : public Dynamics {
   Actions &actions() override { return actions_; }
 
  private:
-  Workspace work_;
+  Link link_;
+  Workspace work_{link_};
   OperationQueue queue_{work_};
   DeviceTransfer transfer_{work_, queue_};
   Halo halo_;

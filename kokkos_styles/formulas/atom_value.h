@@ -10,7 +10,8 @@ struct AtomValue {
   // clang-format off
   enum Kind : std::uint8_t {
     one, stored, kept, id, type, molecule, mass, charge, radius, position, unwrapped, image,
-    displacement, velocity, force, dipole, omega, angmom, torque, twice_kinetic, energy, stress
+    displacement, velocity, force, dipole, omega, angmom, torque, orientation, twice_kinetic, energy,
+    stress
   };
   // clang-format on
   // Bits of `terms`. Those below are the BondedClass, and k-space.
@@ -20,7 +21,7 @@ struct AtomValue {
   std::uint8_t component = 0;
   std::uint8_t terms = 0;     // of an energy or a stress
   std::uint8_t width = 0;     // of the rows that are kept
-  int group_bit = all_atoms;  // zero outside this group
+  int group_bit = all_atoms;  // zero outside this group, or not turned
   double factor = 1;
   double kinetic_weight = 0;  // of m v v in a stress
   // Of a stored value, in the device's order. Rows that are kept, those from which a displacement
@@ -47,7 +48,8 @@ struct AtomValue {
   }
 
   GALE_INLINE double at(const AtomView &atoms, int i, int k) const {
-    if (group_bit != all_atoms && (atoms.mask[i] & group_bit) == 0) return 0;
+    if (group_bit != all_atoms && (atoms.mask[i] & group_bit) == 0)
+      return kind == orientation && k == 0 ? 1 : 0;
     return factor * unscaled(atoms, i, k);
   }
 
@@ -77,6 +79,10 @@ struct AtomValue {
       case omega: return atoms.omega[i][k];
       case angmom: return atoms.angmom[i][k];
       case torque: return atoms.torque[i][k];
+      case orientation: {
+        const Quaternion q = atoms.orientation[i];
+        return k == 0 ? q.w : Vec3d{q.x, q.y, q.z}[k - 1];
+      }
       case position: return atoms.x[i][k];
       case velocity: return atoms.v[i][k];
       case force: return atoms.f[i][k];

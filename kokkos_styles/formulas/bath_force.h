@@ -7,7 +7,10 @@ namespace gale {
 
 GALE_INLINE Vec3d bath_force(const Operation::Langevin &thermostat, int tag, double coupling,
                              double mass, const Vec3d &v) {
-  return thermostat.bath.force(tag, mass, coupling, v) - thermostat.mean;
+  const Vec3d force = thermostat.bath.force(tag, mass, coupling, v);
+  if (thermostat.sums == nullptr) return force;
+  const double *sums = thermostat.sums;
+  return force - Vec3d{sums[0], sums[1], sums[2]} * thermostat.share_of_sums;
 }
 
 }  // namespace gale

@@ -16,6 +16,7 @@
 #include <cstdint>
 
 #include "interface/action.h"
+#include "interface/system.h"
 
 namespace gale {
 
@@ -23,6 +24,10 @@ struct NeighborAction : Action {
   double reach_sq;
   double *results;  // each column for all atoms, in the device's order; they start at zero
   int columns;
+  // The host's, for a list of its own in place of the pair style's. Such an action gets only the
+  // positions of its neighbors.
+  const ListRules *own_list;
+  const Box *box;
 
   GALE_INLINE double &result(const AtomView &atoms, int i, int column) const {
     return results[std::int64_t{column} * atoms.owned + i];

@@ -47,6 +47,7 @@ struct AtomView : ColumnSet<Pointer> {
   // On steps with per-atom tallies; null for a class without terms.
   const BondedTally *bonded_tallies[tally_classes] = {};
   const double *factors = nullptr;  // that the last thermostat has found, by Regulation::Outcome
+  const double *sums = nullptr;     // of the last action that feeds the next, over all atoms
 
   // The place of atom i in the caller's order, and in the per-atom arrays of an action.
   GALE_INLINE int host_index(int i) const {
@@ -67,6 +68,8 @@ struct Action {
   static constexpr bool maxima = false;  // whether the largest share counts, in place of the sum
   // Whether its sums stay on the device, for the regulation that comes next.
   static constexpr bool feeds_regulator = false;
+  // The same for the action that comes next, so that the host need not wait between the two.
+  static constexpr bool feeds_next = false;
   // If it reads any columns of partners, it acts on those atoms too, and takes no sums.
   static constexpr Columns of_partners = 0;
 };

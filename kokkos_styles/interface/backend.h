@@ -28,6 +28,7 @@ struct Usage {
   std::int64_t trials = 0, trial_batches = 0;  // of Monte Carlo, that have been priced
   // Of resident systems alone.
   std::int64_t leaps = 0;                 // steps that a pair sweep has also integrated
+  std::int64_t packed_ahead = 0;          // halos, by the kernel that moved the atoms
   std::int64_t trio_lists = 0;            // in which bonded atoms share their rows
   std::int64_t trio_sweeps = 0;           // that have met each neighbor with three atoms at once
   std::int64_t fused_sums = 0;            // of the kinetic energy, that a pair sweep has taken

@@ -90,7 +90,8 @@ class Integrator {
   virtual void keep_forces() = 0;
 
   // Whether an atom is farther than this from where it was at the last rebuild. Forces::start() may
-  // come between the two calls, and its sweeps return at once if the answer is yes.
+  // come between the two calls. If the answer is yes its work is void, and on an engine that is
+  // alone its sweeps return at once.
   virtual void test_displacements(const Box &box, double distance) = 0;
   virtual bool test_has_failed() = 0;
   virtual Survey survey() = 0;

@@ -40,7 +40,9 @@ struct Operation {
   };
   struct Langevin {
     LangevinBath bath;
-    Vec3d mean;              // taken off each force
+    // Each force is less this share of the sums that the last action has fed.
+    double share_of_sums;
+    const double *sums;      // the engine sets this
     const double *coupling;  // by type, on the device
     Vec3d *tally;            // gets each force, in the host's order; may be null
   };

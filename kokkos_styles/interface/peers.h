@@ -3,9 +3,9 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <vector>
 
 namespace gale {
@@ -20,21 +20,22 @@ struct Home {
   }
 };
 
+// What an engine's steps have cost, in seconds, while the engines took turns to work.
+struct Profile {
+  enum Kind : std::uint8_t { halo, guests, partners, mesh, sums, kinds };
+  struct Exchanges {
+    double count = 0, bytes = 0;
+    double copying = 0;  // to the host and back
+    double cover = 0;    // the work that the device had left to do when they began
+  };
+
+  double work = 0;  // all but the exchanges
+  std::array<Exchanges, kinds> exchanges{};
+};
+
 // As it stands, that of an engine that has all atoms.
 class Peers {
  public:
-  // The parts of a step that several engines add or split.
-  enum Stage : std::uint8_t {
-    choose,
-    pack,
-    to_host,
-    between,
-    to_device,
-    unpack,
-    interior,
-    boundary,
-    stages
-  };
   // Items side by side, those for or from engine 0 first.
   struct Messages {
     void *data;
@@ -54,13 +55,8 @@ class Peers {
   virtual std::vector<int> swap_counts(const std::vector<int> &counts) { return counts; }
   virtual void swap(Messages /*out*/, Messages /*in*/, std::size_t /*item_bytes*/) {}
   virtual bool swaps_device_memory() const { return false; }
-  // Modulo 2^64, and so the same in any order.
-  virtual void add_integers(void * /*words*/, std::size_t /*count*/) {}
 
-  // Whether stages are to go through measure(), which runs them on one engine at a time.
-  virtual bool measures() const { return false; }
-  virtual void measure(Stage /*stage*/, const std::function<void()> & /*prepare*/,
-                       const std::function<void()> & /*work*/) {}
+  virtual Profile *profile() { return nullptr; }  // null unless the user has asked for one
 
   // Replaces each value by the sum over the engines, in their order, or by the largest.
   template <class Values>

@@ -3,25 +3,12 @@
 
 #include <optional>
 
-#include "core/fft.h"
 #include "kspace/influence.h"
+#include "kspace/shared_transforms.h"
 #include "kspace/spreading.h"
 
 namespace gale {
 namespace {
-
-// Leaves the integers at zero for the next step.
-template <class Real>
-struct TakeCharge {
-  Span<Count> quanta;
-  Span<Real> charge;
-  Real quantum;
-
-  GALE_INLINE void operator()(int point) const {
-    charge[point] = static_cast<Real>(static_cast<std::int64_t>(quanta[point])) * quantum;
-    quanta[point] = 0;
-  }
-};
 
 // What is brought back to the mesh, as up to three spectra. The virials come in this order.
 enum class Wanted : std::uint8_t { field, potential, diagonal_virial, other_virial };
@@ -34,9 +21,7 @@ struct Respond {
   using Tensor = Sums<Real, 6>;
 
   Influence<Real> influence;
-  Span<const Complex<Real>> charge;
-  Span<Complex<Real>> spectra;
-  int modes;
+  Modes<Real> modes;
   Wanted wanted;
 
   struct Pair {
@@ -56,8 +41,7 @@ struct Respond {
 
   GALE_INLINE Pair pair_of(int mode) const {
     const Vec3<int> n = influence.mesh.points;
-    const int row = mode / (n.x / 2 + 1);
-    const Vec3<int> at{mode - row * (n.x / 2 + 1), row % n.y, row / n.y};
+    const Vec3<int> at = modes.index(mode);
     const Mode own = influence(at);
     const bool shortest = 2 * at.x == n.x || 2 * at.y == n.y || 2 * at.z == n.z;
     return {own,
@@ -67,7 +51,7 @@ struct Respond {
   }
 
   GALE_INLINE void write(int mode, const Pair &pair) const {
-    Complex<Real> value = charge[mode];
+    Complex<Real> value = modes.charge[mode];
     Vec3<Real> factor{(pair.own.gain + pair.mirror.gain) / 2, 0, 0};
     if (wanted == Wanted::field) {
       factor = (pair.own.k * pair.own.gain - pair.mirror.k * pair.mirror.gain) * Real(0.5);
@@ -79,7 +63,7 @@ struct Respond {
     }
     GALE_UNROLL
     for (int c = 0; c < 3; ++c) {
-      spectra[std::int64_t{c} * modes + mode] = {value.re * factor[c], value.im * factor[c]};
+      modes.in_spectrum(c, mode) = {value.re * factor[c], value.im * factor[c]};
     }
   }
 
@@ -88,30 +72,13 @@ struct Respond {
   GALE_INLINE void operator()(int mode, Sums<double, energy_slot + 1> &share) const {
     const Pair pair = pair_of(mode);
     write(mode, pair);
-    const Real re = charge[mode].re;
-    const Real im = charge[mode].im;
+    const Real re = modes.charge[mode].re;
+    const Real im = modes.charge[mode].im;
     const Real power = mad(re, re, im * im) * (pair.mirror_is_stored ? Real(0.5) : 1);
     const Tensor virial = pair.virial(influence.width_sq);
     GALE_UNROLL
     for (int c = 0; c < 6; ++c) share[c] = power * virial.value[c];
     share[energy_slot] = power * (pair.own.gain + pair.mirror.gain) / 2;
-  }
-};
-
-// Three values of a point side by side, so that one load brings them.
-template <class Real>
-struct alignas(4 * sizeof(Real)) Triple {
-  Vec3<Real> values;
-};
-
-template <class Real>
-struct Interleave {
-  Span<const Real> meshes;
-  Span<Triple<Real>> triples;
-  std::int64_t points;
-
-  GALE_INLINE void operator()(int p) const {
-    triples[p] = {{meshes[p], meshes[points + p], meshes[2 * points + p]}};
   }
 };
 
@@ -176,7 +143,7 @@ struct Differentiate {
   Charges charges;
   MeshSpec mesh;
   Span<const Foothold<Real>> footholds;
-  Span<const Real> potential;
+  StridedMesh<Real> potential;
   SelfForce self;
 
   GALE_INLINE Partial gather(int i, int column) const {
@@ -213,15 +180,25 @@ struct Differentiate {
 template <class Real>
 class MeshSolver : public Solver {
  public:
-  void prepare(const KSpaceSpec &spec) override {
+  void prepare(const KSpaceSpec &spec, Link &peers) override {
     const auto &mesh = std::get<MeshSpec>(spec.method);
-    const bool is_new = !forward_ || mesh.points != mesh_.points || mesh.order != mesh_.order ||
+    const bool is_new = !transforms_ || mesh.points != mesh_.points || mesh.order != mesh_.order ||
                         mesh.analytic != mesh_.analytic;
-    if (is_new) allocate(mesh);
     mesh_ = mesh;
-    backward(mesh.analytic ? Wanted::potential : Wanted::field);
-    if (is_new) runtime::wait();  // solve() may follow a mark that came before all this
+    if (!is_new) return;
+    transforms_.reset();
+    if (peers.alone()) {
+      transforms_ = std::make_unique<WholeTransforms<Real>>(mesh);
+    } else {
+      transforms_ = std::make_unique<SharedTransforms<Real>>(mesh, peers);
+    }
+    quanta_.zeroed(std::size_t{1} * mesh.points.x * mesh.points.y * mesh.points.z);
+    axes_.upload(axis_modes(mesh));
+    self_force_for_.reset();
+    runtime::wait();  // solve() may follow a mark that came before all this
   }
+
+  bool shares_modes() const override { return true; }
 
   void solve(const KSpaceSpec &spec, const Charges &charges, KSpaceSums *sums) override {
     const MeshSpec &mesh = mesh_;
@@ -232,48 +209,36 @@ class MeshSolver : public Solver {
     const bool ahead = charges.marked && !mesh.analytic && charges.count >= fewest_beside;
     footholds_.resize(charges.count);
     fields_.resize(ahead ? charges.count : 0);
+    Span<const Triple<Real>> field;
+    StridedMesh<Real> potential{};
     // These kernels are too small to fill a GPU, so they run beside that of the pair forces.
     const auto find_field = [&] {
       spread(charges, spec);
-      forward_->run();
       respond(influence, mesh.analytic ? Wanted::potential : Wanted::field, sums);
-      if (!mesh.analytic) interleave();
-      if (ahead) interpolate(charges, Wanted::field, fields_.span());
+      if (mesh.analytic) {
+        potential = transforms_->back_to_first_mesh();
+      } else {
+        field = transforms_->back_to_triples();
+      }
+      if (ahead) interpolate(charges, Wanted::field, field, fields_.span());
     };
     charges.marked ? runtime::beside(std::ref(find_field)) : find_field();
     if (mesh.analytic) {
-      launch_teams(
-          "gale::pppm_differentiate", charges.count, stencil_lane_bits,
-          Differentiate<Real>{charges, mesh, footholds_.view(), meshes_.view(), self_force_});
+      launch_teams("gale::pppm_differentiate", charges.count, stencil_lane_bits,
+                   Differentiate<Real>{charges, mesh, footholds_.view(), potential, self_force_});
     } else if (ahead) {
       launch("gale::pppm_push", charges.count, PushCharges<Real>{charges, fields_.view()});
     } else {
-      interpolate(charges, Wanted::field);
+      interpolate(charges, Wanted::field, field);
     }
-    if (!charges.tallies) return;
+    if (!charges.tallies_wanted) return;
     for (const Wanted wanted : {Wanted::potential, Wanted::diagonal_virial, Wanted::other_virial}) {
       respond(influence, wanted, nullptr);
-      interleave();
-      interpolate(charges, wanted);
+      interpolate(charges, wanted, transforms_->back_to_triples());
     }
   }
 
  private:
-  void allocate(const MeshSpec &mesh) {
-    for (std::optional<Fft> *fft : {&forward_, &back_one_, &back_three_}) fft->reset();
-    const Vec3<int> n = mesh.points;
-    points_ = n.x * n.y * n.z;
-    modes_ = (n.x / 2 + 1) * n.y * n.z;
-    quanta_.zeroed(points_);
-    meshes_.zeroed(std::size_t{3} * points_);
-    triples_.resize(points_);
-    charge_.resize(modes_);
-    spectra_.resize(std::size_t{3} * modes_);
-    axes_.upload(axis_modes(mesh));
-    self_force_for_.reset();
-    forward_.emplace(Fft::forward, n, 1, meshes_.data(), charge_.data());
-  }
-
   // A power of two. In double it is so small that all the charges at one point just fit. The factor
   // keeps round charges off the edge between two choices, where the order of their sum would count.
   static double quantum_for(const KSpaceSpec &spec) {
@@ -287,7 +252,9 @@ class MeshSolver : public Solver {
 
   void spread(const Charges &charges, const KSpaceSpec &spec) {
     const double quantum = quantum_for(spec);
-    DirectSpread<Real> direct{charges, mesh_, quanta_.span(), 1 / quantum, footholds_.span()};
+    DirectSpread<Real> direct{charges,           mesh_,
+                              quanta_.span(),    1 / quantum,
+                              footholds_.span(), transforms_->prepare(mesh_, charges)};
     // Few tiles take as long as many.
     constexpr int fewest_for_tiles = on_gpu ? 40000 : 300;
     if (std::is_same_v<Real, float> && charges.count >= fewest_for_tiles) {
@@ -302,37 +269,22 @@ class MeshSolver : public Solver {
                direct);
       }
     }
-    add_over_engines(*charges.peers, quanta_, staged_quanta_);
-    launch("gale::pppm_take_charge", points_,
-           TakeCharge<Real>{quanta_.span(), meshes_.span(), static_cast<Real>(quantum)});
+    transforms_->forward(quanta_.span(), static_cast<Real>(quantum));
   }
 
   void respond(const Influence<Real> &influence, Wanted wanted, KSpaceSums *sums) {
-    const Respond<Real> kernel{influence, charge_.view(), spectra_.span(), modes_, wanted};
+    const Respond<Real> kernel{influence, transforms_->modes(), wanted};
     if (sums != nullptr) {
-      reduce("gale::pppm_solve", modes_, *sums, kernel);
+      reduce("gale::pppm_solve", kernel.modes.count, *sums, kernel);
     } else {
-      launch("gale::pppm_solve", modes_, kernel);
+      launch("gale::pppm_solve", kernel.modes.count, kernel);
     }
-    backward(wanted).run();
   }
 
-  const Fft &backward(Wanted wanted) {
-    const int count = wanted == Wanted::potential ? 1 : 3;
-    std::optional<Fft> &back = count == 1 ? back_one_ : back_three_;
-    if (!back) back.emplace(Fft::backward, mesh_.points, count, meshes_.data(), spectra_.data());
-    return *back;
-  }
-
-  void interleave() {
-    launch("gale::pppm_interleave", points_,
-           Interleave<Real>{meshes_.view(), triples_.span(), points_});
-  }
-
-  void interpolate(const Charges &charges, Wanted wanted, Span<Vec3<Real>> fields = {}) {
-    launch_teams(
-        "gale::pppm_interpolate", charges.count, stencil_lane_bits,
-        Interpolate<Real>{charges, mesh_, footholds_.view(), triples_.view(), wanted, fields});
+  void interpolate(const Charges &charges, Wanted wanted, Span<const Triple<Real>> triples,
+                   Span<Vec3<Real>> fields = {}) {
+    launch_teams("gale::pppm_interpolate", charges.count, stencil_lane_bits,
+                 Interpolate<Real>{charges, mesh_, footholds_.view(), triples, wanted, fields});
   }
 
   void renew_self_force(const Influence<double> &influence) {
@@ -343,16 +295,11 @@ class MeshSolver : public Solver {
   }
 
   MeshSpec mesh_{};
-  int points_ = 0, modes_ = 0;
   Buffer<Count> quanta_{"mesh of charge"};
-  Pinned<Count> staged_quanta_{"mesh of charge"};
   Buffer<Foothold<Real>> footholds_{"charges on the mesh"};
   Buffer<Vec3<Real>> fields_{"fields at the charges"};
-  Buffer<Real> meshes_{"meshes"};
-  Buffer<Triple<Real>> triples_{"interleaved meshes"};
-  Buffer<Complex<Real>> charge_{"spectrum of charge"}, spectra_{"spectra"};
   Buffer<AxisMode> axes_{"splines' transforms"};
-  std::optional<Fft> forward_, back_one_, back_three_;
+  std::unique_ptr<Transforms<Real>> transforms_;
 
   SelfForce self_force_;
   std::optional<std::array<double, 5>> self_force_for_;

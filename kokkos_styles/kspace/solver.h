@@ -25,9 +25,9 @@ struct WaveBasis {
 struct Cell {
   Vec3d lo;
   Triangular to_fraction;
-  double volume;
+  double volume, stretch;
 
-  Cell(const Box &box, double stretch) : lo(box.lo) {
+  Cell(const Box &box, double stretch) : lo(box.lo), stretch(stretch) {
     Triangular edges = box.edges;
     edges.zz *= stretch;
     to_fraction = edges.inverse();
@@ -57,9 +57,11 @@ struct Charges {
   Span<Vec3d> force;          // added to
   Span<BondedTally> tallies;  // set, if they are wanted
   Span<int> out_of_range;
-  Peers *peers;        // which have the other charges; each engine finds the whole field
-  bool marked;         // whether the positions were final at the last runtime::mark()
-  bool polar = false;  // whether the dipoles take the charges' place
+  Link *peers;  // which have the other charges
+  const Territory *territory;
+  bool marked;                  // whether the positions were final at the last runtime::mark()
+  bool polar = false;           // whether the dipoles take the charges' place
+  bool tallies_wanted = false;  // also on an engine that has no atoms
   Span<const Dipole> dipoles{};
   Span<Vec3d> torque{};  // added to
 
@@ -76,7 +78,9 @@ class Solver {
  public:
   virtual ~Solver() = default;
   // For each new spec, ahead of solve(). Planning a transform takes as long as many steps.
-  virtual void prepare(const KSpaceSpec & /*spec*/) {}
+  virtual void prepare(const KSpaceSpec & /*spec*/, Link & /*peers*/) {}
+  // Whether the sums are only this engine's share.
+  virtual bool shares_modes() const { return false; }
   // `sums` is null on a step without tallies.
   virtual void solve(const KSpaceSpec &spec, const Charges &charges, KSpaceSums *sums) = 0;
 };

@@ -15,10 +15,11 @@ struct DirectSpread {
   Span<Count> quanta;
   double per_charge;
   Span<Foothold<Real>> footholds;
+  Span<const char> corners;
   int first_atom = 0;
 
   GALE_INLINE Foothold<Real> locate(int i) const {
-    return Foothold<Real>::of(charges, i, mesh, per_charge);
+    return Foothold<Real>::of(charges, i, mesh, per_charge, corners);
   }
 
   GALE_INLINE void add_column(const Foothold<Real> &at, int order, int column) const {

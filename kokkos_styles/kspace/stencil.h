@@ -62,19 +62,23 @@ struct alignas(16) Foothold {
   Vec3<Real> within;  // its spacing, from 0 to 1
   Real quanta;        // of charge
 
+  // `corners` are as Transforms::prepare() gives them.
   static GALE_INLINE Foothold of(const Charges &charges, int i, const MeshSpec &mesh,
-                                 double per_charge) {
+                                 double per_charge, Span<const char> corners) {
     const Vec3d at = componentwise(charges.cell.fraction(charges.x[i]), mesh.points.as<double>());
     const auto shift = [&](double x) { return clamp(x + (1 - 0.5 * mesh.order), -1e9, 1e9); };
     const Vec3d shifted{shift(at.x), shift(at.y), shift(at.z)};
     const Vec3d whole{std::floor(shifted.x), std::floor(shifted.y), std::floor(shifted.z)};
     const Vec3<int> below = whole.as<int>() - mesh.lowest;
     const Vec3<int> above = mesh.highest - whole.as<int>();
-    if (smaller(below.x, smaller(below.y, below.z)) < 0 ||
+    const Vec3<int> n = mesh.points;
+    const Vec3<int> corner = wrap_point(whole.as<int>(), n);
+    const bool off_brick = corners && (corners[corner.x] & corners[n.x + corner.y] &
+                                       corners[n.x + n.y + corner.z]) == 0;
+    if (off_brick || smaller(below.x, smaller(below.y, below.z)) < 0 ||
         smaller(above.x, smaller(above.y, above.z)) < mesh.order - 1)
       raise_flag(charges.out_of_range[0]);
-    return {wrap_point(whole.as<int>(), mesh.points), (shifted - whole).as<Real>(),
-            static_cast<Real>(charges.q[i] * per_charge)};
+    return {corner, (shifted - whole).as<Real>(), static_cast<Real>(charges.q[i] * per_charge)};
   }
 };
 

@@ -75,18 +75,18 @@ void KSpaceTerm::set(const TermSpec &any, const Workspace & /*work*/) {
   spec_ = spec;
 }
 
-Solver &KSpaceTerm::solver_in(Precision precision) {
+Solver &KSpaceTerm::solver_in(Precision precision, Link &peers) {
   std::unique_ptr<Solver> &solver = solvers_[static_cast<int>(precision)];
   if (!solver) {
     solver =
         std::visit([&](const auto &kind) { return make_solver(kind, precision); }, spec_.method);
   }
-  solver->prepare(spec_);
+  solver->prepare(spec_, peers);
   return *solver;
 }
 
-void KSpaceTerm::note_positions(const Workspace &work) {
-  marked_ = work.peers.alone() && !spec_.water && spec_.faint_charge == 0;
+void KSpaceTerm::note_positions(Workspace & /*work*/) {
+  marked_ = !spec_.water && spec_.faint_charge == 0;
   if (marked_) runtime::mark();
 }
 
@@ -115,13 +115,16 @@ void KSpaceTerm::add_forces(Workspace &work, const Box &box) {
                   tallies_.span(),
                   work.out_of_mesh.span(),
                   &work.peers,
+                  &work.guests.territory(),
                   std::exchange(marked_, false)};
   charges.polar = polar;
+  charges.tallies_wanted = work.request.per_atom;
   charges.dipoles = atoms.dipole.view();
   charges.torque = atoms.torque.span();
   summed_ = work.request.tally;
-  solver_in(work.request.arithmetic.precision)
-      .solve(spec_, charges, summed_ ? &work.with_virial(sums_, 0) : nullptr);
+  Solver &solver = solver_in(work.request.arithmetic.precision, work.peers);
+  shared_ = solver.shares_modes();
+  solver.solve(spec_, charges, summed_ ? &work.with_virial(sums_, 0) : nullptr);
   const Slab slab = spec_.slab == KSpaceSpec::Slab::corrected
                         ? correct_for_slab(charges, spec_.net_charge, moments_)
                         : Slab{};
@@ -145,9 +148,10 @@ void KSpaceTerm::add_forces(Workspace &work, const Box &box) {
          AddOwnEnergies{charges, self, dipole_self, background, slab});
 }
 
-std::vector<Totals> KSpaceTerm::totals(const Workspace & /*work*/) const {
+std::vector<Totals> KSpaceTerm::totals(const Workspace &work) const {
   if (!summed_) return {Totals{}};
-  const auto sums = sums_.read();
+  auto sums = sums_.read();
+  if (shared_) work.peers.join(sums);
   Totals totals;
   totals.energy[coulomb] = own_energy_ + sums[energy_slot] + slab_energy_;
   std::copy_n(sums.begin(), 6, totals.virial.begin());

@@ -10,13 +10,13 @@ namespace gale {
 class KSpaceTerm : public ForceTerm {
  public:
   void set(const TermSpec &spec, const Workspace &work) override;
-  void note_positions(const Workspace &work) override;
+  void note_positions(Workspace &work) override;
   void add_forces(Workspace &work, const Box &box) override;
   std::vector<Totals> totals(const Workspace &work) const override;
   const BondedTally *own_tallies() const override { return tallies_.data(); }
 
  private:
-  Solver &solver_in(Precision precision);
+  Solver &solver_in(Precision precision, Link &peers);
 
   KSpaceSpec spec_;
   std::array<std::unique_ptr<Solver>, 2> solvers_;  // by precision, made when first needed
@@ -25,7 +25,7 @@ class KSpaceTerm : public ForceTerm {
   Buffer<double> strong_{"charges on the mesh"};
   Buffer<BondedTally> tallies_{"per-atom k-space tallies"};
   KSpaceSums sums_;
-  bool marked_ = false, summed_ = false;
+  bool marked_ = false, summed_ = false, shared_ = false;
   double own_energy_ = 0, slab_energy_ = 0;  // the first with the background
   Reduction<2> moments_;
 };

@@ -162,7 +162,8 @@ PairFilter NeighborList::filter_for(const Particles &atoms, const SiteTable &sit
 
 std::vector<std::vector<ListEntry>> NeighborList::rows(const Particles &atoms,
                                                        const SiteTable &sites) const {
-  const std::vector<int> centers = sites.centers().to_vector();
+  std::vector<int> centers = sites.centers().to_vector();
+  centers.resize(atoms.owned);
   RowStore by_atoms;
   if (rows_.are_shared()) {
     by_atoms.fill(atoms.owned, 0, /*may_ascend=*/false, 0, [&](const RowFiller &to, int strands) {

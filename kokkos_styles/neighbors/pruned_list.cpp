@@ -63,7 +63,8 @@ struct Prune {
 }  // namespace
 
 ListedNeighbors PrunedList::of(const RowStore &whole, const SiteTable &sites, Precision precision,
-                               double reach, int sweeps, Span<const int> halt) {
+                               double reach, int sweeps, Span<const int> halt,
+                               const std::function<void()> &complete_sites) {
   const double margin = margin_in_skins * (whole.reach() - reach);
   // A second list must not be what a system runs out of memory for.
   const bool fits = whole.room() * sizeof(Chunk) < device::memory_bytes() / 8;
@@ -73,6 +74,7 @@ ListedNeighbors PrunedList::of(const RowStore &whole, const SiteTable &sites, Pr
     pruned_from_ = {};
     return whole.view();
   }
+  complete_sites();
   const std::tuple source{whole.serial(), precision, reach};
   const bool anew = std::exchange(pruned_from_, source) != source;
   precision == Precision::mixed ? prune<float>(whole, sites, reach, margin, anew, halt)

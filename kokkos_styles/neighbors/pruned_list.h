@@ -5,6 +5,7 @@
 // every sum, and the rest keeps its order, so pruning changes no bit.
 #pragma once
 
+#include <functional>
 #include <tuple>
 
 #include "neighbors/row_store.h"
@@ -17,8 +18,10 @@ class PrunedList {
   // The entries of `whole` that may act at the sites' present places, or all of them where pruning
   // does not pay. No pair acts beyond `reach`; 0 stands for a reach that is not known. The
   // list is for so many `sweeps`, which sit out like the pruning if the word `halt` is set.
+  // A pruning reads all sites, and first calls `complete_sites`.
   ListedNeighbors of(const RowStore &whole, const SiteTable &sites, Precision precision,
-                     double reach, int sweeps, Span<const int> halt);
+                     double reach, int sweeps, Span<const int> halt,
+                     const std::function<void()> &complete_sites);
 
  private:
   bool takes_turn(double saving);

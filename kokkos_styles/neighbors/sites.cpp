@@ -25,17 +25,13 @@ struct Candidates {
 
 // One thread a site.
 struct Place {
-  int first_atom;  // the sites of those before it stay as they are
   SiteWriter sites;
   Positions position;
   Span<const double> charge;
   Span<float> short_charges;
   Span<double> charges;
 
-  GALE_INLINE void operator()(int site) const {
-    const SiteSource image = sites.images[site];
-    if (image.atom >= first_atom) (*this)(site, image);
-  }
+  GALE_INLINE void operator()(int site) const { (*this)(site, sites.images[site]); }
 
   GALE_INLINE void operator()(int site, const SiteSource &image) const {
     sites.write(site, position(image), sites.type[image.atom]);
@@ -64,7 +60,10 @@ struct CountCells {
         (at.inside || owned) && !pads ? grid.row(at.cell.y, at.cell.z) + at.cell.x : grid.cells();
     const Count one = 1 + (static_cast<Count>(owned) << 32);
     cell_of[c] = cell;
-    slot_of[c] = static_cast<int>(Kokkos::atomic_fetch_add(&occupancy[cell], one) & ~0U);
+    // Many of another engine's atoms meet in that cell, and its count is the low half of its word.
+    slot_of[c] = cell == grid.cells()
+                     ? take_places(reinterpret_cast<int &>(occupancy[cell]), 1)
+                     : static_cast<int>(Kokkos::atomic_fetch_add(&occupancy[cell], one) & ~0U);
   }
 };
 
@@ -129,6 +128,7 @@ struct OrderCells {
       const int mark = candidates.is_last_ghost(c, image.atom) ? GhostSite::last : 0;
       ghost_sites[c - candidates.atoms] = {site, image.shift | mark};
     }
+    if (c >= candidates.owned && c < candidates.atoms) centers[c] = site;
     if (!candidates.is_owned(image)) return;
     centers[center] = site;
     old_of[center] = image.atom;
@@ -140,9 +140,11 @@ struct Renumber {
   Span<const int> old_of, old_first_ghost;
   Span<int> first_ghost;
   Span<SiteSource> images;
+  int owned;
 
   GALE_INLINE void operator()(int atom) const {
-    const int first = first_ghost[atom] = old_first_ghost[old_of[atom]];
+    const int first = first_ghost[atom] = old_first_ghost[atom < owned ? old_of[atom] : atom];
+    if (atom >= owned) return;
     images[sites.centers[atom]].atom = atom;
     sites.for_each_ghost(first, [&](const GhostSite &ghost) { images[ghost.site].atom = atom; });
   }
@@ -177,7 +179,8 @@ void SiteTable::sort_again(const Particles &atoms, const Ghosts &ghosts, const B
   unordered_.resize(count);
   images_.resize(count);
   ghost_sites_.resize(ghosts.room);
-  for (Buffer<int> *of_owned : {&centers_, &old_index_}) of_owned->resize(atoms.owned);
+  centers_.resize(atoms.total);
+  old_index_.resize(atoms.owned);
   occupancy_.make_room(cells);
   make_room(atoms);
 
@@ -191,8 +194,8 @@ void SiteTable::sort_again(const Particles &atoms, const Ghosts &ghosts, const B
   launch("gale::fill_cells", count,
          FillCells{candidates, cell_start(), cell_of_.view(), slot_of_.view(), unordered_.span(),
                    unordered_from_.span(), occupancy, ghosts.made});
-  const Place place{
-      0, writer(atoms, box), position, atoms.charge.view(), short_charges(), long_charges()};
+  const Place place{writer(atoms, box), position, atoms.charge.view(), short_charges(),
+                    long_charges()};
   launch("gale::order_cells", count + search_overrun,
          OrderCells{candidates, cell_start(), grid_.cells(), unordered_.view(),
                     unordered_from_.view(), cell_of_.view(), atoms.tag.view(), place,
@@ -219,10 +222,10 @@ void SiteTable::keep_order(const Particles &atoms, const Bounds &bounds) {
 
 const Buffer<int> &SiteTable::renumber(const Particles &atoms, const Ghosts &ghosts) {
   renumbered_ = true;
-  first_ghost_.resize(atoms.owned);
-  launch("gale::renumber_sites", atoms.owned,
+  first_ghost_.resize(atoms.total);
+  launch("gale::renumber_sites", atoms.total,
          Renumber{writer(atoms, {}), old_index_.view(), ghosts.first, first_ghost_.span(),
-                  images_.span()});
+                  images_.span(), atoms.owned});
   return old_index_;
 }
 
@@ -248,13 +251,8 @@ void SiteTable::make_room(const Particles &atoms) {
 void SiteTable::refresh(const Particles &atoms, const Box &box) {
   searchable_ = false;
   make_room(atoms);
-  place(atoms, box, 0);
-}
-
-void SiteTable::place(const Particles &atoms, const Box &box, int first_atom) {
   launch("gale::place_sites", count(),
-         Place{first_atom,
-               writer(atoms, box),
+         Place{writer(atoms, box),
                {atoms.x.view(), box.edges},
                atoms.charge.view(),
                short_charges(),

@@ -138,8 +138,6 @@ class SiteTable {
 
   // Takes the atoms' present positions, types and charges.
   void refresh(const Particles &atoms, const Box &box);
-  // The same again, for the atoms from one on.
-  void place(const Particles &atoms, const Box &box, int first_atom);
   bool search_serves_forces() const { return mixed(); }
   // For new positions alone, after a refresh() that serves the forces.
   SiteWriter writer(const Particles &atoms, const Box &box) const;
@@ -152,7 +150,9 @@ class SiteTable {
   double quantum() const { return quantum_; }
   const CellGrid &grid() const { return grid_; }
   const Buffer<SiteSource> &images() const { return images_; }
-  const Buffer<int> &centers() const { return centers_; }  // the owned atoms' sites, ascending
+  int owned() const { return static_cast<int>(old_index_.size()); }  // at the last sort
+  // The owned atoms' sites, ascending, and after a sort those of the other atoms.
+  const Buffer<int> &centers() const { return centers_; }
   Span<const CoarseSite> coarse() const { return coarse_.view(); }  // with keep_order(), in mixed
   // The sites from this one on are in no row, and need not be current.
   Span<const Count> first_unlisted() const { return {occupancy_.sums().data() + grid_.cells(), 1}; }
@@ -193,7 +193,7 @@ class SiteTable {
   std::optional<Vec3d> middle_;  // set by keep_order()
   Buffer<CoarseSite> coarse_{"coarse sites"};
   Buffer<SiteSource> images_{"sites' atoms"};
-  Buffer<int> centers_{"owned sites"};
+  Buffer<int> centers_{"atoms' sites"};
   Buffer<int> first_ghost_{"atoms' first ghosts"};  // -1 for none
   Buffer<GhostSite> ghost_sites_{"ghosts' sites"};
 

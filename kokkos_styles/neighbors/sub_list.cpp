@@ -43,7 +43,7 @@ unsigned levels_with(const ListRules &rules, ListRules::Special treatment) {
 template <class Choice>
 void SubList::fill(const ListedNeighbors &whole, const SiteTable &sites, bool short_rows,
                    double reach, const Choice &choice) {
-  const int rows = static_cast<int>(sites.centers().size());
+  const int rows = sites.owned();
   // Short rows share out their work only where there are too few of them to fill a GPU.
   const int lane_bits =
       short_rows ? lane_bits_for(rows, whole.layout.lane_bits) : whole.layout.lane_bits;
@@ -67,8 +67,7 @@ void SubList::sift(const ListedNeighbors &whole, const SiteTable &sites, const L
                                 inner_sq_in_quanta(rules, sites.quantum()), filler});
   };
   const bool shared = whole.trios && rules.in_trios && !short_rows &&
-                      rows_.fill_shared(whole.trios.trios, whole.trios.count,
-                                        static_cast<int>(sites.centers().size()),
+                      rows_.fill_shared(whole.trios.trios, whole.trios.count, sites.owned(),
                                         whole.layout.lane_bits, sift_trios);
   if (!shared) fill(whole, sites, short_rows, rules.prunable_reach(), choice);
 }

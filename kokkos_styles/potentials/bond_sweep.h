@@ -327,11 +327,11 @@ class BondPotential : public Potential {
     if (work.request.tally) {
       launch_teams(label, atoms, lane_bits,
                    detail::BondSweep<Formula, true>{formula, space, verdict},
-                   work.tally_of_this_pass(), detail::InteriorFirst{work});
+                   work.tally_of_this_pass(), detail::AroundGuests{work});
     } else {
       launch_teams(label, atoms, lane_bits,
                    detail::BondSweep<Formula, false>{formula, space, verdict}, Shares<0>{},
-                   detail::InteriorFirst{work});
+                   detail::AroundGuests{work});
     }
     collect_pushes(work, ExactSums<Real>::words);
   }

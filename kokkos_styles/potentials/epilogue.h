@@ -2,6 +2,7 @@
 // It gives the same bits as the queue of operations would.
 #pragma once
 
+#include "domains/cargo.h"
 #include "formulas/bath_force.h"
 #include "neighbors/sites.h"
 
@@ -54,7 +55,9 @@ struct Epilogue {
 
   Span<Vec3d> x;  // empty for no leap
   double second_kick, drift;
+  Span<Vec3d> next_x, next_v;  // which may be the same
   SiteWriter next_sites;
+  StancePacker packer;
   DisplacementTest test;
 
   // A Langevin thermostat that acts ahead of a leap.
@@ -73,6 +76,7 @@ struct Epilogue {
   GALE_INLINE double operator()(int atom, Vec3d f) const {
     if (!v) return 0;
     const SiteWriter::Trail trail = x ? next_sites.trail(atom, alike) : SiteWriter::Trail{};
+    const int item = packer.first(atom);
     Vec3d position = x ? x[atom] : Vec3d{};
     Vec3d velocity = v[atom];
     const int groups = mask ? mask[atom] : ~0;
@@ -90,9 +94,10 @@ struct Epilogue {
       position = mad(velocity, drift, position);
     }
     test(test.start_of(atom), position, test.distance);
-    x[atom] = position;
-    v[atom] = velocity;
+    next_x[atom] = position;
+    next_v[atom] = velocity;
     next_sites.write_all(trail, position, next_sites.edges);
+    packer(item, atom, position);
     return 0;
   }
 };

@@ -28,7 +28,7 @@ class ForceTerm {
   // The atoms have been wrapped, and have changed places.
   virtual void follow(Workspace & /*work*/, const Box & /*box*/) {}
   // In a resident run, once the positions for the next add_forces() are final.
-  virtual void note_positions(const Workspace & /*work*/) {}
+  virtual void note_positions(Workspace & /*work*/) {}
   virtual bool is_empty() const { return false; }
   // Whether its kernels would do nothing if the verdict that is still out were for a rebuild.
   virtual bool may_sit_out(const Workspace & /*work*/) const { return false; }

@@ -74,11 +74,10 @@ void PairTerm::add_forces(Workspace &work, const Box &box, const RowStore &rows,
     evaluate(potential, work, rows.view(), apart);
   } else {
     shares_.reset();
-    // A pruning would have to wait for the guests.
-    const double reach = work.peers.alone() ? potential.reach() : 0;
     const int sweeps = potential.is_pairwise() ? 1 : 2;
     evaluate(potential, work,
-             pruned_.of(rows, work.sites, arithmetic.precision, reach, sweeps, work.verdict.failed),
+             pruned_.of(rows, work.sites, arithmetic.precision, potential.reach(), sweeps,
+                        work.verdict.failed, [&] { work.guests.await(); }),
              apart);
   }
   last_pass_ = work.force_passes;

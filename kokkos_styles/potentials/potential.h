@@ -20,7 +20,7 @@ constexpr int tally_size = energy_kinds + 6;  // the energies, then the virial
 
 // The atoms with their neighbors, and the state of one evaluation.
 struct Workspace {
-  explicit Workspace(Peers &peers = no_peers()) : peers(peers), guests(atoms, peers) {}
+  explicit Workspace(Link &peers = no_link()) : peers(peers), guests(atoms, peers) {}
 
   void sort_sites(const Ghosts &ghosts, const Box &box, const ListRules &rules,
                   const Bounds &bounds) {
@@ -83,7 +83,7 @@ struct Workspace {
             colloids_overlap.take()};
   }
 
-  Peers &peers;
+  Link &peers;
   Particles atoms;
   Guests guests;
   SiteTable sites;
@@ -116,6 +116,7 @@ struct Workspace {
   std::vector<std::pair<const ShareStore *, int>> virials;  // for a regulator
   std::vector<std::tuple<const ShareStore *, int, int>> energies;  // likewise, but for k-space
   const ShareStore *sums_of_action = nullptr;                      // likewise
+  Buffer<double> fed_sums{"sums"};                                 // as AtomView has them
   int force_passes = 0;
   int overwriting_pass = 0;  // the later ones add to its results
   std::array<const BondedTally *, tally_classes> bonded_tallies{};  // by atom

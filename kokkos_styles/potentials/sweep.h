@@ -151,18 +151,23 @@ struct SweepOver<P, tally, ListedNeighbors> {
   }
 };
 
-// The atoms that need no guests go first, while the guests' messages travel.
-struct InteriorFirst {
+// The atoms that need no guests go first, while the guests' messages travel. A sweep that `packs`
+// the next ones begins with those atoms instead, so that they travel while it does the rest.
+struct AroundGuests {
   Workspace &work;
+  bool packs = false;
 
   template <class Launch>
   void operator()(const Launch &launch_part) const {
-    if (!work.guests.on_the_way()) {
-      return in_stage(work.peers, Peers::interior, [&] { launch_part({}, 0); });
+    Guests &guests = work.guests;
+    if (packs && !guests.values_on_the_way()) {
+      guests.await();
+      return launch_part(guests.boundary().near_first());
     }
-    in_stage(work.peers, Peers::interior, [&] { launch_part(work.guests.at_boundary(), 0); });
-    work.guests.await();
-    in_stage(work.peers, Peers::boundary, [&] { launch_part(work.guests.at_boundary(), 1); });
+    if (!guests.on_the_way()) return launch_part(Part{});
+    launch_part(guests.boundary().interior());
+    guests.await();
+    launch_part(guests.boundary().near());
   }
 };
 
@@ -172,12 +177,12 @@ void launch_sweep(const char *label, Workspace &work, const Neighbors &neighbors
   const auto kernel = SweepOver<P, tally, Neighbors>::prepare(pass, work, neighbors);
   if constexpr (tally) {
     launch_teams<P::blocks_with_tally>(label, kernel.items, kernel.lane_bits(), kernel,
-                                       reduction..., InteriorFirst{work});
+                                       reduction..., AroundGuests{work});
   } else if constexpr (P::has_epilogue) {
     launch_teams(label, kernel.items, kernel.lane_bits(), kernel, kernel.epilogue.kinetic,
-                 InteriorFirst{work});
+                 AroundGuests{work, static_cast<bool>(kernel.epilogue.packer.first_item)});
   } else {
-    launch_teams(label, kernel.items, kernel.lane_bits(), kernel, Shares<0>{}, InteriorFirst{work});
+    launch_teams(label, kernel.items, kernel.lane_bits(), kernel, Shares<0>{}, AroundGuests{work});
   }
 }
 

@@ -216,20 +216,20 @@ struct TrioSweep : SweepBase<P, tally> {
 template <class P>
 void sweep_trios(const char *label, Workspace &work, const ListedNeighbors &list, const P &pass) {
   work.guests.await();
-  in_stage(work.peers, Peers::interior, [&] {
-    if (!work.request.tally) {
-      const TrioSweep<P, false> kernel(pass, work, list.trios);
-      return launch_teams<6>(label, list.trios.count, kernel.lane_bits, kernel);
-    }
+  if (!work.request.tally) {
+    const TrioSweep<P, false> kernel(pass, work, list.trios);
+    launch_teams<6>(label, list.trios.count, kernel.lane_bits, kernel);
+  } else {
     const TrioSweep<P, true> kernel(pass, work, list.trios);
     launch_teams<5>(label, list.trios.count, kernel.lane_bits, kernel, work.tally_of_this_pass());
-    if (!work.request.per_atom) return;
+  }
+  if (work.request.tally && work.request.per_atom) {
     ListSweep<P, true> by_atom(pass, work, list);
     work.suits_epilogue = false;
     by_atom.force = {};
     launch_teams<P::blocks_with_tally>(label, by_atom.items, by_atom.lane_bits(), by_atom,
                                        Shares<tally_size>{});
-  });
+  }
   runtime::count(&Usage::trio_sweeps);
   ++work.force_passes;
 }

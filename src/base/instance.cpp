@@ -35,7 +35,7 @@ void reset_instance(LAMMPS *lmp) {
 }
 
 void note(LAMMPS *lmp, const std::string &text) {
-  if (lmp->comm->me == 0) utils::logmesg(lmp, "GALE note: {}\n", text);
+  if (lmp->comm->me == 0) utils::logmesg(lmp, note_line(text));
 }
 
 bool correct_stock(LAMMPS *lmp, const std::string &right) {

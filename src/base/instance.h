@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/gpu_seat.h"
+#include "base/repeated_lines.h"
 #include "base/settings.h"
 #include "base/traffic.h"
 #include "base/words.h"
@@ -42,6 +43,7 @@ struct Instance {
   ResidentSystem *unmoved = nullptr;     // while fixes that move no atom are being set up
   std::shared_ptr<DevicePair> no_pair;   // serves `pair_style none` and `zero`
   Traffic traffic;
+  RepeatedLines repeated;
   bool announced = false, wants_summary = true;
   bool in_run_command = false;  // so nothing comes between a set-up and its steps
   // For a pass over the host's atoms. Fresh memory would take longer to map than the pass takes.
@@ -75,6 +77,7 @@ T *scratch_for(LAMMPS_NS::LAMMPS *lmp, std::size_t count) {
 }
 
 // A line of advice in the log.
+inline std::string note_line(const std::string &text) { return "GALE note: " + text + "\n"; }
 void note(LAMMPS_NS::LAMMPS *lmp, const std::string &text);
 
 // Whether /gale styles give the right value where LAMMPS's code has a known fault.

@@ -8,25 +8,38 @@ using namespace LAMMPS_NS;
 
 namespace gale {
 
+namespace {
+
+// `share` makes the engines' sums those of one engine in one step.
+std::string lines_of(const Profile &profile, double share) {
+  const double micro = 1e6 * share;
+  std::string lines = fmt::format("  work: {:.1f} us\n", micro * profile.work);
+  const std::array<const char *, Profile::kinds> names{"halo", "rebuilds", "molecules", "mesh",
+                                                       "sums"};
+  for (int kind = 0; kind < Profile::kinds; ++kind) {
+    const Profile::Exchanges &own = profile.exchanges[kind];
+    if (own.count == 0) continue;
+    lines += fmt::format(
+        "  {}: {:.3f} exchanges, {:.0f} bytes, {:.1f} us of copies, {:.1f} us of cover\n",
+        names[kind], share * own.count, share * own.bytes, micro * own.copying, micro * own.cover);
+  }
+  return lines;
+}
+
+}  // namespace
+
 void log_summary(LAMMPS *lmp, Traffic traffic, int engines) {
   MPI_Allreduce(MPI_IN_PLACE, &traffic.bytes, 1, MPI_LMP_BIGINT, MPI_SUM, lmp->world);
   Traffic::Halo &halo = traffic.halo;
-  MPI_Allreduce(MPI_IN_PLACE, &halo.bytes, 1, MPI_DOUBLE, MPI_SUM, lmp->world);
-  MPI_Allreduce(MPI_IN_PLACE, halo.seconds.data(), Peers::stages, MPI_DOUBLE, MPI_SUM, lmp->world);
+  MPI_Allreduce(MPI_IN_PLACE, &halo, sizeof halo / sizeof(double), MPI_DOUBLE, MPI_SUM, lmp->world);
   if (lmp->comm->me != 0) return;
-  utils::logmesg(lmp, "GALE summary: {}\n", traffic.summary());
-  if (engines == 1 && !settings_of(lmp).profile) return;
-
+  std::string lines = fmt::format("GALE summary: {}\n", traffic.summary());
+  const bool profiled = settings_of(lmp).profile;
   const double share = 1.0 / engines / static_cast<double>(traffic.steps());
-  std::string times;
-  const std::array<const char *, Peers::stages> names{
-      "choose", "pack", "to host", "MPI", "to device", "unpack", "interior", "boundary"};
-  for (int stage = 0; settings_of(lmp).profile && stage < Peers::stages; ++stage) {
-    times += fmt::format("{} {} {:.1f}", stage == 0 ? "; microseconds:" : ",", names[stage],
-                         1e6 * share * halo.seconds[stage]);
-  }
-  utils::logmesg(lmp, "GALE halo: {:.0f} bytes from an engine in a step{}\n", share * halo.bytes,
-                 times);
+  if (engines > 1 || profiled)
+    lines += fmt::format("GALE halo: {:.0f} bytes from an engine in a step\n", share * halo.bytes);
+  if (profiled) lines += lines_of(halo.profile, share);
+  utils::logmesg(lmp, instance_of(lmp).repeated.of_summary(lines));
 }
 
 }  // namespace gale

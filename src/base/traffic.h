@@ -2,7 +2,6 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -22,14 +21,16 @@ inline std::string grouped(std::int64_t number) {
 
 class Traffic {
  public:
-  // Of this rank's engine with the others.
+  // Of this rank's engine with the others, from the first step on.
   struct Halo {
-    double bytes = 0;                             // sent
-    std::array<double, Peers::stages> seconds{};  // under `gale profile on`
+    double bytes = 0;  // sent
+    Profile profile;
   } halo;
   std::int64_t bytes = 0;  // between this rank and the device
 
-  void count_step() { ++steps_; }
+  void count_step() {
+    if (steps_++ == 0) halo = {};
+  }
   void count_bytes(std::int64_t more) { bytes += more; }
 
   // Per-atom data has come to the host on the present step.

@@ -119,6 +119,8 @@ std::map<std::string, Attribute> all_attributes() {
     all["angmom" + axis] = {{AtomValue::angmom, k}, &Atom::angmom_flag};
     all["tq" + axis] = {{AtomValue::torque, k}, &Atom::torque_flag};
   }
+  for (std::uint8_t k = 0; k < 4; ++k)
+    all[std::string("quat") + "wijk"[k]] = {{AtomValue::orientation, k}, &Atom::ellipsoid_flag};
   return all;
 }
 

@@ -30,8 +30,9 @@ class ComputeOrientOrderAtomGale : public NeighborTwin<ComputeOrientOrderAtom> {
       return fmt::format("with a degree above {}", SteinhardtOrder::highest_degree);
     if (has_third_order() && std::any_of(qlist, qlist + nqlist, [](int l) { return l % 2 != 0; }))
       return "with wl of an odd degree";
-    return obstacle_to_neighbors(lmp, std::sqrt(cutsq), nnn);
+    return obstacle_to_nearest(lmp, std::sqrt(cutsq), nnn);
   }
+  int nearest() const override { return nnn; }
   double reach_sq() const override { return cutsq; }
 
   void evaluate(ResidentSystem &system, const NeighborAction &common) override {
@@ -77,9 +78,8 @@ class ComputeHexOrderAtomGale : public NeighborTwin<ComputeHexOrderAtom> {
   }
 
  private:
-  std::string obstacle() const override {
-    return obstacle_to_neighbors(lmp, std::sqrt(cutsq), nnn);
-  }
+  std::string obstacle() const override { return obstacle_to_nearest(lmp, std::sqrt(cutsq), nnn); }
+  int nearest() const override { return nnn; }
   double reach_sq() const override { return cutsq; }
   void evaluate(ResidentSystem &system, const NeighborAction &common) override {
     system.apply(this, groupbit, HexaticOrder{common, nnn, ndegree});
@@ -90,7 +90,7 @@ class ComputeHexOrderAtomGale : public NeighborTwin<ComputeHexOrderAtom> {
     neighbor->build_one(list);
     const AtomView atoms = host_view(lmp);
     std::vector<double> results(std::size_t{2} * atoms.owned);
-    const HexaticOrder order{{{}, cutsq, results.data(), 2}, nnn, ndegree};
+    const HexaticOrder order{{{}, cutsq, results.data(), 2, nullptr, nullptr}, nnn, ndegree};
     for (int row = 0; row < list->inum; ++row) {
       const int i = list->ilist[row];
       const auto around = [&](const auto &meet) {

@@ -11,6 +11,7 @@
 #include "pair/single_pairs.h"
 #include "resident/pair_parts.h"
 #include "stock/data.h"
+#include "stock/pair_lists.h"
 
 using namespace LAMMPS_NS;
 
@@ -23,6 +24,18 @@ class ComputeGroupGroupGale : public ComputeTwin<ComputeGroupGroup> {
  public:
   using ComputeTwin::ComputeTwin;
 
+  void init() override {
+    ComputeTwin::init();
+    offer_to_build_late(lmp, *this);
+    left_out_.clear();
+    const PairParts parts(lmp);
+    for (const PairParts::Part &part : parts.on_device) {
+      if (parts.hybrid != nullptr && !agrees_on_single_pairs(lmp, part) &&
+          !may_act_between_groups(*part.pair, *this, lmp))
+        left_out_.push_back(part.pair);
+    }
+  }
+
   double compute_scalar() override {
     compute_vector();
     return scalar;
@@ -30,6 +43,8 @@ class ComputeGroupGroupGale : public ComputeTwin<ComputeGroupGroup> {
 
   void compute_vector() override {
     ResidentSystem *system = device();
+    const bool changed = system == nullptr || checked_.is_new(*system);
+    if (changed) check_left_out();
     if (system == nullptr) return ComputeGroupGroup::compute_vector();
     invoked_scalar = invoked_vector = update->ntimestep;
     const Exclusion forth{Exclusion::unless_from_to, groupbit, jgroupbit};
@@ -37,7 +52,7 @@ class ComputeGroupGroupGale : public ComputeTwin<ComputeGroupGroup> {
     scalar = sums[0];
     std::copy_n(sums.begin() + 1, 3, vector);
     // A pair of atoms that are both in both groups has been met from either end.
-    if (checked_.is_new(*system)) overlap_ = groups_overlap();
+    if (changed) overlap_ = groups_overlap();
     if (overlap_)
       scalar -= sums_of(*system, {forth, {Exclusion::unless_from_to, jgroupbit, groupbit}})[0] / 2;
   }
@@ -55,8 +70,29 @@ class ComputeGroupGroupGale : public ComputeTwin<ComputeGroupGroup> {
     if (kspaceflag != 0 || pairflag == 0) return "with kspace";
     const std::optional<ListRules> rules = rules_of_whole_list(lmp);
     if (!rules || rules->all_pairs) return "with a neighbor list of the host";
-    if (!is_sum_of_single_pairs(lmp)) return "with pair_style " + stock_name(force->pair_style);
+    if (!is_sum_of_single_pairs(lmp, parts_between()))
+      return "with pair_style " + stock_name(force->pair_style);
     return obstacle_in_ghosts(lmp, /*in_present_box=*/true);
+  }
+
+  PairParts parts_between() const {
+    PairParts parts(lmp);
+    const auto is_left_out = [&](const PairParts::Part &part) {
+      return std::count(left_out_.begin(), left_out_.end(), part.pair) > 0;
+    };
+    std::vector<PairParts::Part> &all = parts.on_device;
+    all.erase(std::remove_if(all.begin(), all.end(), is_left_out), all.end());
+    return parts;
+  }
+
+  void check_left_out() const {
+    for (const Pair *style : left_out_) {
+      if (!acts_between_groups(*style, *this, lmp)) continue;
+      error->all(FLERR,
+                 "The groups of compute {} have gained a type of atom since the set-up. Run "
+                 "with 'pre yes', or use 'gale device stock'",
+                 id);
+    }
   }
 
   bool groups_overlap() const {
@@ -66,7 +102,7 @@ class ComputeGroupGroupGale : public ComputeTwin<ComputeGroupGroup> {
   }
 
   std::vector<double> sums_of(ResidentSystem &system, const std::vector<Exclusion> &others) {
-    const PairParts parts(lmp);
+    const PairParts parts = parts_between();
     const PairSpecs specs = specs_of(parts);
     ListRules rules = parts.list_rules();
     rules.exclusions.insert(rules.exclusions.end(), others.begin(), others.end());
@@ -81,6 +117,8 @@ class ComputeGroupGroupGale : public ComputeTwin<ComputeGroupGroup> {
     return system.measure(this, all_atoms, GroupPairs{&specs, &rules, &request, box_of(lmp)});
   }
 
+  // Sub-styles such as EAM, which the device cannot split into pairs, and here need not.
+  std::vector<const Pair *> left_out_;
   Revision checked_;
   bool overlap_ = false;
 };

@@ -32,8 +32,30 @@ std::string obstacle_to_neighbors(LAMMPS *lmp, double cutoff, int nearest) {
                         : "";
 }
 
+// A new list has all pairs out to their cutoff and the skin, as stock's has.
+std::optional<ListRules> own_list_for_nearest(LAMMPS *lmp, double cutoff, int nearest) {
+  if (nearest == 0 || nearest > most_nearest || obstacle_to_neighbors(lmp, cutoff, nearest).empty())
+    return {};
+  std::optional<ListRules> rules = rules_of_whole_list(lmp);
+  if (!rules || rules->all_pairs || rules->include_bit != 0 ||
+      !obstacle_in_ghosts(lmp, /*in_present_box=*/true).empty())
+    return {};
+  for (const double reach : rules->cutoff) {
+    if (reach > 0 && reach < cutoff) return {};
+  }
+  rules->parts.clear();
+  rules->in_trios = false;
+  return rules;
+}
+
+std::string obstacle_to_nearest(LAMMPS *lmp, double cutoff, int nearest) {
+  return own_list_for_nearest(lmp, cutoff, nearest) ? ""
+                                                    : obstacle_to_neighbors(lmp, cutoff, nearest);
+}
+
 std::string obstacle_in_ghosts(LAMMPS *lmp, bool in_present_box) {
   for (Fix *fix : fixes_of(*lmp->modify)) {
+    if (in_present_box && moves_atoms_last(*fix)) return "with " + title_of(*fix);
     if (fix->box_change == 0 || (lmp->modify->get_fix_mask(fix) & FixConst::END_OF_STEP) == 0)
       continue;
     const auto *strain = dynamic_cast<const FixDeform *>(fix);

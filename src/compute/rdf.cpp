@@ -32,6 +32,8 @@ class ComputeRdfGale : public ComputeTwin<ComputeRDF> {
 
   void init() override {
     ComputeTwin::init();
+    const std::optional<ListRules> shared = rules_of_whole_list(lmp);
+    if (shared && holds_range(*shared)) offer_to_build_late(lmp, *this);
     if (cutflag == 0 || delr == cutoff_user / nbin ||
         !correct_stock(lmp, fmt::format("the bins of compute {} (rdf) span its own cutoff", id))) {
       return;
@@ -94,7 +96,7 @@ class ComputeRdfGale : public ComputeTwin<ComputeRDF> {
 
   // With `cutoff`, stock has a list of its own, which is complete.
   bool holds_range(const ListRules &rules) const {
-    double complete = cutoff_user;
+    double complete = cutflag != 0 ? cutoff_user : HUGE_VAL;
     for (int i = 1; i <= rules.types; ++i) {
       for (int j = 1; j <= rules.types; ++j) {
         const double listed = rules.cutoff[pair_index(rules.types, i, j)];

@@ -26,8 +26,9 @@ class ComputeCentroAtomGale : public NeighborTwin<ComputeCentroAtom> {
  private:
   // The signs of stock's axes go by the order of its list.
   std::string obstacle() const override {
-    return axes_flag != 0 ? "with axes" : obstacle_to_neighbors(lmp, std::sqrt(reach_sq()), nnn);
+    return axes_flag != 0 ? "with axes" : obstacle_to_nearest(lmp, std::sqrt(reach_sq()), nnn);
   }
+  int nearest() const override { return nnn; }
   double reach_sq() const override { return force->pair->cutforce * force->pair->cutforce; }
   void evaluate(ResidentSystem &system, const NeighborAction &common) override {
     system.apply(this, groupbit, Centrosymmetry{common, nnn});

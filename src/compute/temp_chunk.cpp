@@ -26,13 +26,14 @@ class ComputeTempChunkGale : public ChunkTwin<ComputeTempChunk> {
   // Stock would start a run with the chunks' velocities of the last one's end.
   void init() override {
     ChunkTwin::init();
-    comstep = -1;
+    if (corrects_stock(lmp)) comstep = -1;
   }
 
   // Stock never sets the `dof` that thermostats and pressures read.
   double compute_scalar() override {
     if (!begin([&] { make_room(); })) {
       ComputeTempChunk::compute_scalar();
+      if (!corrects_stock(lmp)) return scalar;
       double atoms = 0;
       for (int i = 0; i < atom->nlocal; ++i)
         atoms += (atom->mask[i] & groupbit) != 0 && cchunk->ichunk[i] > 0 ? 1 : 0;

@@ -28,8 +28,10 @@ class ClusterTwin : public TallyingTwin<Stock> {
 
   std::string host_only() const override {
     if (this->peratom_flag != 0) return "with store yes";
-    // It reads the host's list of clusters, and has them constrained again.
-    if (!this->modify->get_fix_by_style("^ehex").empty()) return "with fix ehex";
+    // It may read the host's list of clusters, and have them constrained again.
+    for (const LAMMPS_NS::Fix *fix : this->modify->get_fix_by_style("^ehex")) {
+      if (!is_device_twin(*fix)) return "with fix ehex";
+    }
     return fits_in_box() ? "" : "with a cluster that spans nearly half of the box";
   }
 

@@ -152,19 +152,18 @@ class FixLangevinGale : public FormulaTwin<FixLangevin> {
         biased ? dynamic_cast<DeviceTemperature &>(*temperature).bias(system) : Bias{},
         by_atom_ ? per_atom(tstr).of_each : nullptr,
         by_atom_ ? negative_.arm(system, update->ntimestep) : Tripwire{}};
-    Vec3d mean{};
     if (zeroflag != 0) {
       if (counted_.is_new(system)) count_members();
-      const std::vector<double> total = system.measure(this, groupbit, BathNoise{common});
-      mean = Vec3d{total[0], total[1], total[2]} * (1 / members_);
+      system.apply(this, groupbit, BathNoise{common});
     }
+    const double share = zeroflag != 0 ? 1 / members_ : 0;
     tallied_on_device_ = tallyflag != 0;
     if (biased || by_atom_ || oflag != 0) {
       const Spin spin = oflag != 0 ? Spin::sphere : ascale != 0 ? Spin::ellipsoid : Spin::none;
-      return system.apply(this, groupbit, BathForce{common, mean, tally_on(system), spin});
+      return system.apply(this, groupbit, BathForce{common, share, tally_on(system), spin});
     }
     Operation push = operation(Operation::langevin, groupbit, ascale != 0);
-    push.thermostat = {bath, mean, coupling, tally_on(system)};
+    push.thermostat = {bath, share, nullptr, coupling, tally_on(system)};
     system.push(push);
   }
 

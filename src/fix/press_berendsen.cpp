@@ -3,11 +3,11 @@
 #include <cmath>
 
 #include "fix/barostat.h"
-#include "fix/ramp.h"
 #include "fix/thermometer.h"
 #include "fix/twin.h"
 #include "fix_press_berendsen.h"
 #include "kspace.h"
+#include "stock/ramp.h"
 #include "stock/reneighbor.h"
 
 using namespace LAMMPS_NS;

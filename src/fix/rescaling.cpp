@@ -5,12 +5,12 @@
 
 #include "comm.h"
 #include "compute/temperature.h"
-#include "fix/ramp.h"
 #include "fix/thermometer.h"
 #include "fix/twin.h"
 #include "fix_temp_berendsen.h"
 #include "fix_temp_rescale.h"
 #include "formulas/regulators.h"
+#include "stock/ramp.h"
 #ifdef GALE_HAS_EXTRA_FIX
 #include "fix_temp_csvr.h"
 #include "random_mars.h"

@@ -12,7 +12,6 @@
 #include "domain.h"
 #include "fix/atom_virials.h"
 #include "fix/heat_bath.h"
-#include "fix/ramp.h"
 #include "fix_rigid_nph.h"
 #include "fix_rigid_nph_small.h"
 #include "fix_rigid_npt.h"
@@ -26,6 +25,7 @@
 #include "resident/pair_parts.h"
 #include "rigid_const.h"
 #include "stock/defined.h"
+#include "stock/ramp.h"
 
 using namespace LAMMPS_NS;
 

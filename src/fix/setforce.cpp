@@ -84,14 +84,16 @@ class FixAveForceGale : public FixTwin<FixAveForce> {
     ResidentSystem *system = device();
     if (system == nullptr) return FixAveForce::post_force(vflag);
     const Selection members{groupbit, system->shape_of(region)};
-    std::copy_n(system->measure(this, members, TotalForce{}).begin(), 4, foriginal_all);
-    const double count = foriginal_all[3];
-    if (count == 0) return;
+    act(*system, members, TotalForce{});
     follow_components(*this);
-    const Vec3d each = vector_at(foriginal_all) * (1 / count) + Vec3d{xvalue, yvalue, zvalue};
     system->apply(
-        this, members,
-        SetForce{{}, PerAtomVector::uniform(each), {xstyle != 0, ystyle != 0, zstyle != 0}});
+        {this, 1}, members,
+        AverageForce{{}, {xvalue, yvalue, zvalue}, {xstyle != 0, ystyle != 0, zstyle != 0}});
+  }
+
+ private:
+  void collect_totals(const std::vector<double> &sums) override {
+    std::copy(sums.begin(), sums.end(), foriginal_all);
   }
 };
 

@@ -23,33 +23,30 @@ class FixSpringGale : public FixTwin<FixSpring> {
     if (system == nullptr) return FixSpring::post_force(vflag);
     const bool couples = group2 != nullptr;
     const int other_bit = couples ? group2bit : 0;
-    const std::vector<double> ends =
-        system->measure(this, groupbit | other_bit, SpringEnds{{}, {groupbit, other_bit}});
-    if (group->dynamic[igroup] != 0) masstotal = ends[3];
-    if (couples && group->dynamic[igroup2] != 0) masstotal2 = ends[7];
-    const double per_mass = masstotal > 0 ? 1 / masstotal : 0;
-    const double per_other_mass = couples && masstotal2 > 0 ? 1 / masstotal2 : 0;
-
-    const Vec3d apart = vector_at(&ends[4]) * per_other_mass - vector_at(ends.data()) * per_mass;
-    const double sense = couples ? -1 : 1;
-    const Vec3d pull =
-        stretch({xflag != 0 ? apart.x + sense * xc : 0, yflag != 0 ? apart.y + sense * yc : 0,
-                 zflag != 0 ? apart.z + sense * zc : 0});
-    system->apply(this, groupbit | other_bit,
-                  PullEnds{{}, {groupbit, other_bit}, {pull * per_mass, pull * -per_other_mass}});
+    const auto mass_of = [&](int index, double fixed) {
+      return group->dynamic[index] != 0 ? -1 : fixed;
+    };
+    spring_ = {{},
+               {groupbit, other_bit},
+               {mass_of(igroup, masstotal), couples ? mass_of(igroup2, masstotal2) : 0},
+               Vec3d{xflag != 0 ? xc : 0, yflag != 0 ? yc : 0, zflag != 0 ? zc : 0} *
+                   (couples ? -1.0 : 1.0),
+               Vec3<int>{xflag, yflag, zflag}.as<double>(),
+               k_spring,
+               r0};
+    act(*system, groupbit | other_bit, SpringEnds{{}, {groupbit, other_bit}});
+    system->apply({this, 1}, groupbit | other_bit, spring_);
   }
 
  private:
-  // Sets the outputs for a spring that spans this vector, and gives the force on its first end.
-  Vec3d stretch(const Vec3d &span) {
-    const double length = std::max(std::sqrt(dot(span, span)), 1e-10);  // stock's least length
-    const double extension = length - r0;
-    const Vec3d pull = span * (k_spring * extension / length);
-    put(ftotal, pull);
-    ftotal[3] = std::copysign(std::sqrt(dot(pull, pull)), extension);
-    espring = k_spring * extension * extension / 2;
-    return pull;
+  void collect_totals(const std::vector<double> &ends) override {
+    const PullTogether::State state = spring_.state(ends.data());
+    put(ftotal, state.pull);
+    ftotal[3] = std::copysign(std::sqrt(dot(state.pull, state.pull)), state.extension);
+    espring = k_spring * state.extension * state.extension / 2;
   }
+
+  PullTogether spring_{};
 };
 
 class FixSpringSelfGale : public FormulaTwin<FixSpringSelf> {

@@ -65,7 +65,7 @@ class FixTwin : private Arguments, public Stock, public DeviceFix {
 
   void settle() override {
     if (std::exchange(unsettled_, false) && instance_.resident != nullptr) {
-      collect(instance_.resident->share(instance_.resident->sums(this)));
+      collect_totals(instance_.resident->sums(this));
     }
   }
 
@@ -139,6 +139,10 @@ class FixTwin : private Arguments, public Stock, public DeviceFix {
     unsettled_ = A::sums > 0;
   }
   virtual void collect(const std::vector<double> & /*sums*/) {}
+  // In place of that, where stock keeps an output whole on every rank.
+  virtual void collect_totals(const std::vector<double> &sums) {
+    collect(instance_.resident->share(sums));
+  }
 
   // LAMMPS lets a fix be defined again only under the style that it has.
   bool keeps_suffix_;

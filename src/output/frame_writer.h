@@ -3,11 +3,10 @@
 
 #include <cstdint>
 #include <exception>
-#include <future>
 #include <memory>
 #include <string>
 
-#include "output/rows.h"
+#include "output/frame_queue.h"
 #include "pointers.h"
 
 namespace gale {
@@ -19,26 +18,29 @@ class FrameWriter : protected LAMMPS_NS::Pointers {
   std::string text_of(const Rows &rows);
   // A failure is kept for wait().
   void write_now(const Rows &rows, FILE *file);
-  // The rows' values and the file must be left alone until wait(). The file is then flushed.
-  void write_in_background(Rows rows, std::shared_ptr<FILE> file);
+  // The file must be left alone until wait(), which also flushes it, and the rows' values until
+  // that or give_back_values().
+  void write_in_background(std::string header, Rows rows, std::shared_ptr<FILE> file);
 
-  // These raise LAMMPS's error if a write has failed. The second asks only the background.
+  // These raise LAMMPS's error if a write has failed.
   void wait();
-  void check();
+  void give_back_values();
+  void check();  // does not wait
 
   void count_frame() { ++frames_; }
   std::string statistics() const;
 
  private:
   int threads_for(const Rows &rows, int offered);
-  [[noreturn]] void fail(const std::exception &failure);
+  template <class Work>
+  void reporting(const Work &work);
 
   std::string id_;
   int cores_;
   std::int64_t frames_ = 0, frames_in_background_ = 0;
   int most_threads_ = 0;
   std::exception_ptr failure_;
-  std::future<void> writing_;  // its destructor waits
+  FrameQueue background_;
 };
 
 }  // namespace gale

@@ -9,8 +9,9 @@
 namespace gale {
 namespace {
 
-// A few milliseconds' work, beside which a new thread costs little.
-int rows_of_a_piece(const RowFormat &format) { return std::max(1, 32768 / format.columns()); }
+int rows_of_a_piece(const RowFormat &format) {
+  return std::max(1, Rows::numbers_of_a_piece / format.columns());
+}
 
 }  // namespace
 
@@ -34,12 +35,9 @@ void Rows::format_on(int threads, const std::function<void(const std::string &)>
   }
 }
 
-void Rows::write_on(int threads, FILE *file) const {
-  format_on(threads, [file](const std::string &text) {
-    if (std::fwrite(text.data(), 1, text.size(), file) != text.size()) {
-      throw std::system_error(errno, std::generic_category());
-    }
-  });
+void write_text(const std::string &text, FILE *file) {
+  if (std::fwrite(text.data(), 1, text.size(), file) != text.size())
+    throw std::system_error(errno, std::generic_category());
 }
 
 }  // namespace gale

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
 #include <optional>
 #include <string_view>
 
@@ -19,6 +20,8 @@ namespace gale {
 // The screen, `fix print` or another dump may share a file, and their lines have to keep their
 // order.
 bool is_open_twice(FILE *file);
+
+std::string printed_by(const std::function<void(FILE *)> &print);
 
 class TextDump {
  public:
@@ -47,17 +50,29 @@ class TextDumpOf : public Stock, public TextDump {
   }
 
   void write() override {
-    writer.wait();
     format_ = is_wanted() ? RowFormat::of(calls_for_a_row(*this), this->size_one) : std::nullopt;
+    in_background_ = format_ && may_write_in_background();
+    in_background_ ? writer.give_back_values() : writer.wait();
     if (!format_) return Stock::write();
 
-    in_background_ = may_write_in_background();
     // Text is worth keeping only to be sent to another rank.
     const Scoped<int> buffer(this->buffer_flag, this->nprocs > 1 ? this->buffer_flag : 0);
-    const Scoped<int> flush(this->flush_flag, in_background_ ? 0 : this->flush_flag);
+    if (!in_background_) return Stock::write();
+
+    const Scoped<int> flush(this->flush_flag, 0);
     rows_left_.reset();
-    Stock::write();
-    if (rows_left_) writer.write_in_background(*rows_left_, std::move(file_left_));
+    std::string header;
+    if (this->multifile != 0) {
+      Stock::write();
+    } else {
+      // Earlier frames may still be on their way into the file.
+      file_left_ = std::shared_ptr<FILE>(this->fp, [](FILE *) {});
+      header = printed_by([&](FILE *memory) {
+        const Scoped<FILE *> file(this->fp, memory);
+        Stock::write();
+      });
+    }
+    if (rows_left_) writer.write_in_background(header, *rows_left_, std::move(file_left_));
   }
 
  private:
@@ -110,12 +125,9 @@ class TextDumpOf : public Stock, public TextDump {
   // These styles have no footer. This is the last call before stock closes a file of one frame,
   // and the first that may throw: with `pbc yes`, the atoms' arrays have been the dump's copies.
   void write_footer() override {
-    writer.wait();
+    if (!in_background_) writer.wait();
     if (format_) writer.count_frame();
-    if (!format_ || !in_background_) return;
-    FILE *const file = this->fp;
-    file_left_ =
-        this->multifile != 0 ? take_file(*this) : std::shared_ptr<FILE>(file, [](FILE *) {});
+    if (in_background_ && this->multifile != 0) file_left_ = take_file(*this);
   }
 
   bool background_allowed_ = false;

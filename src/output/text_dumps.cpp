@@ -2,6 +2,7 @@
 
 #include <sys/stat.h>
 
+#include <cstdlib>
 #include <filesystem>
 
 #include "dump_atom.h"
@@ -25,6 +26,22 @@ bool is_open_twice(FILE *file) {
     times += same ? 1 : 0;
   }
   return times > 1;
+}
+
+std::string printed_by(const std::function<void(FILE *)> &print) {
+  struct Memory {
+    char *text = nullptr;
+    std::size_t size = 0;
+    FILE *file = open_memstream(&text, &size);
+    ~Memory() {
+      if (file != nullptr) static_cast<void>(std::fclose(file));
+      std::free(text);
+    }
+  } memory;
+  if (memory.file == nullptr) throw std::bad_alloc();
+  print(memory.file);
+  if (std::fflush(memory.file) != 0) throw std::bad_alloc();
+  return {memory.text, memory.size};
 }
 
 namespace {

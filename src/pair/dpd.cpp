@@ -13,6 +13,7 @@
 #include "pair_dpd_tstat.h"
 #include "resident/noise_stream.h"
 #include "stock/data.h"
+#include "stock/ramp.h"
 
 using namespace LAMMPS_NS;
 
@@ -64,11 +65,8 @@ class PairDpdGale : public PairGale<Stock> {
     const bool again = update.ntimestep < std::exchange(last_step_, update.ntimestep);
     const std::uint32_t start = noise_.stream(this->lmp, again) + 0x9e3779b9U * this->seed;
     if constexpr (ramps) {
-      const auto done = static_cast<double>(update.ntimestep - update.beginstep);
-      const double share =
-          done != 0 ? done / static_cast<double>(update.endstep - update.beginstep) : 0;
       if (this->t_start != this->t_stop)
-        this->temperature = this->t_start + share * (this->t_stop - this->t_start);
+        this->temperature = ramped(update, this->t_start, this->t_stop);
     }
     const double heat =
         instance_of(this->lmp).without_noise ? 0 : this->force->boltz * this->temperature;

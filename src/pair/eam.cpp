@@ -10,6 +10,7 @@
 #include "memory.h"
 #include "modify.h"
 #include "pair/pair_gale.h"
+#include "pair/single_pairs.h"
 #include "pair/stock_splines.h"
 #include "pair/tables/arc_fit.h"
 #include "pair_eam.h"
@@ -76,10 +77,15 @@ class PairEamGale : public PairGale<Stock> {
 
   std::string uncovered() override {
     // single() shares an atom's embedding energy among its pairs in stock's half list.
-    for (const char *pattern : {"^pair/local", "^group/group", "^stress/mop", "^stress/cartesian",
+    for (const char *pattern : {"^pair/local", "^stress/mop", "^stress/cartesian",
                                 "^stress/cylinder", "^stress/spherical"}) {
       const auto users = this->modify->get_compute_by_style(pattern);
       if (!users.empty()) return fmt::format("compute {} needs the stock code", users[0]->style);
+    }
+    for (const Compute *compute : this->modify->get_compute_by_style("^group/group")) {
+      if (dynamic_cast<const DeviceStyle *>(compute) == nullptr ||
+          may_act_between_groups(*this, *compute, this->lmp))
+        return "compute group/group needs the stock code";
     }
     // Only its twin fetches the densities.
     for (const Fix *fix : this->modify->get_fix_by_style("^sgcmc")) {

@@ -3,10 +3,15 @@
 #include <algorithm>
 
 #include "atom.h"
+#include "compute.h"
+#include "fix.h"
 #include "force.h"
+#include "group.h"
 #include "modify.h"
+#include "stock/defined.h"
 #include "stock/foreign_pair.h"
 #include "stock/hybrid_view.h"
+#include "stock/internals.h"
 
 using namespace LAMMPS_NS;
 
@@ -47,11 +52,43 @@ bool is_plain_sum_on_device(LAMMPS *lmp) {
          !utils::strmatch(lmp->force->pair_style, "^hybrid/[sm]");
 }
 
-bool is_sum_of_single_pairs(LAMMPS *lmp) {
-  const PairParts parts(lmp);
-  return is_plain_sum_on_device(lmp) &&
+bool is_sum_of_single_pairs(LAMMPS *lmp, const PairParts &parts) {
+  return is_plain_sum_on_device(lmp) && !parts.on_device.empty() &&
          std::all_of(parts.on_device.begin(), parts.on_device.end(),
                      [&](const auto &part) { return agrees_on_single_pairs(lmp, part); });
+}
+
+bool acts_between_groups(const Pair &style, const Compute &compute, LAMMPS *lmp) {
+  if (&style == lmp->force->pair) return true;
+  const Atom &atom = *lmp->atom;
+  const int other_bit = lmp->group->bitmask[second_group_of(compute)];
+  const int end = atom.ntypes + 1;
+  std::vector<int> present(2 * std::size_t{1} * end);  // by group and type
+  for (int i = 0; i < atom.nlocal; ++i) {
+    if ((atom.mask[i] & compute.groupbit) != 0) present[atom.type[i]] = 1;
+    if ((atom.mask[i] & other_bit) != 0) present[end + atom.type[i]] = 1;
+  }
+  MPI_Allreduce(MPI_IN_PLACE, present.data(), 2 * end, MPI_INT, MPI_MAX, lmp->world);
+  const auto is_set = [&](int i, int j) {
+    return style.setflag[std::min(i, j)][std::max(i, j)] != 0;
+  };
+  for (int i = 1; i <= atom.ntypes; ++i) {
+    for (int j = 1; present[i] != 0 && j <= atom.ntypes; ++j) {
+      const bool may_mix = is_set(i, i) && is_set(j, j);
+      if (present[end + j] != 0 && (is_set(i, j) || may_mix)) return true;
+    }
+  }
+  return false;
+}
+
+// A fix that adds atoms or changes their types has the lists rebuilt.
+bool may_act_between_groups(const Pair &style, const Compute &compute, LAMMPS *lmp) {
+  const auto fixes = fixes_of(*lmp->modify);
+  const int *dynamic = lmp->group->dynamic;
+  return dynamic[compute.igroup] != 0 || dynamic[second_group_of(compute)] != 0 ||
+         std::any_of(fixes.begin(), fixes.end(),
+                     [](const Fix *fix) { return fix->force_reneighbor != 0; }) ||
+         acts_between_groups(style, compute, lmp);
 }
 
 }  // namespace gale

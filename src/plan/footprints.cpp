@@ -1,6 +1,6 @@
 #include "plan/footprints.h"
 
-#include <dlfcn.h>
+#include <link.h>
 
 #include <algorithm>
 #include <mutex>
@@ -89,13 +89,25 @@ std::optional<Listed> look_up(const std::map<std::string, Footprint> &table,
   return look_up(table, found->second.words);
 }
 
+// The address at which the file with this code is loaded. dladdr() would search all its symbols.
+ElfW(Addr) file_of(const void *code) {
+  struct Search {
+    ElfW(Addr) code, file;
+  } search{reinterpret_cast<ElfW(Addr)>(code), 0};
+  const auto holds_code = [](dl_phdr_info *file, std::size_t /*size*/, void *data) -> int {
+    auto &own = *static_cast<Search *>(data);
+    own.file = file->dlpi_addr;
+    return static_cast<int>(
+        std::any_of(file->dlpi_phdr, file->dlpi_phdr + file->dlpi_phnum, [&](const auto &part) {
+          return part.p_type == PT_LOAD && own.code - own.file - part.p_vaddr < part.p_memsz;
+        }));
+  };
+  return dl_iterate_phdr(holds_code, &search) != 0 ? search.file : search.code;
+}
+
 // Another plugin may have put a class of its own under a stock name.
 bool is_part_of_lammps(void *function) {
-  Dl_info it{};
-  Dl_info lammps{};
-  return dladdr(function, &it) != 0 &&
-         dladdr(reinterpret_cast<void *>(&utils::getsyserror), &lammps) != 0 &&
-         it.dli_fbase == lammps.dli_fbase;
+  return file_of(function) == file_of(reinterpret_cast<void *>(&utils::getsyserror));
 }
 
 // These take the name of a pair or bonded style, which the script may write with the suffix or
@@ -135,7 +147,6 @@ struct Recorder {
     for (const std::string &style : styles) {
       const auto found = creators.find(style);
       if (found == creators.end()) continue;
-      // The question is slow to answer, and would come anew after each `clear`.
       if (original(style) == nullptr && is_part_of_lammps(reinterpret_cast<void *>(found->second)))
         original(style) = found->second;
       if (original(style) == found->second) found->second = create;
@@ -240,6 +251,7 @@ const std::map<std::string, Footprint> &compute_footprints() {
       {"gyration", {unwrapped}},
       {"gyration/shape", {}},
       {"dipole", {unwrapped | column::dipole}},
+      {"dipole/tip4p", {unwrapped | column::dipole | ghosts}},
       {"msd", {unwrapped}},
       {"msd/nongauss", {unwrapped}},
       {"displace/atom", {unwrapped}},

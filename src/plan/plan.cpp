@@ -175,6 +175,10 @@ class Planner {
     const Dump *dump = lmp_->output->dump[index];
     const Needs needs = Needs(lmp_).add_dump(index);
     plan_.dumps.push_back({std::string("dump ") + dump->id, take(needs)});
+    if (lmp_->comm->nprocs == 1 &&
+        (needs.fields() - (column::motion & ~column::orientation)).empty() &&
+        is_small(dump->igroup, /*of_so_many=*/8))
+      plan_.dumps.back().group_bit = lmp_->group->bitmask[dump->igroup];
     const auto *twin = dynamic_cast<const DeviceStyle *>(dump);
     const std::string setting = twin != nullptr ? twin->host_only() : "";
     const bool lists = needs.fields().has_any(field::pair_lists) && !needs.cause().empty();
@@ -247,7 +251,8 @@ class Planner {
       const bool plain = (needs.add_arguments(*entry).fields() - column::x).empty();
       // Per-atom tallies would be in the view's order.
       const bool tallies = fix.thermo_virial != 0 || fix.thermo_energy != 0;
-      if (footprint.has(Footprint::group_only) && plain && !tallies && is_small(fix))
+      if (footprint.has(Footprint::group_only) && plain && !tallies &&
+          is_small(fix.igroup, /*of_so_many=*/2))
         task.way = Task::visit_by_group;
       needs.add(footprint.reads | footprint.writes.among(column::motion));
       task.writes = footprint.writes;
@@ -262,12 +267,12 @@ class Planner {
     return task;
   }
 
-  // Beyond this share of the atoms, whole arrays travel faster.
-  bool is_small(const Fix &fix) {
-    if (members_.count(fix.igroup) == 0) members_[fix.igroup] = lmp_->group->count(fix.igroup);
-    const bigint members = members_[fix.igroup];
-    return members > 0 && 2 * members <= lmp_->atom->natoms &&
-           lmp_->group->dynamic[fix.igroup] == 0;
+  // Beyond some share of the atoms, whole arrays travel faster.
+  bool is_small(int group, int of_so_many) {
+    if (members_.count(group) == 0) members_[group] = lmp_->group->count(group);
+    const bigint members = members_[group];
+    return members > 0 && of_so_many * members <= lmp_->atom->natoms &&
+           lmp_->group->dynamic[group] == 0;
   }
 
   void describe(const Task &task, Hook hook) {

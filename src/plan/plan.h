@@ -18,6 +18,7 @@ namespace gale {
 struct Visitor {
   std::string name;  // for the summary line, as in "fix 4 ave/atom"
   Fields reads = 0, writes = 0;
+  int group_bit = 0;  // of a dump that reads no more than some columns of a small group
 };
 
 struct Task : Visitor {

@@ -26,7 +26,7 @@ std::optional<Visitor> known_set_up(const std::string &style) {
   if (among(style,
             "nve nve/limit nve/sphere nve/asphere nvt nvt/sphere nvt/asphere npt npt/sphere "
             "npt/asphere nph nph/sphere nph/asphere temp/berendsen temp/csvr temp/rescale "
-            "press/berendsen box/relax deform move momentum recenter wall/reflect halt "
+            "press/berendsen box/relax deform move momentum recenter wall/reflect halt heat ehex "
             "drude drude/transform/direct drude/transform/inverse langevin/drude atom/swap sgcmc "
             "brownian brownian/sphere brownian/asphere gjf widom property/atom STORE/ATOM "
             "STORE/GLOBAL MINIMIZE GALE_JOIN"))

@@ -35,7 +35,7 @@ namespace gale {
 namespace {
 
 // A GALE pair style speaks for itself.
-void say_if_nothing_is_accelerated(LAMMPS *lmp) {
+void say_if_nothing_is_accelerated(LAMMPS *lmp, bool minimizes, bigint steps) {
   const Force &force = *lmp->force;
   const std::vector<Pair *> styles = HybridView::styles_of(force.pair);
   if (!gale_is_asked_for(lmp) || lmp->domain->box_exist == 0 || lmp->comm->me != 0 ||
@@ -55,13 +55,15 @@ void say_if_nothing_is_accelerated(LAMMPS *lmp) {
       reason = "'gale tabulate' and the suffix gale have to come before pair_style";
     }
   }
-  utils::logmesg(lmp, "GALE: {} on stock, double, offload: {}\n", style, reason);
+  const std::string line =
+      fmt::format("GALE: {} on stock, double, not accelerated: {}\n", style, reason);
+  utils::logmesg(lmp, instance_of(lmp).repeated.of_run(line, minimizes, steps));
 }
 
 // A GALE pair style hears of each run from LAMMPS. Without pair forces, this does its part. `loop`
 // is the member of Update that holds the run style or the minimizer.
 template <class Loop, class Steps>
-void take_steps(LAMMPS *lmp, Loop *const &loop, const Steps &steps) {
+void take_steps(LAMMPS *lmp, Loop *const &loop, bigint count, const Steps &steps) {
   const bool without_pair = gives_no_forces(lmp->force->pair) && suffix_is_in_force(lmp);
   if (without_pair) Catalog::all().before_pair(lmp);
   NoPair &no_pair = NoPair::of(lmp);
@@ -69,7 +71,7 @@ void take_steps(LAMMPS *lmp, Loop *const &loop, const Steps &steps) {
                            without_pair && dynamic_cast<DeviceLoop *>(loop) != nullptr);
   if (!no_pair.asked) {
     no_pair.leave_to_stock(NoPair::not_set_up);
-    say_if_nothing_is_accelerated(lmp);
+    say_if_nothing_is_accelerated(lmp, std::is_same_v<Loop, Min>, count);
   }
   show_stock_names(lmp, /*for_a_run=*/true);
   steps();
@@ -84,14 +86,15 @@ struct RunGale : Run {
     const bool quiet = words.end() - post > 1 && utils::logical(FLERR, post[1], false, lmp) == 0;
     const Scoped<bool> summary(instance_of(lmp).wants_summary, !quiet);
     const Scoped<bool> running(instance_of(lmp).in_run_command, true);
-    take_steps(lmp, update->integrate, [&] { Run::command(narg, arg); });
+    const bigint count = narg > 0 ? std::strtoll(arg[0], nullptr, 10) : 0;  // LAMMPS checks it
+    take_steps(lmp, update->integrate, count, [&] { Run::command(narg, arg); });
   }
 };
 
 struct MinimizeGale : Minimize {
   using Minimize::Minimize;
   void command(int narg, char **arg) override {
-    take_steps(lmp, update->minimize, [&] { Minimize::command(narg, arg); });
+    take_steps(lmp, update->minimize, 0, [&] { Minimize::command(narg, arg); });
   }
 };
 

@@ -230,7 +230,7 @@ void Coherence::fetch(Fields fields, const std::string &cause) {
 
 // `meanwhile` runs while the columns travel.
 void Coherence::fetch_columns(Columns columns, const std::function<void()> &meanwhile) {
-  const Columns missing = columns & columns_ & ~on_host_.columns();
+  const Columns missing = lacking(columns);
   if (missing == 0) return meanwhile();
   engines_.transfer().fetch(missing, mirror_.arrays(), meanwhile);
   mirror_.scatter(missing);

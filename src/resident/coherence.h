@@ -35,7 +35,8 @@ class Coherence : protected LAMMPS_NS::Pointers {
 
   // `cause` is counted as having visited the host, unless it is empty.
   void fetch(Fields fields, const std::string &cause);
-  void touch(Fields fields);   // the host has changed them
+  void touch(Fields fields);  // the host has changed them
+  Columns lacking(Columns some) const { return some & columns_ & ~on_host_.columns(); }  // the host
   void forget(Fields fields);  // the host's copies are not to be trusted
   // The host's copies stand, whatever the device has done to its own.
   void take_from_host(Fields fields);

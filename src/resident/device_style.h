@@ -53,6 +53,8 @@ class DeviceFix : public DeviceStyle {
   // Whether its hooks do nothing but push operations and regulations, and ask for no result. They
   // may then be called ahead of the forces that they follow.
   virtual bool only_queues(ResidentSystem & /*system*/) { return false; }
+  // Whether its end_of_step() moves atoms on the device, which stock's ghosts would not follow.
+  virtual bool moves_atoms_last() const { return false; }
   // Whether a barostat on the device gets its part of the virial there.
   virtual bool leaves_virial_on_device() const { return false; }
   // Whether the host's copy of its per-atom output may be out of date. The audit then hides that.
@@ -69,6 +71,11 @@ class DeviceFix : public DeviceStyle {
   // Raises the errors that its kernels have found. It is called where the host waits anyway.
   virtual void check(ResidentSystem & /*system*/) {}
 };
+
+inline bool moves_atoms_last(const LAMMPS_NS::Fix &fix) {
+  const auto *twin = dynamic_cast<const DeviceFix *>(&fix);
+  return twin != nullptr && twin->moves_atoms_last();
+}
 
 class DeviceBonded {
  public:

@@ -46,7 +46,6 @@ void ResidentForces::note_queued(const Sequel &sequel) {
 }
 
 void ResidentForces::start(int eflag, int vflag, const Sequel &sequel) {
-  if (residence_.team().engines() > 1) return;  // the verdict is not this engine's alone
   note_queued(sequel);
   residence_.dynamics().forces().start(box_of(lmp), request_of(eflag, vflag), sequel);
 }

@@ -14,11 +14,11 @@ namespace gale {
 void GroupView::find_named(const Atoms &all) {
   constexpr int absent = -1;
   constexpr int wanted = -2;
-  const std::vector<int> ids = atoms_named_by(fix_);
+  const std::vector<int> ids = atoms_named_by(*naming_);
   places_.clear();
   for (const int id : ids) {
     if (id < 0 || id > highest_id)
-      lmp_->error->all(FLERR, "Fix {} names the atom {}, which does not exist", fix_.id, id);
+      lmp_->error->all(FLERR, "Fix {} names the atom {}, which does not exist", naming_->id, id);
     places_.resize(std::max<std::size_t>(places_.size(), id + 1), absent);
     places_[id] = wanted;
   }
@@ -35,9 +35,9 @@ void GroupView::follow_members(Residence &residence) {
   seen_ahead_.reset();
   const Atoms all = residence.system().engine_labels();
   members_.clear();
-  if (by_ids_) find_named(all);
-  for (int i = 0; i < all.owned && !by_ids_; ++i) {
-    if ((all.mask[i] & fix_.groupbit) != 0) members_.push_back(i);
+  if (naming_ != nullptr) find_named(all);
+  for (int i = 0; i < all.owned && naming_ == nullptr; ++i) {
+    if ((all.mask[i] & group_bit_) != 0) members_.push_back(i);
   }
   for_each_column(
       column::labels,
@@ -58,6 +58,25 @@ double **GroupView::rows_of(void *data, int width, std::vector<double *> &pointe
       pointers[k] = static_cast<double *>(data) + k * width;
   }
   return pointers.data();
+}
+
+void GroupView::bring(Residence &residence, Columns reads, const std::string &cause) {
+  Coherence &coherence = residence.coherence();
+  follow_members(residence);
+  const Columns missing = coherence.lacking(reads);
+  if (missing == 0) return;
+  const Atoms compact = coherence.transfer().fetch_chosen(this, missing);
+  residence.forces().report_alarms();
+  const Atoms whole = residence.mirror().own_arrays();
+  for_each_column(
+      missing,
+      [&](Columns, const auto *from, auto *to) {
+        for (const int member : members_) to[member] = *from++;
+      },
+      compact, whole);
+  Traffic &traffic = instance_of(lmp_).traffic;
+  traffic.count_visit(cause);
+  traffic.count_bytes(bytes_of(missing, compact.owned));
 }
 
 void GroupView::look_ahead(Residence &residence, Columns reads) {
@@ -96,7 +115,7 @@ void GroupView::visit(Residence &residence, Columns reads, Columns writes, const
     counts.emplace_back(atom.nlocal, count);
     counts.emplace_back(atom.nfirst, count);
     counts.emplace_back(atom.nghost, 0);
-    if (by_ids_) {
+    if (naming_ != nullptr) {
       counts.emplace_back(atom.map_style, Atom::MAP_ARRAY);
       integers.emplace_back(map_array_of(atom), places_.data());
     }

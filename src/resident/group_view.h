@@ -16,8 +16,12 @@ class GroupView {
  public:
   static constexpr int highest_id = 1 << 26;  // that may be named
 
-  GroupView(LAMMPS_NS::LAMMPS *lmp, const LAMMPS_NS::Fix &fix, bool by_ids)
-      : lmp_(lmp), fix_(fix), by_ids_(by_ids) {}
+  // If a fix is given, it names the atoms in place of the group.
+  GroupView(LAMMPS_NS::LAMMPS *lmp, int group_bit, const LAMMPS_NS::Fix *naming = nullptr)
+      : lmp_(lmp), group_bit_(group_bit), naming_(naming) {}
+
+  // On one rank, for code that only reads. It renews the group's rows of the host's own arrays.
+  void bring(Residence &residence, Columns reads, const std::string &cause);
 
   // For a fix that only adds to the forces. The next visit takes these values and starts from no
   // force, so it does not wait for what has been queued since.
@@ -32,8 +36,8 @@ class GroupView {
   double **rows_of(void *data, int width, std::vector<double *> &pointers) const;
 
   LAMMPS_NS::LAMMPS *lmp_;
-  const LAMMPS_NS::Fix &fix_;
-  bool by_ids_;
+  int group_bit_;
+  const LAMMPS_NS::Fix *naming_;
   Revision chosen_;
   std::vector<int> members_;
   std::optional<Atoms> seen_ahead_;

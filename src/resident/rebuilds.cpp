@@ -1,6 +1,7 @@
 #include "resident/rebuilds.h"
 
 #include <algorithm>
+#include <cstdlib>
 #include <utility>
 
 #include "atom.h"
@@ -34,6 +35,7 @@ void Rebuilds::list() {
 
 void Rebuilds::note_listing(const Box &box) {
   listed_box_ = box;
+  tests_ = 0;
   just_rebuilt_ = demanded_ = topology_stale_ = false;
   residence_.coherence().note_device_listing();
   residence_.forces().note_lost_tallies();
@@ -57,11 +59,11 @@ void Rebuilds::before_forces(bool trial) {
 }
 
 void Rebuilds::weigh_guests() {
-  if (residence_.team().engines() == 1) return;
+  constexpr int rebuilds_to_a_count = 8;  // which takes a word from every engine
+  if (residence_.team().engines() == 1 || ++mingling_.rebuilds % rebuilds_to_a_count != 0) return;
   const std::int64_t more = residence_.dynamics().forces().guests() - mingling_.first_guests;
   mingling_.excess += static_cast<double>(std::max<std::int64_t>(more, 0)) *
                       static_cast<double>(std::exchange(mingling_.evaluations, 0));
-  ++mingling_.rebuilds;
 }
 
 // A load costs about as much as this many steps, and a guest about as much as an atom of one's own.
@@ -102,8 +104,12 @@ bool Rebuilds::is_due(const std::function<void()> &meanwhile) {
   if (tests && neighbor->dist_check == 0) return true;
   Integrator &integrator = residence_.dynamics().integrator();
   if (tests) integrator.test_displacements(box_of(lmp), allowed_displacement());
-  meanwhile();
+  // Several engines find the forces to the end before they hear each other's verdicts. That is in
+  // vain if one fails, as is likely after about as many tests as the last list stood.
+  const bool likely = tests && std::abs(++tests_ - tests_of_last_list_) <= 1;
+  if (!likely || residence_.team().engines() == 1) meanwhile();
   if (!tests || !integrator.test_has_failed()) return false;
+  tests_of_last_list_ = tests_;
   if (ago == std::max(neighbor->every, neighbor->delay)) ++neighbor->ndanger;
   return true;
 }

@@ -52,7 +52,8 @@ class Rebuilds : protected LAMMPS_NS::Pointers {
   Residence &residence_;
   ListRules rules_;
   Box listed_box_{};
-  int quick_ones_ = 0;  // since the last survey
+  int quick_ones_ = 0;                      // since the last survey
+  int tests_ = 0, tests_of_last_list_ = 1;  // for a rebuild
   bool demanded_ = false, topology_stale_ = false, just_rebuilt_ = false;
 
   struct Mingling {  // since the last load

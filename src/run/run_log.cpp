@@ -56,40 +56,40 @@ void renew_plan(LAMMPS *lmp, bool dynamics, bool set_up) {
   PrecisionWatch::of(lmp).begin_run(dynamics, plan->resident(), set_up);
 }
 
-void explain(LAMMPS *lmp, const std::string &text) {
-  if (!text.empty()) utils::logmesg(lmp, "  {}\n", text);
-}
+std::string explanation(const std::string &text) { return text.empty() ? "" : "  " + text + "\n"; }
 
-void describe_place(LAMMPS *lmp, const std::string &name, const Placement &placement,
-                    const StepPlan &plan) {
+std::string lines_of_place(LAMMPS *lmp, const std::string &name, const Placement &placement,
+                           const StepPlan &plan) {
   const bool on_engine = placement.device != Device::stock;
   const bool visited = !on_engine && plan.resident();  // beside sub-styles of the device
   const std::string reasons = on_engine || visited ? reasons_of(plan) : placement.reason;
   const Arithmetic arithmetic = on_engine ? instance_of(lmp).arithmetic : Arithmetic{};
-  utils::logmesg(lmp, "GALE: {} on {}, {}, {}\n", name, name_of(placement.device),
-                 name_of(arithmetic.precision),
-                 reasons.empty() ? "resident" : "offload: " + reasons);
-  if (visited) explain(lmp, "on the host: " + placement.reason);
+  const std::string way =
+      reasons.empty() ? "resident" : (on_engine ? "offload: " : "not accelerated: ") + reasons;
+  std::string lines = fmt::format("GALE: {} on {}, {}, {}\n", name, name_of(placement.device),
+                                  name_of(arithmetic.precision), way);
+  if (visited) lines += explanation("on the host: " + placement.reason);
   if (on_engine && plan.resident() && lmp->comm->nprocs > 1) {
-    explain(lmp, fmt::format("{} ranks on {} engine{}", lmp->comm->nprocs, plan.engines,
-                             plan.engines > 1 ? "s" : ""));
+    lines += explanation(fmt::format("{} ranks on {} engine{}", lmp->comm->nprocs, plan.engines,
+                                     plan.engines > 1 ? "s" : ""));
   }
+  return lines;
 }
 
-void describe_style(LAMMPS *lmp, PairDriver &driver, const StepPlan &plan) {
+std::string lines_of_style(LAMMPS *lmp, PairDriver &driver, const StepPlan &plan) {
   const Placement &placement = driver.placement();
-  describe_place(lmp, driver.name(), placement, plan);
+  std::string lines = lines_of_place(lmp, driver.name(), placement, plan);
   if (!placement.fault.empty()) {
-    note(lmp,
-         fmt::format("pair_style {} runs LAMMPS's own code: {}", driver.name(), placement.fault));
+    lines += note_line(
+        fmt::format("pair_style {} runs LAMMPS's own code: {}", driver.name(), placement.fault));
   }
-  if (!driver.on_engine()) return;
-  explain(lmp, driver.style().remark());
+  if (!driver.on_engine()) return lines;
+  lines += explanation(driver.style().remark());
   if (placement.device == Device::host && !placement.reason.empty())
-    explain(lmp, "not on a GPU: " + placement.reason);
-  explain(lmp, PrecisionWatch::of(lmp).remark());
+    lines += explanation("not on a GPU: " + placement.reason);
+  lines += explanation(PrecisionWatch::of(lmp).remark());
   const std::string caveat = driver.style().torque_caveat() + driver.style().energy_caveat();
-  if (!caveat.empty()) note(lmp, caveat);
+  return caveat.empty() ? lines : lines + note_line(caveat);
 }
 
 // People take differences of runs of no steps. Loops other than GALE's do not measure, and so are
@@ -142,12 +142,18 @@ void print_heading(LAMMPS *lmp, const std::string &what, bool in_full) {
 void announce(LAMMPS *lmp) {
   Instance &instance = instance_of(lmp);
   if (std::exchange(instance.announced, true) || !instance.plan || lmp->comm->me != 0) return;
+  const StepPlan &plan = *instance.plan;
+  std::string lines;
   for (PairDriver *driver : PairDriver::all_of(lmp->force->pair))
-    describe_style(lmp, *driver, *instance.plan);
+    lines += lines_of_style(lmp, *driver, plan);
   if (const NoPair &no_pair = NoPair::of(lmp); no_pair.wanted())
-    describe_place(lmp, lmp->force->pair_style, no_pair.placement(), *instance.plan);
-  if (!has_device_pair(lmp)) return;
-  for (const std::string &text : instance.plan->notes) note(lmp, text);
+    lines += lines_of_place(lmp, lmp->force->pair_style, no_pair.placement(), plan);
+  if (has_device_pair(lmp)) {
+    for (const std::string &text : plan.notes) lines += note_line(text);
+  }
+  const Update &update = *lmp->update;
+  if (!lines.empty())
+    utils::logmesg(lmp, instance.repeated.of_run(lines, update.whichflag == 2, update.nsteps));
 }
 
 void set_up_without_pair(LAMMPS *lmp) {

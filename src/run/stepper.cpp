@@ -142,7 +142,8 @@ void Stepper::visit(const Visitor &visitor, const std::function<void()> &code, C
 }
 
 GroupView &Stepper::view_for(const Task &task) {
-  return views_.try_emplace(task.fix, lmp, *task.fix, task.by_ids).first->second;
+  return views_.try_emplace(task.fix, lmp, task.fix->groupbit, task.by_ids ? task.fix : nullptr)
+      .first->second;
 }
 
 void Stepper::visit_group(const Task &task, const std::function<void()> &code,
@@ -350,7 +351,8 @@ void Stepper::hold_ghosts(int vflag) {
     if (!is_due(task)) continue;
     if (task.way != Task::visit_by_group) hold(task);
     looks_then = looks_then || moves;
-    moves = moves || task.fix->box_change != 0 || task.writes.has_any(column::x);
+    moves = moves || task.fix->box_change != 0 || task.writes.has_any(column::x) ||
+            moves_atoms_last(*task.fix);
   }
   if (plan_->looks_at_neighbors && (looks_then || (moves && update->ntimestep == output->next))) {
     residence_.regulators().await_box();
@@ -376,6 +378,10 @@ void Stepper::end_step(const std::function<bool()> &device_goes_on) {
   if (!samples.empty()) late_.put_off(samples);
 }
 
+bool Stepper::restart_is_due() const {
+  return output->restart_flag != 0 && output->next_restart == update->ntimestep;
+}
+
 std::vector<Visitor> Stepper::due_output() const {
   const bigint now = update->ntimestep;
   std::vector<Visitor> due;
@@ -386,8 +392,12 @@ std::vector<Visitor> Stepper::due_output() const {
     due.push_back(k < static_cast<int>(plan_->dumps.size()) ? plan_->dumps[k]
                                                             : Visitor{"dump", field::everything});
   }
-  if (output->restart_flag != 0 && output->next_restart == now) {
-    due.push_back({"restart", field::everything - field::lists});
+  if (restart_is_due()) {
+    // With stock code, the step's dumps would find their values on the host too.
+    const bool by_variable =
+        output->var_restart_single != nullptr || output->var_restart_double != nullptr;
+    const Fields unread = by_variable ? Fields{} : field::stock_code | field::rounding;
+    due.push_back({"restart", field::everything - field::lists - unread});
   }
   return due;
 }
@@ -396,10 +406,21 @@ void Stepper::write_output() {
   residence_.regulators().hear_all();
   residence_.system().check_fixes();
   Visitor all{"output", field::results};
+  std::vector<Visitor> of_groups;
   for (const Visitor &visitor : due_output()) {
+    // The audit spoils whatever the host does not have whole.
+    if (visitor.group_bit != 0 && !instance_.settings.audit) {
+      of_groups.push_back(visitor);
+      continue;
+    }
     coherence_.fetch(visitor.reads, visitor.name);
     all.reads |= visitor.reads;
   }
+  for (const Visitor &dump : of_groups) {
+    dumped_groups_.try_emplace(dump.group_bit, lmp, dump.group_bit)
+        .first->second.bring(residence_, dump.reads.columns(), dump.name);
+  }
+  if (restart_is_due()) wait_for_dumps(lmp);
   visit(all, [&] { output->write(update->ntimestep); });
 }
 

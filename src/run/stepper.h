@@ -46,6 +46,7 @@ class Stepper : protected LAMMPS_NS::Pointers {
  private:
   bool is_due(const Task &task) const;
   bool only_queues(const Task &task) const;
+  bool restart_is_due() const;
   std::vector<Visitor> due_output() const;
   void perform(const Task &task, Hook hook, int eflag, int vflag, Fields withheld = 0);
   GroupView &view_for(const Task &task);
@@ -65,6 +66,7 @@ class Stepper : protected LAMMPS_NS::Pointers {
   PrecisionWatch &watch_;
   std::shared_ptr<const StepPlan> plan_;
   std::map<const LAMMPS_NS::Fix *, GroupView> views_;
+  std::map<int, GroupView> dumped_groups_;   // by their bits
   std::vector<const Task *> beside_forces_;  // that work on the host while the device finds those
   TypeView host_types_;
   LateSamples late_{lmp, residence_};

@@ -5,6 +5,7 @@
 
 #include "atom.h"
 #include "comm.h"
+#include "compute_group_group.h"
 #include "compute_pressure.h"
 #include "dump_atom.h"
 #include "dump_custom.h"
@@ -167,6 +168,10 @@ std::optional<std::vector<std::string>> dump_inputs(Dump &dump) {
 Compute *temperature_of_pressure(Compute &pressure) {
   const auto &own = dynamic_cast<ComputePressure &>(pressure);
   return own.keflag != 0 ? own.temperature : nullptr;
+}
+
+int second_group_of(const Compute &group_group) {
+  return dynamic_cast<const ComputeGroupGroup &>(group_group).jgroup;
 }
 
 bool comm_limits_ghosts(LAMMPS *lmp) { return lmp->comm->bordergroup != 0; }

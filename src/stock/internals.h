@@ -56,6 +56,7 @@ ThermoInputs thermo_inputs(LAMMPS_NS::LAMMPS *lmp);
 std::optional<std::vector<std::string>> dump_inputs(LAMMPS_NS::Dump &dump);
 
 LAMMPS_NS::Compute *temperature_of_pressure(LAMMPS_NS::Compute &pressure);  // may be null
+int second_group_of(const LAMMPS_NS::Compute &group_group);
 
 bool comm_limits_ghosts(LAMMPS_NS::LAMMPS *lmp);
 bool comm_reduces_ghosts(LAMMPS_NS::LAMMPS *lmp);

@@ -7,6 +7,7 @@
 
 #include "atom.h"
 #include "base/scoped.h"
+#include "compute.h"
 #include "group.h"
 #include "nbin.h"
 #include "neigh_list.h"
@@ -22,7 +23,7 @@ namespace {
 
 // An ID of its own also makes LAMMPS set the lists up anew when a style moves to or from the
 // engine, and keeps lammps_find_pair_neighlist() from handing out an empty list.
-constexpr int unread_id = 0x6a1e;
+constexpr int unread_id = 0x6a1e, seldom_id = unread_id + 1;
 
 bool is_parked(const NeighList *list) { return list->id == unread_id && list->occasional != 0; }
 
@@ -101,11 +102,18 @@ void offer_to_park(LAMMPS *lmp, int first) {
   for (int k = first; k < lmp->neighbor->nrequest; ++k) lmp->neighbor->requests[k]->id = unread_id;
 }
 
+void offer_to_build_late(LAMMPS *lmp, const Compute &compute) {
+  NeighRequest *request = lmp->neighbor->find_request(const_cast<Compute *>(&compute));
+  if (request != nullptr && request->occasional != 0 && skin_is_watched(lmp))
+    request->id = seldom_id;
+}
+
 void park_unshared_lists(LAMMPS *lmp, Pair &pair) {
   const Neighbor &neighbor = *lmp->neighbor;
   std::vector<bool> needed(neighbor.nrequest);
   for (int k = 0; k < neighbor.nrequest; ++k) {
-    if (neighbor.requests[k]->id != unread_id) mark_with_sources(neighbor, k, needed);
+    const int id = neighbor.requests[k]->id;
+    if (id != unread_id && id != seldom_id) mark_with_sources(neighbor, k, needed);
   }
   for (int k = 0; k < neighbor.nrequest; ++k) {
     if (!needed[k]) neighbor.requests[k]->occasional = 1;

@@ -16,6 +16,9 @@ namespace gale {
 
 // Marks the requests from `first` on as ones that their pair style will not read.
 void offer_to_park(LAMMPS_NS::LAMMPS *lmp, int first);
+// For a compute that reads only pairs within their cutoffs, and seldom on the host. If its list
+// comes from the pair style's, that is then built when it is read, and not at every set-up.
+void offer_to_build_late(LAMMPS_NS::LAMMPS *lmp, const LAMMPS_NS::Compute &compute);
 // Call from Pair::init_list, when all requests are in and no list has taken its settings yet.
 void park_unshared_lists(LAMMPS_NS::LAMMPS *lmp, LAMMPS_NS::Pair &pair);
 

@@ -50,49 +50,19 @@ class MpiPeers : public Peers {
 
   void swap(Messages out, Messages in, std::size_t item_bytes) override {
     const std::size_t items = std::accumulate(out.counts.begin(), out.counts.end(), std::size_t{0});
-    transmit(items * item_bytes, [&] {
-      swap_parcels(comm_, out.data, parcels(out.counts), in.data, parcels(in.counts), item_bytes);
-    });
+    instance_.traffic.halo.bytes += static_cast<double>(items * item_bytes);
+    swap_parcels(comm_, out.data, parcels(out.counts), in.data, parcels(in.counts), item_bytes);
   }
 
   bool swaps_device_memory() const override {
     return aware_ != GpuAware::no && instance_.settings.direct.value_or(aware_ == GpuAware::yes);
   }
 
-  void add_integers(void *words, std::size_t count) override {
-    transmit(count * sizeof(long long), [&] {
-      MPI_Allreduce(MPI_IN_PLACE, words, static_cast<int>(count), MPI_LONG_LONG, MPI_SUM, comm_);
-    });
-  }
-
-  bool measures() const override { return instance_.settings.profile; }
-
-  void measure(Stage stage, const std::function<void()> &prepare,
-               const std::function<void()> &work) override {
-    for (int turn = 0; turn <= count_; ++turn) {
-      MPI_Barrier(comm_);
-      if (turn != self_) continue;
-      prepare();
-      time(stage, work);
-    }
+  Profile *profile() override {
+    return instance_.settings.profile ? &instance_.traffic.halo.profile : nullptr;
   }
 
  private:
-  template <class Work>
-  void time(Stage stage, const Work &work) {
-    const double start = MPI_Wtime();
-    work();
-    instance_.traffic.halo.seconds[stage] += MPI_Wtime() - start;
-  }
-
-  template <class Work>
-  void transmit(std::size_t bytes, const Work &work) {
-    instance_.traffic.halo.bytes += static_cast<double>(bytes);
-    if (!measures()) return work();
-    MPI_Barrier(comm_);
-    time(between, work);
-  }
-
   MPI_Comm comm_;
   Instance &instance_;
   GpuAware aware_;

@@ -94,10 +94,10 @@ class WithoutPairForces(GpuCase):
         self.assertIn("on cuda, double, resident", self.line_for(8))
 
     def test_a_small_one_is_left_to_stock(self) -> None:
-        self.assertIn("on stock, double, offload: a GPU does not pay", self.line_for(7))
+        self.assertIn("on stock, double, not accelerated: a GPU does not pay", self.line_for(7))
 
     def test_so_is_one_whose_atoms_would_travel_at_every_step(self) -> None:
-        self.assertIn("on stock, double, offload: there are no pair forces, and fix 2 (lineforce)",
+        self.assertIn("on stock, double, not accelerated: there are no pair forces, and fix 2 (lineforce)",
                       self.line_for(8, "fix 2 all lineforce 1 0 0"))
 
 

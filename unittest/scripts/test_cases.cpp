@@ -15,7 +15,8 @@ constexpr int downloads_at_an_end = 8;  // one for each array, at worst
 void expect_offload(const Case &test, const ScriptRun &run) {
   std::string reasons;
   for (const std::string &line : lines_of(run.log)) {
-    if (starts_with(line, "GALE") && contains(line, "offload: ")) reasons += line + '\n';
+    const bool gives_reasons = contains(line, "offload: ") || contains(line, "not accelerated: ");
+    if (starts_with(line, "GALE") && gives_reasons) reasons += line + '\n';
   }
   for (const std::string &reason : test.why_offloaded) EXPECT_THAT(reasons, HasSubstr(reason));
   const auto steps = sum_of(steps_of_runs(run.log));

@@ -30,8 +30,11 @@ bool first_rank_says(bool verdict) {
   return verdict;
 }
 
-// Up to the first number, name of a style or place in the source.
+// Up to the first number, name of a style or place in the source. Of a system that blows up, it is
+// chance which check comes first.
 std::string kind_of(const std::string &error) {
+  if (contains(error, "simulation unstable") || contains(error, "Neighbor list overflow"))
+    return "blown up";
   const std::size_t start = error.find(": ");
   if (start == std::string::npos) return error;
   return error.substr(start, error.find_first_of("0123456789/(\n", start) - start);

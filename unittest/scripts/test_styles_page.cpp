@@ -62,8 +62,8 @@ void add_visits(Simulation &simulation, Ways &ways) {
   const std::string info = simulation.run("gale info").log();
   for (const auto &[start, command, way] :
        {std::tuple{"stock fixes that need only their group:", "fix ", "group visit"},
-        {"stock fixes whose needs are known:", "fix ", "listed visit"},
-        {"stock computes whose needs are known:", "compute ", "listed visit"}}) {
+        {"stock fixes whose needs are known:", "fix ", "on the host"},
+        {"stock computes whose needs are known:", "compute ", "on the host"}}) {
     ASSERT_THAT(info, HasSubstr(start));
     const std::string line = lines_of(info.substr(info.find(start) + std::strlen(start))).front();
     for (const std::string &style : words_of(line)) ways.emplace(command + style, way);

@@ -27,6 +27,24 @@ TEST(Announcements, ARunOfNoStepsIsDouble) {
                                    HasSubstr("double")));
 }
 
+TEST(Announcements, ALoopOfShortRunsDoesNotRepeatItsLines) {
+  Simulation simulation(resident);
+  simulation.run(lennard_jones() + "fix 1 all nve\nfix 2 all lineforce 1 0 0");
+  const auto count_after = [&](const std::string &commands, const std::string &start, int times) {
+    const std::size_t before = lines_with(start, simulation.log()).size();
+    for (int k = 0; k < times; ++k) simulation.run(commands);
+    return lines_with(start, simulation.log()).size() - before;
+  };
+  EXPECT_EQ(count_after("run 2\nminimize 0 0 1 5\nrun 0", "GALE:", 6), 9);
+  EXPECT_EQ(lines_with("  further short runs", simulation.log()).size(), 3);
+  EXPECT_EQ(count_after("run 2", "GALE", 3), 0);
+  EXPECT_EQ(count_after("run 3", "GALE summary: 3 steps", 2), 1);
+  EXPECT_EQ(count_after("unfix 2\nrun 12 pre no post no every 2 NULL", "GALE:", 1), 3);
+  EXPECT_EQ(count_after("run 1000", "GALE:", 1), 1);
+  simulation.run("pair_style lepton 2.5\npair_coeff * * 0.1/r^6");
+  EXPECT_EQ(count_after("run 2", "GALE: lepton on stock, double, not accelerated: ", 6), 3);
+}
+
 TEST(Announcements, AnOverlapThatFloatCannotHoldGoesToDouble) {
   const std::string script = R"(
     lattice fcc 0.8

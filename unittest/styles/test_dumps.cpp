@@ -8,10 +8,12 @@
 #include <regex>
 
 #include "atom.h"
+#include "compute.h"
 #include "dump_atom.h"
 #include "dump_custom.h"
 #include "dump_xyz.h"
 #include "library.h"
+#include "modify.h"
 #include "output.h"
 #include "support/parity.h"
 #include "support/systems.h"
@@ -192,6 +194,56 @@ TEST_F(Dumps, WhatIsNotCoveredTakesStocksWay) {
   expect_stocks_bytes("atom", "plain", "", 0, 0);
 }
 
+TEST_F(Dumps, FramesOfEveryStepKeepTheirOrder) {
+  begin({"block 0 8 0 8 0 8"});
+  for (const char *file : {"all id type x y z vx vy vz", "each.* id vx"}) {
+    simulation.run("reset_timestep 0");
+    dump("custom", file, "every 1 time yes");
+    simulation.run("run 60");
+    expect_frames(61, 60);
+    simulation.run("undump ours\nundump stock");
+    expect_same_files();
+  }
+}
+
+// A dump of all atoms has the host renew them all, and gives the reference.
+TEST_F(Dumps, ASmallGroupTravelsAlone) {
+  begin();
+  simulation.run("group few id 3:256:40\nwrite_restart " + scratch_file("group.restart"));
+  const auto bytes_with = [&](const std::string &folder, const std::string &besides) {
+    simulation.run(fmt::format(R"(clear
+      read_restart {}
+      {}
+      fix 1 all nve
+      dump 1 few custom 1 {}/few id xu y vz fx
+      dump_modify 1 sort id format float %.17g
+      dump 2 few atom 7 {}/atom
+      dump_modify 2 sort id image yes
+      {})",
+                               scratch_file("group.restart"), "gale " + resident.settings(), folder,
+                               folder, besides));
+    const auto before = backend().usage().bytes_to_host;
+    simulation.run("run 50\nundump 1\nundump 2");
+    return backend().usage().bytes_to_host - before;
+  };
+  const auto few = bytes_with(ours, "");
+  const auto all = bytes_with(stocks, "dump 3 all custom 1 /dev/null xu vx fx");
+  expect_same_files();
+  if (ranks() > 1) return;  // whose atoms all come back to them
+  EXPECT_LT(few, all / 8);
+}
+
+// The stock code of the compute would have made room for its values.
+TEST_F(Dumps, TakeTheirValuesFromTheDeviceOnTheStepOfARestartFile) {
+  begin();
+  simulation.run("compute c all cna/atom 1.4\nrestart 5 " + scratch_file("cna.*.restart"));
+  dump("custom", "cna id c_c");
+  simulation.run("run 10");
+  expect_same_files();
+  auto &lammps = *static_cast<LAMMPS *>(simulation.handle());
+  EXPECT_EQ(lammps.modify->get_compute_by_id("c")->memory_usage(), 0);
+}
+
 TEST_F(Dumps, OutliveAClear) {
   simulation.run("clear\n" + resident.command());
   offer_stocks_writers();
@@ -363,6 +415,13 @@ TEST_F(DumpsInFlight, StopTheRunIfTheyCannotBeWritten) {
   expect_frames(1, 1);
   EXPECT_THAT(simulation.error_of("write_dump all atom " + ours + "/single"),
               HasSubstr("Error writing dump WRITE_DUMP: File too large"));
+}
+
+TEST_F(DumpsInFlight, StopTheRunIfALaterOneCannotBeWritten) {
+  simulation.run("undump stock\ndump_modify ours every 1\nrun 0");
+  const FullDisk full(fs::file_size(ours + "/slow") * 7 / 2);
+  EXPECT_THAT(simulation.error_of("run 200"), HasSubstr("Error writing dump ours: File too large"));
+  EXPECT_LT(simulation.value("step"), 70);  // 16 threads have three such frames each
 }
 
 // With `pbc yes`, LAMMPS's arrays are the dump's copies while it writes.

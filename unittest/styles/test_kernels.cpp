@@ -9,7 +9,9 @@ namespace {
 
 // Steps with and without tallies, a rebuild, and a trip to the host and back.
 void expect_both_ways_agree(const std::string &system, const std::string &why_offloaded = "") {
-  const Script script{system + "\nneigh_modify every 2 delay 0 check no\nfix host all heat 3 0.01",
+  const Script script{system +
+                          "\nneigh_modify every 2 delay 0 check no\n"
+                          "variable each atom 0.01\nfix host all heat 3 v_each",
                       "run 4", "", why_offloaded};
   for (const Mode &mode : {resident, mixed_resident}) {
     const Outcome found = gale_outcome(script, mode);

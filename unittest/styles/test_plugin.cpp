@@ -60,8 +60,9 @@ TEST(Plugin, DeviceAutoGoesByStyleAndSize) {
   Simulation simulation(with_suffix);
   simulation.run(lennard_jones({"block 0 2 0 2 0 2"}) + liquid + "clear\n" + rods(2) + liquid +
                  "clear\n" + lennard_jones() + liquid);
-  EXPECT_THAT(simulation.log(),
-              HasSubstr("lj/cut on stock, double, offload: a GPU does not pay below 256 atoms"));
+  EXPECT_THAT(
+      simulation.log(),
+      HasSubstr("lj/cut on stock, double, not accelerated: a GPU does not pay below 256 atoms"));
   EXPECT_THAT(simulation.log(), HasSubstr("gayberne on host, double, resident"));
   if (on_gpu()) {
     EXPECT_THAT(simulation.log(), HasSubstr("lj/cut on cuda, mixed, resident"));
@@ -86,7 +87,7 @@ TEST(Plugin, WhatKernelsDoNotCoverFallsBackToStock) {
   for (const auto &[script, reason] : cases) {
     Simulation simulation(resident);
     const Outcome outcome = observe(simulation, script);
-    EXPECT_THAT(outcome.log, HasSubstr(" on stock, double, offload: " + reason));
+    EXPECT_THAT(outcome.log, HasSubstr(" on stock, double, not accelerated: " + reason));
     expect_close(outcome, stock_outcome(script), double_tolerance);
   }
 }

@@ -24,6 +24,10 @@ std::string gas() {
   )";
 }
 
+const std::string ewald_pairs =
+    "pair_style lj/cut/coul/long 5\npair_coeff * * 0.1 2.7\npair_modify table 0\n";
+const std::string pppm = "kspace_style pppm 1e-4\n";
+
 int number_after(const std::string &log, const std::string &words) {
   std::smatch found;
   return std::regex_search(log, found, std::regex(words + " ?([0-9]+)")) ? std::stoi(found[1]) : 0;
@@ -81,14 +85,61 @@ TEST(Ranks, AtomsComeHomeFromAnywhere) {
 }
 
 TEST(Ranks, ProfileAndStagingChangeNoBit) {
-  const Script script{alloy() + eam_fs + "fix 1 all nve", "run 20"};
-  const Outcome plain = gale_outcome(script, team("engines 3", mixed_resident));
-  const Outcome timed =
-      gale_outcome(script, team("engines 3 profile on direct off", mixed_resident));
-  expect_identical(timed, plain);
-  EXPECT_THAT(timed.log,
-              testing::ContainsRegex("microseconds: choose [0-9.]+, pack [0-9.]+, to host"));
-  EXPECT_THAT(plain.log, Not(HasSubstr("microseconds")));
+  for (const auto &[system, exchanges] :
+       {std::pair{alloy() + eam_fs, "halo: 2.000"}, {salt() + ewald_pairs + pppm, "mesh: 4."}}) {
+    const Script script{system + "neigh_modify every 8 check no\nfix 1 all nve", "run 20"};
+    const Outcome plain = gale_outcome(script, team("engines 3"));
+    const Outcome timed = gale_outcome(script, team("engines 3 profile on direct off"));
+    expect_identical(timed, plain);
+    EXPECT_THAT(timed.log, testing::ContainsRegex("  work: [0-9.]+ us"));
+    EXPECT_THAT(timed.log, HasSubstr(exchanges));
+    EXPECT_THAT(plain.log, Not(HasSubstr("work:")));
+  }
+}
+
+// With thermo at every step nothing leaps. One engine's test often fails while the others' pass.
+TEST(Ranks, EnginesLeapAndPackAheadWithTheSameBits) {
+  const Shuffling shuffling;
+  for (const std::string &system :
+       {lennard_jones() + "neighbor 0.2 bin\n", gas() + "unfix 1\nneighbor 0.6 bin\n",
+        alloy() + eam_fs + "neighbor 0.1 bin\nfix 2 all langevin 900 900 0.1 7\n"}) {
+    for (const Mode &mode : {team("engines 3", mixed_resident), team("engines 3")}) {
+      const auto outcome = [&](const std::string &thermo) {
+        return gale_outcome({system + "fix 1 all nve", thermo + "\nrun 60", "nbuild"}, mode);
+      };
+      const Outcome stepwise = outcome("thermo 1");
+      const Usage before = backend().usage();
+      expect_identical(outcome("thermo 23"), stepwise);
+      EXPECT_GE(backend().usage().leaps - before.leaps, 50);
+      EXPECT_GE(backend().usage().packed_ahead - before.packed_ahead,
+                55 - stepwise.global.at("nbuild"));
+    }
+  }
+}
+
+TEST(Ranks, APlainStepDrainsNoDevice) {
+  const auto waits_in = [](const std::string &steps) {
+    Simulation simulation(team("engines 3"));
+    simulation.run(lennard_jones() + "neighbor 2 bin\nfix 1 all nve\nrun 20");
+    const auto before = backend().usage().waits;
+    EXPECT_EQ(simulation.run("timestep 0.0001\nrun " + steps).value("nbuild"), 0);
+    return backend().usage().waits - before;
+  };
+  EXPECT_LE(waits_in("110") - waits_in("10"), 4);  // a pruned list is judged now and then
+}
+
+// Each engine has a part of a long mesh, or there are more engines than planes or rows.
+TEST(Ranks, EnginesShareTheMesh) {
+  const std::string row = "processors * 1 1\n" + salt() + "replicate 6 1 1\n" + ewald_pairs + pppm;
+  for (const std::string &system :
+       {row, row + "kspace_modify diff ad\n",
+        salt() + ewald_pairs + pppm + "kspace_modify gewald 0.3 mesh 9 2 2 order 2\n"}) {
+    Script script{system +
+                      "compute own all pe/atom kspace\ncompute sum all reduce max c_own\n"
+                      "fix 1 all nve\nthermo 10",
+                  "run 30", "c_sum"};
+    expect_same_trajectory(script);
+  }
 }
 
 TEST(Ranks, BornWithNoCutoffStaysOnOneEngine) {

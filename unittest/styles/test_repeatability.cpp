@@ -107,7 +107,8 @@ TEST(Repeatability, OutputChangesNoBitBesideFixesOnTheHost) {
       lennard_jones({"block 0 3 0 3 0 3"}) + "group few id 1:9\nregion low block 0 3 0 1.5 0 3\n";
   const std::string thermostat = "fix 1 all nvt temp 1 1 0.1\n";
   for (const char *more :
-       {"fix 2 few lineforce 1 1 0\nfix 3 all ehex 2 5.0 region low\n",
+       {"fix 2 few lineforce 1 1 0\nsuffix off\nfix 3 all ehex 2 5.0 region low\nsuffix on\n",
+        "fix 2 all ehex 2 5.0 region low\nfix 3 few heat 3 0.5\n",
         "group live dynamic all region low every 3\nvariable pull atom -vx\n"
         "fix first all store/state 0 y\nvariable push atom 0.1*f_first\n"
         "fix 2 live addforce v_pull v_push 0\n",

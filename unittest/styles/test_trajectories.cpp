@@ -145,14 +145,16 @@ TEST(Trajectory, FixesOnTheHostCombine) {
     group few id 1:30
     fix 1 all nvt temp 1 1 0.2
     fix 2 few drag 1 1 NULL 0.5 0.5
-    fix 3 all heat 3 0.5
+    variable each atom 0.5
+    fix 3 all heat 3 v_each
     fix 4 all planeforce 1 1 0
     fix 5 all ave/histo/weight 2 5 10 -3 3 7 vx x mode vector)",
                       "run 100", "f_2[1] f_3"};
   expect_same_trajectory(script);
   const std::string log = gale_outcome(script, resident).log;
   if (ranks() > 1) return;  // which visit for other reasons too
-  for (const char *fix : {"2 (drag)", "3 (heat)", "4 (planeforce)", "5 (ave/histo/weight)"})
+  for (const char *fix : {"2 (drag)", "3 (heat) with an atom-style variable", "4 (planeforce)",
+                          "5 (ave/histo/weight)"})
     EXPECT_THAT(log, HasSubstr(std::string("fix ") + fix + " brings "));
   EXPECT_THAT(log, HasSubstr("100 steps, 100 host visits"));
 }

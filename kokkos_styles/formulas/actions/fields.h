@@ -11,6 +11,7 @@ namespace gale {
 struct TotalForce : Action {
   static constexpr const char *label = "gale::total_force";
   static constexpr int sums = 4;
+  static constexpr bool feeds_next = true;
 
   GALE_INLINE void operator()(const AtomView &atoms, int i, double *share) const {
     put(share, atoms.f[i]);
@@ -18,10 +19,25 @@ struct TotalForce : Action {
   }
 };
 
+// After TotalForce.
+struct AverageForce : Action {
+  static constexpr const char *label = "gale::average_force";
+  static constexpr Columns writes = column::f;
+  Vec3d added;
+  Vec3<bool> chosen;
+
+  GALE_INLINE void operator()(const AtomView &atoms, int i, double * /*share*/) const {
+    const Vec3d f = atoms.f[i];
+    const Vec3d each = vector_at(atoms.sums) * (1 / atoms.sums[3]) + added;
+    atoms.f[i] = {chosen.x ? each.x : f.x, chosen.y ? each.y : f.y, chosen.z ? each.z : f.z};
+  }
+};
+
 // The sums are, for each of two groups, the first moment of its mass and then that mass.
 struct SpringEnds : Action {
   static constexpr const char *label = "gale::spring_ends";
   static constexpr int sums = 8;
+  static constexpr bool feeds_next = true;
   int group_bit[2];
 
   GALE_INLINE void operator()(const AtomView &atoms, int i, double *share) const {
@@ -43,6 +59,40 @@ struct PullEnds : Action {
     for (int end = 0; end < 2; ++end) {
       if ((atoms.mask[i] & group_bit[end]) != 0) atoms.f[i] += force_per_mass[end] * atoms.mass[i];
     }
+  }
+};
+
+// After SpringEnds: a spring between the centers of two groups. A tether's second end is the
+// origin.
+struct PullTogether : Action {
+  static constexpr const char *label = "gale::pull_together";
+  static constexpr Columns writes = column::f;
+  int group_bit[2];
+  double mass[2];      // negative for that of the sums
+  Vec3d offset, axes;  // the second is 1 for those along which it pulls
+  double stiffness, rest_length;
+
+  struct State {
+    double per_mass[2], extension;
+    Vec3d pull;  // on the first end
+  };
+  GALE_INLINE State state(const double *ends) const {
+    const auto inverse = [&](int end) {
+      const double total = mass[end] < 0 ? ends[4 * end + 3] : mass[end];
+      return total > 0 ? 1 / total : 0;
+    };
+    const Vec3d apart = vector_at(ends + 4) * inverse(1) - vector_at(ends) * inverse(0);
+    const Vec3d span = componentwise(apart + offset, axes);
+    const double length = larger(std::sqrt(dot(span, span)), 1e-10);  // stock's least length
+    const double extension = length - rest_length;
+    return {{inverse(0), inverse(1)}, extension, span * (stiffness * extension / length)};
+  }
+
+  GALE_INLINE void operator()(const AtomView &atoms, int i, double *share) const {
+    const State now = state(atoms.sums);
+    PullEnds{{},
+             {group_bit[0], group_bit[1]},
+             {now.pull * now.per_mass[0], now.pull * -now.per_mass[1]}}(atoms, i, share);
   }
 };
 

@@ -159,6 +159,7 @@ struct BathAction : Action {
 struct BathNoise : BathAction {
   static constexpr const char *label = "gale::bath_noise";
   static constexpr int sums = 3;
+  static constexpr bool feeds_next = true;
 
   GALE_INLINE void operator()(const AtomView &atoms, int i, double *share) const {
     put(share, noise(atoms, i));
@@ -168,12 +169,13 @@ struct BathNoise : BathAction {
 struct BathForce : BathAction {
   static constexpr const char *label = "gale::bath_force";
   static constexpr Columns writes = column::f | column::torque;
-  Vec3d mean;
-  Vec3d *tally;  // in the host's order; may be null
+  double share_of_sums;  // of BathNoise, which is taken off each force; 0 without that
+  Vec3d *tally;          // in the host's order; may be null
   Spin spin;
 
   GALE_INLINE void operator()(const AtomView &atoms, int i, double * /*share*/) const {
     const double c = coupling[atoms.type[i]];
+    const Vec3d mean = share_of_sums != 0 ? vector_at(atoms.sums) * share_of_sums : Vec3d{};
     const Vec3d push = bath.drag(atoms.mass[i], c, velocity(atoms, i), noise(atoms, i)) - mean;
     atoms.f[i] += push;
     if (tally != nullptr) tally[atoms.host_index(i)] = push;
