@@ -63,6 +63,10 @@ def main() -> None:
     for name in arguments.suites or SUITES:
         table: list[list[object]] = []
         for row in SUITES[name](options):
+            if not row:  # another table follows
+                print()
+                table = []
+                continue
             print("| " + " | ".join(map(cell, row)) + " |", flush=True)
             if not table:
                 print("|---" * len(row) + "|")

@@ -4,14 +4,11 @@ import math
 from dataclasses import dataclass, replace
 
 from jobs import Options, Rows, resident, workload
-from timing import Program, Timing, gale, median, medians, run_once
+from timing import Profile, Program, gale, median, medians, run_once
 
-STAGES = ("choose", "pack", "to host", "MPI", "to device", "unpack", "interior", "boundary")
 CELLS = 64  # along each edge of in.lj, for a million atoms
-COLLECTIVES_A_STEP = 7 / 20  # in.lj's, which all belong to its rebuilds
-# Microseconds of its kernel on an H100. A lone GPU's pair kernel does that work too.
-INTEGRATION_OF_AN_ATOM = 53 / 2**20
-MAP_BYTES_A_STEP = 1536 / 20  # that every engine gets from every other
+MODELLED = {"lj": CELLS, "eam": 64, "water": 32}  # with their `n` for one GPU
+GPUS = 8
 
 
 def team(count: int, engines: int, options: str = "") -> Program:
@@ -44,72 +41,46 @@ def replicas(options: Options) -> Rows:
         yield row
 
 
-def halos(_: Options) -> Rows:
-    yield ["workload", "engines", "bytes", *STAGES]
-    for name, counts in [("lj", (2, 4, 8)), ("gayberne", (8,)), ("eam", (8,)), ("water", (8,))]:
-        for engines in counts:
-            halo = run_once(profiled(engines), workload(name, warm=40, steps=100)).halo
-            yield [f"in.{name}", engines, int(halo["bytes"]), *(halo[stage] for stage in STAGES)]
-
-
 @dataclass(frozen=True)
 class Link:
     name: str
-    gpus: int
     latency: float  # microseconds for the messages of one exchange, and for a round of a collective
     bandwidth: float  # bytes a microsecond, for each GPU
     staged: bool
 
+    def wait(self, profile: Profile) -> float:
+        """Whatever of each kind of exchange outlasts its cover."""
+        total = 0.0
+        for kind, own in profile.exchanges.items():
+            rounds = math.log2(GPUS) if kind == "sums" else 1
+            travel = own.count * rounds * self.latency + own.size / self.bandwidth
+            total += max(travel + (own.copies if self.staged else 0) - own.cover, 0)
+        return total
 
-LINKS = [Link("one node, GPU-aware MPI", 8, 10, 200e3, False),
-         Link("one node, through the host", 8, 10, 10e3, True),
-         Link("a network, GPU-aware MPI", 512, 20, 25e3, False),
-         Link("a network, through the host", 512, 20, 10e3, True)]
 
-
-def microseconds(timing: Timing) -> float:
-    return 1e6 * timing.seconds / timing.steps
-
-
-@dataclass(frozen=True)
-class Domain:
-    """A cube of in.lj, alone on a GPU and as one of eight."""
-
-    step: float
-    forces: float
-    atoms: int
-    halo: dict[str, float]
-
-    @staticmethod
-    def measure(cells: int, repeats: int) -> "Domain":
-        brief = workload("lj", warm=40, steps=100)
-        return Domain(microseconds(median(resident(), workload("lj", n=cells), repeats)),
-                      run_once(profiled(1), brief.but(n=cells)).halo["interior"], 4 * cells**3,
-                      run_once(profiled(8), brief.but(n=2 * cells)).halo)
-
-    def step_among(self, link: Link, wait: float) -> float:
-        """Each timed stage holds a `wait`. In a run, the boundary and both unpackings do not."""
-        halo = self.halo
-        work = sum(halo[stage] for stage in ("choose", "pack", "unpack", "interior", "boundary"))
-        work += INTEGRATION_OF_AN_ATOM * self.atoms - 3 * wait
-        travel = link.latency + halo["bytes"] / link.bandwidth
-        travel += halo["to host"] + halo["to device"] if link.staged else 0
-        collectives = (COLLECTIVES_A_STEP * link.latency * math.log2(link.gpus)
-                       + MAP_BYTES_A_STEP * link.gpus / link.bandwidth)
-        return self.step - self.forces + work + max(travel - halo["interior"], 0) + collectives
+LINKS = [Link("one node, GPU-aware MPI", 10, 200e3, False),
+         Link("a network, GPU-aware MPI", 20, 25e3, False),
+         Link("one node, through the host", 10, 10e3, True)]
 
 
 def model(options: Options) -> Rows:
-    yield ["a model, not a measurement", "GPUs", "weak: µs a step", "percent",
-           "strong: µs a step", "percent"]
-    shares = {8: Domain.measure(CELLS, options.repeats),
-              512: Domain.measure(CELLS // 4, options.repeats)}
-    million = shares[8]
-    wait = shares[512].halo["pack"]  # there is next to nothing to pack
-    for link in LINKS:
-        weak, strong = (share.step_among(link, wait) for share in (million, shares[link.gpus]))
-        yield [link.name, link.gpus, weak, 100 * million.step / weak,
-               strong, 100 * 8 * million.step / (link.gpus * strong)]
+    yield ["a model, not a measurement", "atoms a GPU", "alone: µs a step", "its work",
+           f"work as one of {GPUS}", *(f"percent: {link.name}" for link in LINKS)]
+    measured = {}
+    for name, size in MODELLED.items():
+        alone = median(resident(), workload(name, n=size), options.repeats)
+        step = 1e6 * alone.seconds / alone.steps
+        # The warm-up ends after the early measurements of the precision.
+        brief = workload(name, warm=105, steps=100)
+        work = run_once(profiled(1), brief.but(n=size)).profile.work
+        among = measured[name] = run_once(profiled(GPUS), brief.but(n=2 * size)).profile
+        yield [f"in.{name}", alone.atoms, step, work, among.work,
+               *(100 * step / (step + among.work - work + link.wait(among)) for link in LINKS)]
+    yield []
+    yield ["its terms, in a step", "kind", "exchanges", "bytes", "µs of copies", "µs of cover"]
+    for name, profile in measured.items():
+        for kind, own in profile.exchanges.items():
+            yield [f"in.{name}", kind, own.count, int(own.size), own.copies, own.cover]
 
 
 def gpus(options: Options) -> Rows:

@@ -10,7 +10,7 @@ from pathlib import Path
 from gromacs import water_rate
 from jobs import Options, Rows, resident, workload
 from production_suite import production
-from rank_suites import gpus, halos, model, ranks, replicas
+from rank_suites import gpus, model, ranks, replicas
 from timing import (WORKLOADS, Program, Timing, Workload, gale, gpu_package, median, medians,
                     run_once, stock)
 
@@ -286,5 +286,5 @@ SUITES: dict[str, Callable[[Options], Rows]] = {
     suite.__name__: suite
     for suite in (everyday, formulas, structure, defaults, small, visits, dumps, headline, checked,
                   water, molecular, boundaries, many_body, soft_matter, tables, silica, double,
-                  ensembles, born, offload, sizes, cpu, threads, ranks, replicas, halos, model,
+                  ensembles, born, offload, sizes, cpu, threads, ranks, replicas, model,
                   gpus, production)}

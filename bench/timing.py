@@ -38,13 +38,31 @@ class Program:
 
 
 @dataclass(frozen=True)
+class Exchanges:
+    """Of one kind, by an engine in a step. Times are in microseconds."""
+
+    count: float
+    size: float  # in bytes
+    copies: float
+    cover: float
+
+
+@dataclass(frozen=True)
+class Profile:
+    """What `gale profile on` prints."""
+
+    work: float
+    exchanges: dict[str, Exchanges]
+
+
+@dataclass(frozen=True)
 class Timing:
     seconds: float
     steps: int
     atoms: int
     device_bytes: float
     visits: int  # to the host, in a resident run
-    halo: dict[str, float]  # an engine's bytes in a step, and each stage's microseconds
+    profile: Profile
     whole_seconds: float = 0  # of the process
 
     @property
@@ -67,12 +85,13 @@ def gpu_package(binary: Path, ranks: int, threads: int) -> Program:
                    "Using acceleration", {"LAMMPS_PLUGIN_PATH": ""}, ranks, threads)
 
 
-def read_halo(output: str) -> dict[str, float]:
-    lines = re.findall(r"GALE halo: (\d+) bytes[^;\n]*(?:; microseconds:)?(.*)", output)
-    if not lines:
-        return {}
-    stages = re.findall(r" ([A-Za-z ]+) ([\d.]+)", lines[-1][1])
-    return {"bytes": float(lines[-1][0]), **{stage: float(took) for stage, took in stages}}
+def read_profile(output: str) -> Profile:
+    last = output.rpartition("GALE halo:")[2]
+    work = re.search(r"^  work: (\S+) us", last, re.M)
+    kinds = re.findall(r"^  (\w+): (\S+) exchanges, (\S+) bytes, (\S+) us of copies, (\S+) us",
+                       last, re.M)
+    return Profile(float(work[1]) if work else 0,
+                   {kind: Exchanges(*map(float, numbers)) for kind, *numbers in kinds})
 
 
 def read_timing(output: str) -> Timing:
@@ -81,7 +100,7 @@ def read_timing(output: str) -> Timing:
     seconds, steps, atoms = loops[-1]
     visits = re.findall(r"GALE summary: \d+ steps, (\d+) host visits", output)
     return Timing(float(seconds), int(steps), int(atoms), 1e6 * float(memory[1]) if memory else 0,
-                  int(visits[-1]) if visits else 0, read_halo(output))
+                  int(visits[-1]) if visits else 0, read_profile(output))
 
 
 def run_once(program: Program, workload: Workload) -> Timing:
