@@ -86,7 +86,8 @@ struct RunGale : Run {
     const bool quiet = words.end() - post > 1 && utils::logical(FLERR, post[1], false, lmp) == 0;
     const Scoped<bool> summary(instance_of(lmp).wants_summary, !quiet);
     const Scoped<bool> running(instance_of(lmp).in_run_command, true);
-    const bigint count = narg > 0 ? std::strtoll(arg[0], nullptr, 10) : 0;  // LAMMPS checks it
+    bigint count = narg > 0 ? std::strtoll(arg[0], nullptr, 10) : 0;  // LAMMPS checks it
+    if (std::find(words.begin(), words.end(), "upto") != words.end()) count -= update->ntimestep;
     take_steps(lmp, update->integrate, count, [&] { Run::command(narg, arg); });
   }
 };

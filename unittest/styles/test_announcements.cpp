@@ -43,6 +43,7 @@ TEST(Announcements, ALoopOfShortRunsDoesNotRepeatItsLines) {
   EXPECT_EQ(count_after("run 1000", "GALE:", 1), 1);
   simulation.run("pair_style lepton 2.5\npair_coeff * * 0.1/r^6");
   EXPECT_EQ(count_after("run 2", "GALE: lepton on stock, double, not accelerated: ", 6), 3);
+  EXPECT_EQ(count_after("run $(step+2) upto", "GALE:", 2), 0);
 }
 
 TEST(Announcements, AnOverlapThatFloatCannotHoldGoesToDouble) {
