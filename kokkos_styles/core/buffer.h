@@ -196,7 +196,7 @@ class Signal {
 #endif
   }
   int hear(int wanted = 0) const { return runtime::await(*word_.data(), wanted); }
-  void swap(Signal &other) { word_.swap(other.word_); }
+  void swap(Signal &other) noexcept { word_.swap(other.word_); }
 
  private:
   Pinned<int> word_{"signal"};

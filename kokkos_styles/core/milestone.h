@@ -29,7 +29,7 @@ class Milestone {
   Countdown count_down(int items);
   void await() const { signal_.hear(stamp_); }
 
-  void swap(Milestone &other) {
+  void swap(Milestone &other) noexcept {
     signal_.swap(other.signal_);
     std::swap(stamp_, other.stamp_);
   }

@@ -31,7 +31,7 @@ class FixHeating : public FixTwin<Stock> {
   void check(ResidentSystem &system) override {
     const std::optional<bigint> stamp = impossible_.take(system);
     if (!stamp) return;
-    constexpr int faults = HeatReservoir::faults;
+    constexpr int faults = HeatedReservoir::faults;
     constexpr std::array<const char *, faults> words{
         "group has no atoms", "kinetic energy went negative",
         "kinetic energy rescaling too large: 100 times or more"};
@@ -40,9 +40,9 @@ class FixHeating : public FixTwin<Stock> {
   }
 
  protected:
-  // Takes the sums, and returns the action that has to come next.
-  HeatReservoir measure(ResidentSystem &system, bool wraps, double fixed_mass,
-                        double kinetic_factor, double most_ratio) {
+  // Takes the sums, and returns the part that the next action is made from.
+  HeatedReservoir measure(ResidentSystem &system, bool wraps, double fixed_mass,
+                          double kinetic_factor, double most_ratio) {
     heating_ = {this->heat_input * this->force->ftm2v * this->nevery, this->update->dt, fixed_mass,
                 kinetic_factor, most_ratio};
     const Box box = box_of(this->lmp);
@@ -51,7 +51,8 @@ class FixHeating : public FixTwin<Stock> {
                               wraps,
                               Periods(box),
                               box.lo + box.edges * Vec3d{0.5, 0.5, 0.5}};
-    const Tripwire wire = impossible_.arm(system, this->update->ntimestep * HeatReservoir::faults);
+    const Tripwire wire =
+        impossible_.arm(system, this->update->ntimestep * HeatedReservoir::faults);
     this->act(system, this->groupbit, MeasureReservoir{reservoir});
     return {reservoir, heating_, wire};
   }
@@ -77,9 +78,10 @@ class FixHeatGale : public FixHeating<FixHeat> {
       heat_input = input->variable->compute_equal(hvar);
       modify->addstep_compute(update->ntimestep + nevery);
     }
-    system->apply({this, 1}, groupbit,
-                  measure(*system, /*wraps=*/false, region == nullptr ? masstotal : 0,
-                          force->mvv2e * force->ftm2v, HUGE_VAL));
+    const HeatedReservoir heat =
+        measure(*system, /*wraps=*/false, region == nullptr ? masstotal : 0,
+                force->mvv2e * force->ftm2v, HUGE_VAL);
+    system->apply({this, 1}, groupbit, HeatReservoir{heat});
   }
 };
 
@@ -100,8 +102,8 @@ class FixEhexGale : public FixHeating<FixEHEX> {
     ResidentSystem *system = device();
     if (system == nullptr) return FixEHEX::end_of_step();
     constexpr double most_ratio = 100;
-    const HeatReservoir heat = measure(*system, /*wraps=*/true, 0, 1, most_ratio);
-    hex != 0 ? system->apply({this, 1}, groupbit, heat)
+    const HeatedReservoir heat = measure(*system, /*wraps=*/true, 0, 1, most_ratio);
+    hex != 0 ? system->apply({this, 1}, groupbit, HeatReservoir{heat})
              : system->apply({this, 1}, groupbit, HeatAndShift{heat, force->ftm2v});
   }
 };

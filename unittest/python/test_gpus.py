@@ -97,8 +97,8 @@ class WithoutPairForces(GpuCase):
         self.assertIn("on stock, double, not accelerated: a GPU does not pay", self.line_for(7))
 
     def test_so_is_one_whose_atoms_would_travel_at_every_step(self) -> None:
-        self.assertIn("on stock, double, not accelerated: there are no pair forces, and fix 2 (lineforce)",
-                      self.line_for(8, "fix 2 all lineforce 1 0 0"))
+        self.assertIn("on stock, double, not accelerated: there are no pair forces, "
+                      "and fix 2 (lineforce)", self.line_for(8, "fix 2 all lineforce 1 0 0"))
 
 
 class DeviceMemory(GpuCase):

@@ -85,8 +85,9 @@ TEST(Ranks, AtomsComeHomeFromAnywhere) {
 }
 
 TEST(Ranks, ProfileAndStagingChangeNoBit) {
+  const std::string charged = salt() + ewald_pairs + pppm;
   for (const auto &[system, exchanges] :
-       {std::pair{alloy() + eam_fs, "halo: 2.000"}, {salt() + ewald_pairs + pppm, "mesh: 4."}}) {
+       {std::pair{alloy() + eam_fs, "halo: 2.000"}, {charged, "mesh: 4."}}) {
     const Script script{system + "neigh_modify every 8 check no\nfix 1 all nve", "run 20"};
     const Outcome plain = gale_outcome(script, team("engines 3"));
     const Outcome timed = gale_outcome(script, team("engines 3 profile on direct off"));
@@ -131,9 +132,9 @@ TEST(Ranks, APlainStepDrainsNoDevice) {
 // Each engine has a part of a long mesh, or there are more engines than planes or rows.
 TEST(Ranks, EnginesShareTheMesh) {
   const std::string row = "processors * 1 1\n" + salt() + "replicate 6 1 1\n" + ewald_pairs + pppm;
-  for (const std::string &system :
-       {row, row + "kspace_modify diff ad\n",
-        salt() + ewald_pairs + pppm + "kspace_modify gewald 0.3 mesh 9 2 2 order 2\n"}) {
+  const std::string thin =
+      salt() + ewald_pairs + pppm + "kspace_modify gewald 0.3 mesh 9 2 2 order 2\n";
+  for (const std::string &system : {row, row + "kspace_modify diff ad\n", thin}) {
     Script script{system +
                       "compute own all pe/atom kspace\ncompute sum all reduce max c_own\n"
                       "fix 1 all nve\nthermo 10",

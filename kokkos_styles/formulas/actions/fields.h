@@ -3,6 +3,7 @@
 
 #include "formulas/per_atom.h"
 #include "interface/action.h"
+#include "interface/math.h"
 #include "interface/tripwire.h"
 
 namespace gale {

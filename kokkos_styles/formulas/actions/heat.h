@@ -61,17 +61,10 @@ struct Heating {
   }
 };
 
-struct HeatReservoir : Reservoir {
-  static constexpr const char *label = "gale::heat_reservoir";
-  static constexpr Columns writes = column::v;
+struct HeatedReservoir : Reservoir {
   enum Fault : std::uint8_t { empty, negative, too_large, faults };
   Heating heating;
   Tripwire impossible;  // it adds the fault to the stamp
-
-  GALE_INLINE void operator()(const AtomView &atoms, int i, double * /*share*/) const {
-    const Heating::State now = heating.state(atoms.sums);
-    if (is_possible(now) && holds(atoms, i)) rescale(atoms.v[i], now);
-  }
 
  protected:
   GALE_INLINE bool is_possible(const Heating::State &now) const {
@@ -86,8 +79,18 @@ struct HeatReservoir : Reservoir {
   }
 };
 
+struct HeatReservoir : HeatedReservoir {
+  static constexpr const char *label = "gale::heat_reservoir";
+  static constexpr Columns writes = column::v;
+
+  GALE_INLINE void operator()(const AtomView &atoms, int i, double * /*share*/) const {
+    const Heating::State now = heating.state(atoms.sums);
+    if (is_possible(now) && holds(atoms, i)) rescale(atoms.v[i], now);
+  }
+};
+
 // With the correction, which removes the drift of the energy.
-struct HeatAndShift : HeatReservoir {
+struct HeatAndShift : HeatedReservoir {
   static constexpr const char *label = "gale::heat_and_shift";
   static constexpr Columns writes = column::v | column::x;
   double ftm2v;
