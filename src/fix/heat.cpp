@@ -92,8 +92,7 @@ class FixEhexGale : public FixHeating<FixEHEX> {
 
   std::string host_only() const override {
     if (constraints != 0) return "with constrain";
-    if (region != nullptr && !is_plain(region))
-      return fmt::format("with the region {} ({})", region->id, region->style);
+    if (!is_plain(region)) return fmt::format("with the region {} ({})", region->id, region->style);
     return FixHeating::host_only();
   }
   bool moves_atoms_last() const override { return hex == 0; }
