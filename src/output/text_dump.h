@@ -66,9 +66,9 @@ class TextDumpOf : public Stock, public TextDump {
       Stock::write();
     } else {
       // Earlier frames may still be on their way into the file.
-      file_left_ = std::shared_ptr<FILE>(this->fp, [](FILE *) {});
+      file_left_ = std::shared_ptr<FILE>(file_of(*this), [](FILE *) {});
       header = printed_by([&](FILE *memory) {
-        const Scoped<FILE *> file(this->fp, memory);
+        const Scoped<FILE *> file(file_of(*this), memory);
         Stock::write();
       });
     }

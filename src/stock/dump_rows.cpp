@@ -38,6 +38,15 @@ std::shared_ptr<FILE> take_from(Handle &handle, [[maybe_unused]] bool is_pipe) {
   }
 }
 
+template <class Handle>
+FILE *&pointer_in(Handle &handle) {
+  if constexpr (std::is_pointer_v<Handle>) {
+    return handle;
+  } else {
+    return handle.fp;
+  }
+}
+
 }  // namespace
 
 std::vector<PrintCall> calls_for_a_row(const DumpAtom &dump) {
@@ -80,6 +89,8 @@ std::vector<PrintCall> calls_for_a_row(const DumpXYZ &dump) {
   for (const int column : {2, 3, 4}) call.arguments.push_back({column, PrintArgument::real});
   return {call};
 }
+
+FILE *&file_of(Dump &dump) { return pointer_in(dump.fp); }
 
 std::shared_ptr<FILE> take_file(Dump &dump) { return take_from(dump.fp, dump.compressed != 0); }
 

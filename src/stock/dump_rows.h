@@ -35,6 +35,9 @@ std::vector<PrintCall> calls_for_a_row(const LAMMPS_NS::DumpAtom &dump);
 std::vector<PrintCall> calls_for_a_row(const LAMMPS_NS::DumpCustom &dump);
 std::vector<PrintCall> calls_for_a_row(const LAMMPS_NS::DumpXYZ &dump);
 
+// An assignment to this closes nothing.
+FILE *&file_of(LAMMPS_NS::Dump &dump);
+
 // Leaves the dump without a file. It is closed when the last copy of the result is gone.
 std::shared_ptr<FILE> take_file(LAMMPS_NS::Dump &dump);
 

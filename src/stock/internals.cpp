@@ -170,8 +170,9 @@ Compute *temperature_of_pressure(Compute &pressure) {
   return own.keflag != 0 ? own.temperature : nullptr;
 }
 
+// LAMMPS 4 Jul 2026 keeps only its bit.
 int second_group_of(const Compute &group_group) {
-  return dynamic_cast<const ComputeGroupGroup &>(group_group).jgroup;
+  return __builtin_ctz(dynamic_cast<const ComputeGroupGroup &>(group_group).jgroupbit);
 }
 
 bool comm_limits_ghosts(LAMMPS *lmp) { return lmp->comm->bordergroup != 0; }
